@@ -1,0 +1,3 @@
+from yoromeki.cli import main
+
+main()

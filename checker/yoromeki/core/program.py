@@ -1,0 +1,66 @@
+"""A rule set lowered under one choice of options: the core."""
+
+from functools import cached_property
+from itertools import product
+
+from yoromeki.core import expr as x
+from yoromeki.core.flow import Flow
+from yoromeki.core.lower import Lowerer
+from yoromeki.core.queries import Queries
+from yoromeki.core.setup import Setup
+from yoromeki.core.state import At, State
+from yoromeki.core.steps import Step
+from yoromeki.model.choices import Choice
+from yoromeki.model.load import Loaded
+
+_SHAPING = ("players", "hand_size", "phases")
+
+
+class Core:
+    """Each part is lowered when it is first needed."""
+
+    def __init__(self, loaded: Loaded, choice: Choice) -> None:
+        self.loaded, self.model, self.choice = loaded, loaded.model, choice
+        self.setup = Setup(self.model, choice)
+        self.lowerer = Lowerer(self.setup)
+
+    @property
+    def state(self) -> State:
+        return self.lowerer.state
+
+    @cached_property
+    def flow(self) -> Flow:
+        return Flow(self.lowerer, self.loaded.analysis)
+
+    @property
+    def steps(self) -> dict[At, Step]:
+        return self.flow.steps
+
+    @cached_property
+    def queries(self) -> Queries:
+        return Queries(self.lowerer)
+
+    @cached_property
+    def auction_reads_other_hands(self) -> bool:
+        """Whether judging a bid takes more of the deal than the bidder's own hand."""
+        state, review = self.state, self.steps[At.REVIEW]
+        over = [check.ask.answer[0] for check in review.checks if check.ask.question.name == "auction_over"]
+        tallies = [
+            value
+            for counter, value in self.steps[At.BID].updates.items()
+            if counter.name.startswith("count_")
+        ]
+        shared = set(x.variables(review.updates[state.turn], *over, *tallies))
+        for seat in state.seats:
+            read = x.variables(x.Substitution({state.turn: x.number(seat)}).apply(self.steps[At.BID].guard))
+            shared |= set(read) - {state.dealt[seat], state.hands[seat]}
+        return not shared.isdisjoint([*state.dealt, *state.hands, state.kitty])
+
+    def by_shape(self) -> list["Core"]:
+        """One core for each number of players, hand size and order of phases that the open options allow."""
+        shaping = x.variables(*(term for name in _SHAPING for term in self.lowerer.game_value(name)))
+        if not shaping:
+            return [self] if self.setup.combinations() else []
+        values = product(*(range(variable.low, variable.high + 1) for variable in shaping))
+        cores = (Core(self.loaded, self.setup.fixing(dict(zip(shaping, one, strict=True)))) for one in values)
+        return [shaped for core in cores for shaped in core.by_shape()]

@@ -1,0 +1,147 @@
+"""Places in a user's text, and what is wrong there."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from yoromeki.messages import Speakable, Text
+from yoromeki.spelling import closest
+
+_MOST_SHOWN = 20
+_WIDEST_EXCERPT = 120
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    name: str
+    text: str
+    path: Path | None = None
+    shipped: bool = False
+
+
+class Span(NamedTuple):
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def line(self) -> int:
+        return self.source.text.count("\n", 0, self.start) + 1
+
+    @property
+    def column(self) -> int:
+        return self.start - self.source.text.rfind("\n", 0, self.start)
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    def to(self, last: "Span") -> "Span":
+        return Span(self.source, self.start, last.end)
+
+    def __str__(self) -> str:
+        return f"{self.source.name}:{self.line}"
+
+
+class Problem(NamedTuple):
+    message: Speakable
+    span: Span | None = None
+    help: Speakable | None = None
+
+    def say(self, language: str) -> str:
+        lines = [Text("words.error", message=self.message).say(language)]
+        if self.span:
+            lines += [f"  --> {self.span}:{self.span.column}", *_excerpt(self.span)]
+        if self.help:
+            lines.append("  " + Text("words.help", help=self.help).say(language))
+        return "\n".join(map(printable, lines))
+
+
+class InputError(Exception):
+    """The user's input is at fault. Any other exception is the product's."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def say(self, language: str) -> str:
+        shown = [problem.say(language) for problem in self.problems[:_MOST_SHOWN]]
+        if len(self.problems) > _MOST_SHOWN:
+            shown.append(Text("words.more_errors").say(language))
+        return "\n\n".join(shown)
+
+    def __str__(self) -> str:
+        return self.say("en")
+
+
+def refusal(
+    key: str, span: Span | None = None, help: Speakable | None = None, **fields: object
+) -> InputError:
+    return InputError(Problem(Text(key, **fields), span, help))
+
+
+def suggestion(word: str, known: Iterable[str]) -> Text | None:
+    meant = closest(word, known)
+    return Text("words.did_you_mean", name=meant) if meant else None
+
+
+class Problems:
+    """Gathers errors, so that one run reports several. Each `with` block may fail on its own."""
+
+    def __init__(self) -> None:
+        self._found: list[Problem] = []
+
+    def __enter__(self) -> None:
+        if len(self._found) > _MOST_SHOWN:
+            self.finish()
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if not isinstance(error, InputError):
+            return False
+        self._found += error.problems
+        return True
+
+    def finish(self) -> None:
+        if self._found:
+            distinct = {(problem.span, problem.message.say("en")): problem for problem in self._found}
+            raise InputError(*sorted(distinct.values(), key=_position))
+
+
+def _position(problem: Problem) -> tuple[str, int]:
+    return (problem.span.source.name, problem.span.start) if problem.span else ("", 0)
+
+
+def printable(text: str) -> str:
+    """A user's text with nothing left in it that a terminal would obey."""
+    if text.isprintable():
+        return text
+    return "".join("?" if unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") else char for char in text)
+
+
+def _excerpt(span: Span) -> list[str]:
+    from rich.cells import cell_len
+
+    text = span.source.text
+    line_start = span.start - span.column + 1
+    line_end = text.find("\n", span.start) % (len(text) + 1)
+    first = (
+        max(line_start, span.start - _WIDEST_EXCERPT // 2)
+        if line_end - line_start > _WIDEST_EXCERPT
+        else line_start
+    )
+    last = min(line_end, first + _WIDEST_EXCERPT)
+    before, marked, after = (
+        printable(text[start:end].replace("\t", "    "))
+        for start, end in (
+            (first, span.start),
+            (span.start, min(span.end, last)),
+            (min(span.end, last), last),
+        )
+    )
+    number = str(span.line)
+    return [
+        f"  {number} | {before}{marked}{after}".rstrip(),
+        f"  {' ' * len(number)} | {' ' * cell_len(before)}{'^' * max(1, cell_len(marked))}",
+    ]

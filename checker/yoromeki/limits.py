@@ -1,0 +1,36 @@
+"""How large an input may be. Each limit is far above real use, and `docs/limits.md` lists them."""
+
+import sys
+from typing import NamedTuple
+
+from yoromeki.diagnostics import InputError, Span, refusal
+from yoromeki.messages import Text
+
+
+class Limit(NamedTuple):
+    name: str
+    most: int
+
+    def refusal(self, span: Span | None = None) -> InputError:
+        return refusal("errors.limit", span, what=Text(f"limits.{self.name}"), most=f"{self.most:,}")
+
+    def enforce(self, amount: int, span: Span | None = None) -> None:
+        if amount > self.most:
+            raise self.refusal(span)
+
+
+FILE_BYTES = Limit("file_bytes", 500_000)
+WORDS = Limit("words", 40_000)
+NESTING = Limit("nesting", 100)
+EXPANDED_NESTING = Limit("expanded_nesting", 2_000)
+RULES = Limit("rules", 1_000)
+OPTIONS = Limit("options", 300)
+EXTENDS_DEPTH = Limit("extends_depth", 20)
+PLAYERS = Limit("players", 10)
+INTEGER = Limit("integer", 1_000_000_000)
+CORE_SIZE = Limit("core_size", 100_000)
+# Not a refusal: counts of bids and passes stop rising here, which keeps the game's state finite.
+AUCTION_COUNT = 255
+
+# Python's own limit is lower than the depth that the limits above allow.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 50_000))

@@ -1,0 +1,255 @@
+"""The parts of a rule set, with every name resolved and every expression typed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from yoromeki.diagnostics import Source, Span
+from yoromeki.model.vocabulary import EVERY_BID_CAN_BE_WON, QUESTIONS, Facets, Type
+from yoromeki.syntax.tree import Prose
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    """The identity of something named. Two files may use one name for two things."""
+
+    kind: str  # rule, value, question, setting, option, declaration or promise
+    name: str
+    level: int = -1  # which file declares it: 0 is the first, and -1 the language itself
+    option: "Key | None" = None  # the option that it is declared in
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.name}>"
+
+
+GAME_QUESTIONS = {name: Key("question", name) for name in QUESTIONS}
+WINNABLE = Key("promise", EVERY_BID_CAN_BE_WON)
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """A typed expression."""
+
+    op: str
+    type: Type
+    span: Span
+    args: tuple["Node", ...] = ()
+    key: Key | None = None
+    value: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """One statement about a key: its declaration, or a replacement of it."""
+
+    key: Key
+    span: Span
+    prose: Prose
+    level: int
+    option: Key | None  # the option that the statement stands in
+    replaces: bool
+
+    @property
+    def name(self) -> str:
+        return self.key.name
+
+
+class Claim(NamedTuple):
+    form: str  # wins, cannot_win, answer, may, must, must_not, suspends, priority or drop
+    question: Key | None = None
+    verb: str = ""
+    subject: Node | None = None
+    condition: Node | None = None
+    targets: tuple[Key, ...] = ()  # the rules it acts on, or the declaration it speaks of
+    if_possible: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Rule(Definition):
+    claim: Claim
+    is_ruling: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Let(Definition):
+    value: Node
+
+
+@dataclass(frozen=True, eq=False)
+class Setting(Definition):
+    low: int
+    high: int
+    default: int
+    varied: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment(Definition):
+    value: int
+
+
+@dataclass(frozen=True, eq=False)
+class Promise(Definition):
+    always: bool
+    condition: Node
+
+
+class Need(NamedTuple):
+    key: Key  # an option, or a setting with a comparison
+    comparison: str
+    value: int
+
+
+@dataclass(frozen=True, eq=False)
+class Option(Definition):
+    needs: tuple[tuple[Need, ...], ...]  # each holds alternatives
+    excludes: tuple[Key, ...]
+    brings: tuple[Key, ...]  # switched on by a `use` inside it
+
+
+class Switch(NamedTuple):
+    """A `use` or a `drop option` outside any option."""
+
+    option: Key
+    on: bool
+    span: Span
+
+
+class Priority(NamedTuple):
+    higher: Key
+    lower: Key
+    span: Span
+    option: Key | None = None  # only a priority between two other rules depends on an option
+
+
+class Note(NamedTuple):
+    name: str
+    span: Span
+    prose: Prose
+    option: Key | None
+    question: Key | None
+
+
+class Case(NamedTuple):
+    span: Span
+    givens: tuple[tuple[str, int | Key, Span], ...]
+    table: tuple[int, ...]
+    expected: Node
+
+
+class Example(NamedTuple):
+    span: Span
+    prose: Prose
+    option: Key | None
+    use: tuple[Key, ...]
+    assignments: tuple[Assignment, ...]
+    cases: tuple[Case, ...]
+
+
+D = TypeVar("D", bound=Definition)
+
+
+def current(definitions: Sequence[D]) -> list[D]:
+    """Of the statements about one key, those that no later file has put aside for good."""
+    settled = max((one.level for one in definitions if one.replaces and not one.option), default=-1)
+    return [
+        one
+        for one in definitions
+        if (one.level >= settled if one.replaces and not one.option else one.replaces or settled < 0)
+    ]
+
+
+def by_key(definitions: Sequence[D]) -> dict[Key, list[D]]:
+    """The current statements about each key. Sorted by name, so that the order of lines never matters."""
+    grouped: dict[Key, list[D]] = {}
+    for one in sorted(
+        definitions, key=lambda one: (one.name, one.level, one.option.name if one.option else "")
+    ):
+        grouped.setdefault(one.key, []).append(one)
+    return {key: current(group) for key, group in grouped.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A file together with all that it extends. Only the examples are the file's own."""
+
+    source: Source
+    span: Span
+    prose: Prose
+    parent: "Model | None"
+    names: Mapping[str, Mapping[str, Key]]  # namespace -> name -> the nearest key
+    types: Mapping[Key, Type]  # of values and questions
+    rules: tuple[Rule, ...]
+    lets: tuple[Let, ...]
+    settings: Mapping[Key, Setting]
+    assignments: tuple[Assignment, ...]
+    options: Mapping[Key, Option]
+    switches: tuple[Switch, ...]
+    priorities: tuple[Priority, ...]
+    questions: tuple[Definition, ...]
+    declarations: tuple[Definition, ...]
+    promises: tuple[Promise, ...]
+    waivers: tuple[Definition, ...]
+    notes: tuple[Note, ...]
+    examples: tuple[Example, ...]
+
+    @property
+    def title(self) -> str:
+        return self.prose.title
+
+    @cached_property
+    def lineage(self) -> tuple["Model", ...]:
+        """From the first file to this one."""
+        return (*self.parent.lineage, self) if self.parent else (self,)
+
+    def game_value(self, name: str) -> Key:
+        return self.lineage[0].names["value"][name]
+
+    def is_visible(self, key: Key) -> bool:
+        return self.names[key.kind].get(key.name) is key
+
+    @cached_property
+    def versions(self) -> dict[Key, list[Rule]]:
+        return by_key(self.rules)
+
+    @cached_property
+    def values(self) -> dict[Key, list[Let]]:
+        return by_key(self.lets)
+
+    @cached_property
+    def answering(self) -> dict[Key, list[Rule]]:
+        """The rules of each question."""
+        grouped: dict[Key, list[Rule]] = {}
+        for rule in (rule for group in self.versions.values() for rule in group):
+            if rule.claim.question:
+                grouped.setdefault(rule.claim.question, []).append(rule)
+        return grouped
+
+    @cached_property
+    def _acting(self) -> dict[tuple[str, Key], list[Rule]]:
+        grouped: dict[tuple[str, Key], list[Rule]] = {}
+        for rule in (rule for group in self.versions.values() for rule in group):
+            for target in rule.claim.targets:
+                grouped.setdefault((rule.claim.form, target), []).append(rule)
+        return grouped
+
+    def acting_on(self, target: Key, form: str) -> list[Rule]:
+        """The rules that suspend, or that drop, this one."""
+        return self._acting.get((form, target), [])
+
+    @cached_property
+    def just_above(self) -> dict[Key, list[Priority]]:
+        grouped: dict[Key, list[Priority]] = {}
+        for priority in sorted(self.priorities, key=lambda one: (one.higher.name, one.higher.level)):
+            grouped.setdefault(priority.lower, []).append(priority)
+        return grouped
+
+
+class Analysis(NamedTuple):
+    """What the definitions read from one another."""
+
+    needs: Mapping[Node, Facets]  # of each promise's condition and each example's expectation
+    first_asked: Mapping[
+        Key, str
+    ]  # for a value, a setting or a file's own question: the game question that reads it

@@ -1,0 +1,197 @@
+"""Follows what each definition reads: no circle, and nothing that the game does not know yet."""
+
+from yoromeki import limits
+from yoromeki.diagnostics import Problems, Span, refusal
+from yoromeki.messages import Text
+from yoromeki.model.definitions import GAME_QUESTIONS, Analysis, Key, Model, Node, Rule
+from yoromeki.model.order import question_text, rules_above
+from yoromeki.model.vocabulary import (
+    AFTER_BID,
+    AFTER_TRICK,
+    FUNCTIONS,
+    GAME_VALUES,
+    PLAYER,
+    QUESTIONS,
+    VALUES,
+    Facets,
+)
+
+Needs = dict[str, Span]  # each facet, with the place that asks for it
+Without = frozenset[Key]
+
+_TALLIES = {"count_bids": ("auction", AFTER_BID), "count_tricks": ("play", AFTER_TRICK)}
+_OVER_PLAYERS = ("count_players", "sum_players")
+_BUILTINS = VALUES | FUNCTIONS
+
+
+def analyse(model: Model) -> Analysis:
+    return _Reader(model).analyse()
+
+
+def speaks_of_player(condition: Node) -> bool:
+    """Whether a count over bids or tricks is kept for each player: its condition says `player`."""
+    arguments = () if condition.op in _OVER_PLAYERS else condition.args[condition.op == "of" :]
+    return condition.op == "player" or any(map(speaks_of_player, arguments))
+
+
+class _Reader:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._above = rules_above(model)
+        self._known: dict[tuple[Key, Without], tuple[Facets, int]] = {}
+        self._path: list[tuple[Key, Without]] = []
+        self._asking: list[str] = []
+        self._needs: dict[Node, Facets] = {}
+        self._first_asked: dict[Key, str] = {}
+        self._tallies: list[Node] = []
+        self._work = self._depth = self._deepest = 0
+
+    def analyse(self) -> Analysis:
+        model, problems = self._model, Problems()
+        for name in GAME_VALUES:
+            for let in model.values[model.game_value(name)]:
+                with problems:
+                    self._allow(self._root(let.value), frozenset(), Text("questions.setup"))
+        for key in (
+            *GAME_QUESTIONS.values(),
+            *model.values,
+            *(one.key for one in model.questions),
+            *model.versions,
+        ):
+            with problems:
+                self._reset()
+                self._visit(key, frozenset(), model.span)
+        for promise in model.promises:
+            with problems:
+                self._allow(self._root(promise.condition), AFTER_TRICK, Text("questions.promise"))
+        for case in (case for example in model.examples for case in example.cases):
+            with problems:
+                self._root(case.expected)
+        # A count reads the past, so it closes no circle, and its condition is a root of its own.
+        for tally in self._tallies:
+            with problems:
+                offers = _TALLIES[tally.op][1] | (PLAYER if speaks_of_player(tally.args[0]) else set())
+                self._allow(self._root(tally.args[0]), offers, Text(f"questions.{tally.op}"))
+        problems.finish()
+        return Analysis(self._needs, self._first_asked)
+
+    def _reset(self) -> None:
+        self._path.clear()
+        self._asking.clear()
+        self._depth = 0
+
+    def _root(self, node: Node) -> Needs:
+        self._reset()
+        needs = self._read(node, frozenset())
+        self._needs[node] = frozenset(needs)
+        return needs
+
+    def _allow(self, needs: Needs, offers: Facets, moment: Text) -> None:
+        for facet, span in needs.items():
+            if facet not in offers:
+                help = Text("errors.whose_help", name=span.text) if facet == "player" else None
+                raise refusal("errors.not_known_yet", span, help, name=span.text, moment=moment)
+
+    def _read(self, node: Node | None, without: Without) -> Needs:
+        if not node:
+            return {}
+        self._work += 1
+        self._depth += 1
+        limits.CORE_SIZE.enforce(self._work, node.span)
+        self._reach(self._depth, node.span)
+        needs = self._read_inside(node, without)
+        self._depth -= 1
+        return needs
+
+    def _reach(self, depth: int, span: Span) -> None:
+        self._deepest = max(self._deepest, depth)
+        limits.EXPANDED_NESTING.enforce(depth, span)
+
+    def _read_inside(self, node: Node, without: Without) -> Needs:
+        if node.op in _TALLIES:
+            if node not in self._tallies:
+                self._tallies.append(node)
+            return dict.fromkeys(
+                [_TALLIES[node.op][0], *(PLAYER if speaks_of_player(node.args[0]) else ())], node.span
+            )
+        if node.op == "without" and node.key:
+            return self._read(node.args[0], without | {node.key})
+        facets: set[str] = set()
+        if builtin := _BUILTINS.get(node.op):
+            facets |= builtin.needs
+            for question in builtin.asks:
+                self._visit(GAME_QUESTIONS[question], without, node.span)
+        if node.key and node.op in ("value", "question", "applies", "value_of"):
+            facets |= self._visit(node.key, without, node.span)
+        needs = dict.fromkeys(sorted(facets), node.span)
+        for index, argument in enumerate(node.args):
+            inner = self._read(argument, without)
+            if node.op in _OVER_PLAYERS or (node.op == "of" and index == 0):
+                inner.pop("player", None)
+            needs = inner | needs
+        return needs
+
+    def _visit(self, key: Key, without: Without, span: Span) -> Facets:
+        if self._asking:
+            self._first_asked.setdefault(key, self._asking[-1])
+        if key in without:
+            return frozenset()
+        place = (key, without)
+        if place not in self._known:
+            if place in self._path:
+                circle = [one.name for one, _ in self._path[self._path.index(place) :]]
+                raise refusal("errors.circle", span, circle=" -> ".join([*circle, key.name]))
+            self._path.append(place)
+            deepest, self._deepest = self._deepest, self._depth
+            facets = self._facets(key, without)
+            self._known[place] = (facets, self._deepest - self._depth)
+            self._deepest = deepest
+            self._path.pop()
+        facets, height = self._known[place]
+        self._reach(self._depth + height, span)
+        return facets
+
+    def _facets(self, key: Key, without: Without) -> Facets:
+        model = self._model
+        needs: set[str] = set()
+        for let in model.values.get(key, ()):
+            needs.update(self._read(let.value, without))
+        for rule in model.versions.get(key, ()):
+            needs.update(self._rule(rule, without))
+        game_question = QUESTIONS[key.name] if key.level < 0 else None
+        self._asking += [key.name] if game_question else []
+        for rule in model.answering.get(key, ()):
+            needs.update(self._visit(rule.key, without, rule.span))
+            if rule.claim.form == "answer" and rule.key not in without:
+                answer = self._read(rule.claim.subject, without)
+                needs.update(answer)
+                self._within_question(rule, answer)
+        if not game_question:
+            return frozenset(needs)
+        self._asking.pop()
+        return game_question.offers
+
+    def _rule(self, rule: Rule, without: Without) -> Needs:
+        """What it takes to know whether the rule applies."""
+        claim = rule.claim
+        self._depth += 1
+        needs = self._read(claim.condition, without)
+        for suspender in self._model.acting_on(rule.key, "suspends"):
+            needs |= dict.fromkeys(
+                sorted(self._visit(suspender.key, without, suspender.span)), suspender.span
+            )
+        if claim.question and claim.form != "answer":
+            needs = dict.fromkeys(sorted(QUESTIONS[claim.question.name].offers), rule.span) | needs
+            needs |= self._read(claim.subject, without)
+        if claim.form == "wins":
+            for other in self._model.answering[GAME_QUESTIONS["winner"]]:
+                if other.claim.form == "cannot_win" and other.key in self._above[rule.key]:
+                    self._visit(other.key, without, rule.span)
+        self._depth -= 1
+        self._within_question(rule, needs)
+        return needs
+
+    def _within_question(self, rule: Rule, needs: Needs) -> None:
+        question = rule.claim.question
+        if question and question.level < 0:
+            self._allow(needs, QUESTIONS[question.name].offers, question_text(question))

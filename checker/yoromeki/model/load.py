@@ -1,0 +1,107 @@
+"""Finds a rule file and its parents, and builds their model."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from yoromeki import limits
+from yoromeki.diagnostics import Source, Span, refusal, suggestion
+from yoromeki.files import DATA, read_source
+from yoromeki.messages import Text
+from yoromeki.model.definitions import Analysis, Model
+from yoromeki.model.dependencies import analyse
+from yoromeki.model.order import check_order
+from yoromeki.model.resolve import resolve
+from yoromeki.spelling import fold
+from yoromeki.syntax.parser import parse
+from yoromeki.syntax.tree import File, Name
+
+SUFFIX = ".yoro"
+
+
+class Loaded(NamedTuple):
+    model: Model
+    analysis: Analysis
+
+
+@cache
+def shipped() -> dict[str, Path]:
+    spec = DATA / "spec"
+    return {
+        path.stem: path for folder in (spec, spec / "houses") for path in sorted(folder.glob(f"*{SUFFIX}"))
+    }
+
+
+def load(rules: str | Path) -> Loaded:
+    """`rules` is a path, or the name of a shipped rule set."""
+    path = Path(rules)
+    if not _is_file(path) and fold(str(rules)) in shipped():
+        return checked(_shipped_model(fold(str(rules))))
+    if not _is_file(path) and not path.suffix and len(path.parts) == 1:
+        help = suggestion(fold(str(rules)), shipped()) or Text("errors.no_rule_set_help")
+        raise refusal("errors.no_rule_set", None, help, name=str(rules))
+    return load_source(read_source(path))
+
+
+def load_source(source: Source) -> Loaded:
+    return checked(_model_of(source))
+
+
+@cache
+def _shipped_model(name: str) -> Model:
+    path = shipped()[name]
+    return _model_of(read_source(path, path.name, shipped=True))
+
+
+def checked(model: Model) -> Loaded:
+    return Loaded(model, analyse(model))
+
+
+def _model_of(source: Source) -> Model:
+    chain: list[tuple[Source, File]] = []
+    found: Source | Model | None = source
+    while isinstance(found, Source):
+        file = parse(found)
+        chain.append((found, file))
+        limits.EXTENDS_DEPTH.enforce(len(chain), file.header.span)
+        found = _parent(file.header.parent, [one for one, _ in chain]) if file.header.parent else None
+    model = found
+    for one, file in reversed(chain):
+        model = resolve(one, file, model)
+        check_order(model)
+    assert model
+    return model
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.exists() and not path.is_dir()
+    except (OSError, ValueError):
+        return False
+
+
+def _parent(name: Name, chain: list[Source]) -> Source | Model:
+    """A file beside the child comes before a shipped one, so a new shipped name displaces no file."""
+    child, typed = chain[-1], name.span.text
+    written = typed if typed[0].isalnum() or typed[0] == "_" else typed[1:-1].replace("\\", "/")
+    candidates = []
+    if child.path and not child.shipped:
+        candidates = [child.path.parent / one for one in (written + SUFFIX, name.text + SUFFIX)]
+        candidates += [child.path.parent / written] if written != typed else []
+    existing = [path for path in candidates if _is_file(path)]
+    others = [path for path in existing if child.path and path.resolve() != child.path.resolve()]
+    if not others and name.text in shipped():
+        return _shipped_model(name.text)
+    if not existing:
+        help = suggestion(name.text, shipped()) or Text("errors.no_parent_help")
+        raise refusal("errors.no_parent", name.span, help, name=written)
+    path = (others or existing)[0]
+    _refuse_circle(path, chain, name.span)
+    return read_source(path)
+
+
+def _refuse_circle(path: Path, chain: list[Source], span: Span) -> None:
+    paths = [source.path.resolve() if source.path else None for source in chain]
+    if path.resolve() in paths:
+        circle = [source.name for source in chain[paths.index(path.resolve()) :]]
+        raise refusal("errors.extends_circle", span, circle=" -> ".join([*circle, circle[0]]))

@@ -1,0 +1,293 @@
+"""Lays one file on top of its parent's model."""
+
+from typing import Any
+
+from yoromeki import limits
+from yoromeki.diagnostics import Problems, Source, Span, refusal, suggestion
+from yoromeki.messages import Text, quoted
+from yoromeki.model import definitions as model
+from yoromeki.model.choices import checked_setting
+from yoromeki.model.claims import resolve_case, resolve_claim
+from yoromeki.model.definitions import GAME_QUESTIONS, Definition, Key, Model, Node
+from yoromeki.model.expressions import Checker, expect
+from yoromeki.model.names import Names
+from yoromeki.model.vocabulary import ANSWER_TYPES, GAME_VALUES, QUESTIONS, Type
+from yoromeki.syntax import tree
+
+_KINDS: dict[type, str] = {
+    tree.Rule: "rule",
+    tree.Let: "value",
+    tree.Setting: "setting",
+    tree.Question: "question",
+    tree.Declaration: "declaration",
+    tree.Promise: "promise",
+}
+_INHERITED = (
+    "rules lets assignments switches priorities questions declarations promises waivers notes".split()
+)
+
+
+def resolve(source: Source, file: tree.File, parent: Model | None) -> Model:
+    return _Resolver(parent).resolve(source, file)
+
+
+class _Resolver:
+    def __init__(self, parent: Model | None) -> None:
+        self._parent = parent
+        self._level = len(parent.lineage) if parent else 0
+        self._problems = Problems()
+        self._names = Names(parent.names if parent else None, self._level)
+        self._checker = Checker(self._names, self._type_of)
+        game_types = {
+            GAME_QUESTIONS[name]: question.type for name, question in QUESTIONS.items() if question.type
+        }
+        self._types: dict[Key, Type] = dict(parent.types if parent else game_types)
+        self._settings = dict(parent.settings) if parent else {}
+        self._options = dict(parent.options) if parent else {}
+        self._lists: dict[str, list[Any]] = {name: list(getattr(parent, name, ())) for name in _INHERITED}
+        self._examples: list[model.Example] = []
+        self._written: dict[Key, tree.Let] = {}
+        self._bodies: dict[Key, Node] = {}
+        self._inferring: list[Key] = []
+        self._stated: dict[tuple[str, Key, Key | None], Span] = {}
+
+    def resolve(self, source: Source, file: tree.File) -> Model:
+        options = [statement for statement in file.statements if isinstance(statement, tree.Option)]
+        for option in options:
+            with self._problems:
+                self._names.declare("option", option.name, None, option.prose.title)
+        members = [(one, None) for one in file.statements if not isinstance(one, tree.Option)] + [
+            (one, self._names.find("option", option.name)) for option in options for one in option.members
+        ]
+        limits.OPTIONS.enforce(len(self._options) + len(options), file.header.span)
+        rules = sum(isinstance(member, tree.Rule) for member, _ in members)
+        limits.RULES.enforce(len(self._lists["rules"]) + rules, file.header.span)
+        for member, inside in members:
+            with self._problems:
+                self._declare(member, inside)
+        self._problems.finish()
+        # Settings come first, since every `set` is checked against a range.
+        for member, inside in sorted(members, key=lambda pair: not isinstance(pair[0], tree.Setting)):
+            with self._problems:
+                self._define(member, inside)
+        for option in options:
+            with self._problems:
+                self._define_option(option)
+        if not self._parent:
+            with self._problems:
+                self._require_game_values(file.header.span)
+        self._problems.finish()
+        lists: dict[str, Any] = {name: tuple(items) for name, items in self._lists.items()}
+        return Model(
+            source,
+            file.header.span,
+            file.header.prose,
+            self._parent,
+            self._names.spaces,
+            self._types,
+            settings=self._settings,
+            options=self._options,
+            examples=tuple(self._examples),
+            **lists,
+        )
+
+    def _declare(self, member: Any, inside: Key | None) -> None:
+        kind = _KINDS.get(type(member))
+        if not kind or getattr(member, "replaces", False):
+            return
+        name: tree.Name = member.name
+        if (
+            kind in ("value", "question")
+            and name.text in GAME_VALUES
+            and (self._parent or kind == "question")
+        ):
+            raise refusal(
+                "errors.game_value_again",
+                name.span,
+                Text("errors.replace_help", name=name.text),
+                name=name.text,
+            )
+        key = self._names.declare(kind, name, inside, member.prose.title)
+        if isinstance(member, tree.Let):
+            self._written[key] = member
+        if isinstance(member, tree.Question):
+            if member.type.text not in ANSWER_TYPES:
+                help = Text("words.one_of", choices=quoted(ANSWER_TYPES, alternatives=True))
+                raise refusal("errors.unknown_answer", member.type.span, help, name=member.type.text)
+            self._types[key] = ANSWER_TYPES[member.type.text]
+
+    def _type_of(self, key: Key, span: Span) -> Type:
+        if key not in self._types:
+            if key in self._inferring:
+                circle = [*self._inferring[self._inferring.index(key) :], key]
+                raise refusal("errors.circle", span, circle=" -> ".join(one.name for one in circle))
+            self._inferring.append(key)
+            try:
+                limits.EXPANDED_NESTING.enforce(len(self._inferring), span)
+                body = self._checker.infer(self._written[key].value)
+            finally:
+                self._inferring.pop()
+            wanted = GAME_VALUES.get(key.name) or (Type.CARDS if body.type is Type.NONE else body.type)
+            self._bodies[key] = expect(body, wanted)
+            self._types[key] = wanted
+        return self._types[key]
+
+    def _head(
+        self, member: Any, space: str, inside: Key | None
+    ) -> tuple[Key, Span, tree.Prose, int, Key | None, bool]:
+        """The fields that every definition starts with."""
+        key, replaces = self._names.find(space, member.name), getattr(member, "replaces", False)
+        if replaces:
+            self._once("replace", key, inside, member.name.span)
+        return key, member.name.span, member.prose, self._level, inside, replaces
+
+    def _once(self, verb: str, key: Key, inside: Key | None, span: Span) -> None:
+        earlier = self._stated.setdefault((verb, key, inside), span)
+        if earlier is not span:
+            raise refusal(
+                f"errors.{verb}_twice", span, Text("errors.duplicate_help", line=earlier.line), name=key.name
+            )
+
+    def _define(self, member: tree.Member, inside: Key | None) -> None:
+        lists = self._lists
+        match member:
+            case tree.Rule():
+                self._define_rule(member, inside)
+            case tree.Let():
+                self._define_let(member, inside)
+            case tree.Setting():
+                self._define_setting(member, inside)
+            case tree.Question():
+                lists["questions"].append(Definition(*self._head(member, "value", inside)))
+            case tree.Declaration():
+                lists["declarations"].append(Definition(*self._head(member, "declaration", inside)))
+            case tree.Promise():
+                condition = self._checker.check(member.condition, Type.TRUTH)
+                lists["promises"].append(
+                    model.Promise(*self._head(member, "promise", inside), member.always, condition)
+                )
+            case tree.Waive():
+                lists["waivers"].append(Definition(*self._head(member, "promise", inside)))
+            case tree.Note():
+                question = self._game_question(member.question) if member.question else None
+                lists["notes"].append(
+                    model.Note(member.name.text, member.name.span, member.prose, inside, question)
+                )
+            case tree.Set():
+                for assignment in self._assignments(member, inside):
+                    self._once("set", assignment.key, inside, assignment.span)
+                    lists["assignments"].append(assignment)
+            case tree.Use() if not inside:
+                self._switch(member.options, on=True)
+            case tree.Drop():
+                self._define_drop(member, inside)
+            case tree.Example():
+                self._define_example(member, inside)
+
+    def _define_rule(self, rule: tree.Rule, inside: Key | None) -> None:
+        head = self._head(rule, "rule", inside)
+        ranks = [(head[0], other, other) for other in rule.overrides] + [
+            (other, head[0], other) for other in rule.yields_to
+        ]
+        for higher, lower, written in ranks:
+            with self._problems:
+                pair = [
+                    self._names.find("rule", one) if isinstance(one, tree.Name) else one
+                    for one in (higher, lower)
+                ]
+                self._lists["priorities"].append(model.Priority(pair[0], pair[1], written.span))
+        claim = resolve_claim(rule.claim, self._names, self._checker, self._types)
+        if rule.claim.form == "priority" and rule.claim.topic:
+            higher = self._names.find("rule", rule.claim.topic)
+            for lower, written in zip(claim.targets, rule.claim.targets, strict=True):
+                self._lists["priorities"].append(model.Priority(higher, lower, written.span, inside))
+            claim = claim._replace(targets=(higher, *claim.targets))
+        self._lists["rules"].append(model.Rule(*head, claim, rule.is_ruling))
+
+    def _define_let(self, let: tree.Let, inside: Key | None) -> None:
+        head = self._head(let, "value", inside)
+        key = head[0]
+        if key.kind == "question":
+            raise refusal("errors.replace_question", let.name.span, name=key.name)
+        kind = self._type_of(key, let.name.span)
+        body = self._checker.check(let.value, kind) if let.replaces else self._bodies[key]
+        self._lists["lets"].append(model.Let(*head, body))
+
+    def _define_setting(self, setting: tree.Setting, inside: Key | None) -> None:
+        if setting.replaces and inside:
+            raise refusal("errors.range_in_option", setting.name.span)
+        numbers = (setting.low.value, setting.high.value, setting.default.value)
+        defined = model.Setting(*self._head(setting, "setting", inside), *numbers, setting.varied)
+        self._settings[defined.key] = defined
+        checked_setting(defined, defined.default, setting.default.span)
+
+    def _assignments(self, statement: tree.Set, inside: Key | None) -> list[model.Assignment]:
+        assignments = []
+        for name, number in statement.assignments:
+            key = self._names.find("setting", name)
+            if key in self._settings:
+                checked_setting(self._settings[key], number.value, number.span)
+            span = name.span.to(number.span)
+            assignments.append(
+                model.Assignment(key, span, tree.Prose(), self._level, inside, True, number.value)
+            )
+        return assignments
+
+    def _switch(self, options: tuple[tree.Name, ...], *, on: bool) -> None:
+        for name in options:
+            with self._problems:
+                switch = model.Switch(self._names.find("option", name), on, name.span)
+                for other in self._lists["switches"]:
+                    if (
+                        other.option is switch.option
+                        and other.on != on
+                        and other.span.source is name.span.source
+                    ):
+                        raise refusal("errors.used_and_dropped", name.span, name=name.text)
+                self._lists["switches"].append(switch)
+
+    def _define_drop(self, drop: tree.Drop, inside: Key | None) -> None:
+        if drop.of_options and inside:
+            raise refusal("errors.drop_option_inside", drop.span)
+        if drop.of_options:
+            self._switch(drop.targets, on=False)
+            return
+        claim = model.Claim("drop", targets=tuple(self._names.find("rule", name) for name in drop.targets))
+        key = Key("rule", "drop " + ", ".join(name.text for name in drop.targets), self._level, inside)
+        self._lists["rules"].append(
+            model.Rule(key, drop.span, tree.Prose(), self._level, inside, False, claim, False)
+        )
+
+    def _define_example(self, example: tree.Example, inside: Key | None) -> None:
+        use = self._used(example.choices)
+        sets = [choice for choice in example.choices if isinstance(choice, tree.Set)]
+        assignments = tuple(one for statement in sets for one in self._assignments(statement, None))
+        cases = tuple(resolve_case(case, self._names, self._checker) for case in example.cases)
+        self._examples.append(model.Example(example.span, example.prose, inside, use, assignments, cases))
+
+    def _used(self, statements: tuple[tree.Member, ...]) -> tuple[Key, ...]:
+        uses = [statement for statement in statements if isinstance(statement, tree.Use)]
+        return tuple(self._names.find("option", name) for use in uses for name in use.options)
+
+    def _define_option(self, option: tree.Option) -> None:
+        needs = tuple(tuple(map(self._need, alternatives)) for alternatives in option.needs)
+        excludes = tuple(self._names.find("option", name) for name in option.excludes)
+        defined = model.Option(
+            *self._head(option, "option", None), needs, excludes, self._used(option.members)
+        )
+        self._options[defined.key] = defined
+
+    def _need(self, need: tree.Need) -> model.Need:
+        key = self._names.find("setting" if need.comparison else "option", need.name)
+        return model.Need(key, need.comparison, need.value)
+
+    def _game_question(self, name: tree.Name) -> Key:
+        if name.text not in QUESTIONS:
+            help = suggestion(name.text, QUESTIONS)
+            raise refusal("errors.unknown", name.span, help, kind=Text("words.question"), name=name.text)
+        return GAME_QUESTIONS[name.text]
+
+    def _require_game_values(self, span: Span) -> None:
+        missing = [name for name in GAME_VALUES if name not in self._names.spaces["value"]]
+        if missing:
+            raise refusal("errors.game_values", span, Text("errors.game_values_help"), names=quoted(missing))

@@ -1,0 +1,1 @@
+"""Runs the core: the interpreter, records and the adapter protocol."""

@@ -1,0 +1,190 @@
+"""Answers the adapter protocol's requests."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from yoromeki import cards
+from yoromeki.core import expr as x
+from yoromeki.core.program import Core
+from yoromeki.core.queries import Input, Query
+from yoromeki.core.state import At
+from yoromeki.diagnostics import InputError, refusal
+from yoromeki.model.vocabulary import NOBODY
+from yoromeki.play import fields, records
+from yoromeki.play.evaluate import Position
+from yoromeki.play.game import Game, Table
+from yoromeki.play.replay import ENDINGS, attempt, due, parameters_of, replay
+from yoromeki.play.troubles import Inspector, Trouble
+from yoromeki.play.wording import headline
+
+Json = dict[str, Any]
+POSITION_ASKS = ("winner", "legal", "outcome", "score")
+
+
+class Consultation(NamedTuple):
+    query: Query
+    position: Position
+    troubles: list[Trouble]
+
+    @property
+    def outputs(self) -> list[int]:
+        return [self.position.of(output) for output in self.query.outputs]
+
+
+class Adapter:
+    def __init__(self, core: Core, language: str = "en") -> None:
+        self._core, self._language = core, language
+        self._inspectors: dict[str, Inspector] = {}
+
+    @cached_property
+    def _table(self) -> Table:
+        # A broken promise leaves no doubt about how the game goes, so it is no failure here.
+        return Table(self._core, lambda check: check.ask.question.kind != "promise")
+
+    def answer(self, request: object) -> Json:
+        """Never raises on a bad request: the reply says what is wrong."""
+        echo = {"id": request["id"]} if isinstance(request, dict) and "id" in request else {}
+        try:
+            return echo | self._reply(fields.an_object(request, "request"))
+        except InputError as error:
+            return echo | {"error": error.problems[0].message.say(self._language)}
+
+    def _reply(self, request: Json) -> Json:
+        ask = fields.required(request, "ask")
+        if ask == "game":
+            return self._game(request)
+        if ask == "bid":
+            return self._bid(request)
+        if ask not in POSITION_ASKS:
+            return {"skip": True}
+        consultation = self.consult(request)
+        if consultation.troubles:
+            return self._failure(consultation.troubles[0])
+        first, *rest = consultation.outputs
+        if ask == "legal":
+            return {
+                "legal": [
+                    cards.code(card) for card in fields.some_cards(request["hand"], "hand") if card & first
+                ]
+            }
+        if ask == "score":
+            return {"scores": rest if first else None}
+        return {"winner": first} if ask == "winner" else {"outcome": ENDINGS[first]}
+
+    def _failure(self, trouble: Trouble) -> Json:
+        names = ", ".join(one.name for one in trouble.named)
+        return {
+            "error": f"{headline(trouble).say(self._language)} ({names})".removesuffix(" ()"),
+            "kind": trouble.kind,
+        }
+
+    def consult(self, request: Json) -> Consultation:
+        ask, state = request["ask"], self._core.state
+        query = self._core.queries[ask]
+        values = {one.variable: self._read(one, request) for one in query.inputs}
+        held = [values.get(one, 0) for one in (*state.table, self._core.queries.hand)]
+        fields.distinct_in_deck(
+            (card for group in held for card in cards.each_card(group)), state.shape.deck.value
+        )
+        if ask == "legal" and not held[-1]:
+            raise refusal("records.empty_hand")
+        if values.get(state.adjutant, NOBODY) == values.get(state.napoleon):
+            raise refusal("records.own_adjutant")
+        position = Position(values)
+        if position.of(query.lacks_named_suit):
+            raise refusal("records.missing", field="named_suit")
+        if ask not in self._inspectors:
+            self._inspectors[ask] = Inspector(query.checks)
+        return Consultation(query, position, self._inspectors[ask].troubles(position))
+
+    def _read(self, one: Input, request: Json) -> int:
+        place, deck = one.field, self._core.state.shape.deck.value
+        if one.default is not None and request.get(place) is None:
+            return one.default
+        value = fields.required(request, place)
+        match one.form:
+            case "seat" | "card" if value is None:
+                return NOBODY if one.form == "seat" else 0
+            case "number" | "seat":
+                return fields.a_number(value, place, one.bounds)
+            case "suit":
+                return fields.a_suit(value, place)
+            case "card":
+                return fields.distinct_in_deck([fields.a_card(value, place)], deck)
+            case "cards":
+                return fields.distinct_in_deck(fields.some_cards(value, place), deck)
+            case "nth":
+                listed = fields.some_cards(value, place)[one.place :]
+                return listed[0] if listed else 0
+            case "length" if one.bounds:
+                if not one.bounds[0] <= len(fields.a_list(value, place)) <= one.bounds[1]:
+                    raise refusal(
+                        f"records.{place}_length", found=len(value), players=self._core.state.shape.players
+                    )
+                return len(value)
+            case "declared":
+                return self._is_declared(one, value)
+        if not isinstance(value, bool):
+            raise fields.wrong(place, value, "truth")
+        return value
+
+    def _is_declared(self, one: Input, value: object) -> bool:
+        found = False
+        for index, item in enumerate(fields.a_list(value, one.field)):
+            place = f"{one.field}[{index}]"
+            seat = fields.a_number(
+                fields.required(fields.an_object(item, place), "seat", place), f"{place}.seat"
+            )
+            keys = records.read_declarations(fields.required(item, "declare", place), place, self._core.model)
+            found |= one.place in (None, seat) and any(key.name == one.name for key in keys)
+        return found
+
+    def _game(self, request: Json) -> Json:
+        result = replay(self._table, records.read_record(fields.required(request, "game"), self._core))
+        if result.illegal is not None:
+            return {"illegal": result.illegal}
+        if result.game.troubles:
+            return self._failure(result.game.troubles[0])
+        if not result.played_out:
+            return {"outcome": result.ending}
+        return {"outcome": result.ending, "points": result.points, "scores": result.scores}
+
+    def _bid(self, request: Json) -> Json:
+        model, state = self._core.model, self._core.state
+        earlier = records.read_moves(fields.required(request, "bids"), "bids", model)
+        proposed = fields.an_object(fields.required(request, "move"), "move")
+        game = self._auction_after(earlier, request)
+        move = records.read_move({"seat": game.turn} | proposed, "move", model)
+        if game.at is not At.BID or move.seat != game.turn:
+            return {"allowed": False}
+        own = {state.dealt[move.seat], state.hands[move.seat]}
+        if "hands" not in request and not own.isdisjoint(x.variables(game.step.guard)):
+            hand = fields.some_cards(fields.required(request, "hand"), "hand")
+            game.assign(dict.fromkeys(own, fields.distinct_in_deck(hand, state.shape.deck.value)))
+        if troubles := self._table.inspectors[At.BID].troubles(game.position):
+            return self._failure(troubles[0])
+        return {"allowed": attempt(game, move) is None}
+
+    @cached_property
+    def _unwatched(self) -> Table:
+        return Table(self._core, lambda check: False)
+
+    def _auction_after(self, moves: tuple[records.Move, ...], request: Json) -> Game:
+        """The earlier moves are taken as made: their players' hands are not known."""
+        state = self._core.state
+        whole_deal = "hands" in request or self._core.auction_reads_other_hands
+        hands, kitty = (
+            records.read_deal(request, self._core) if whole_deal else ([0] * state.shape.players, 0)
+        )
+        game = Game(self._unwatched, hands, kitty)
+        game.assign({state.at: At.REVIEW})
+        game.run()
+        for index, move in enumerate(moves):
+            if game.at is not At.BID:
+                break
+            in_range = move.kind != "bid" or 1 <= move.points <= state.offer.high
+            if move.kind not in due(game) or move.seat not in state.seats or not in_range:
+                raise refusal("records.no_auction_move", place=f"bids[{index}]")
+            game.assign({state.turn: move.seat})
+            game.make(parameters_of(game, move))
+        return game

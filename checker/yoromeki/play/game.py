@@ -1,0 +1,91 @@
+"""The driver that steps a core through one game."""
+
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
+from typing import NamedTuple
+
+from yoromeki.core.expr import Expr
+from yoromeki.core.program import Core
+from yoromeki.core.state import At
+from yoromeki.core.steps import Check, Step
+from yoromeki.play.evaluate import Position
+from yoromeki.play.troubles import Inspector, Trouble
+
+
+class Taken(NamedTuple):
+    """A step that was taken, with the state before it and the move's parameters."""
+
+    step: Step
+    position: Position
+
+
+class Table:
+    """A core made ready for play. `watched` picks the checks whose troubles stop a game."""
+
+    def __init__(self, core: Core, watched: Callable[[Check], bool] = lambda check: True) -> None:
+        self.core = core
+        self.inspectors = {
+            at: Inspector(filter(watched, step.checks), step.parameters) for at, step in core.steps.items()
+        }
+
+    def deal(self, hands: Sequence[int], kitty: int) -> "Game":
+        return Game(self, hands, kitty).run()
+
+
+class Game:
+    def __init__(self, table: Table, hands: Sequence[int], kitty: int) -> None:
+        self._table = table
+        self.core, self.state = table.core, table.core.state
+        deal = dict(zip(self.state.dealt, hands, strict=True)) | {self.state.kitty: kitty}
+        dealt = Position(deal)
+        self.values = deal | {variable: dealt.of(value) for variable, value in self.state.initial.items()}
+        self.position = Position(self.values)
+        self.troubles: list[Trouble] = []
+        self.history: list[Taken] = []
+
+    @property
+    def at(self) -> At:
+        return At(self.values[self.state.at])
+
+    @property
+    def step(self) -> Step:
+        return self.core.steps[self.at]
+
+    @property
+    def turn(self) -> int:
+        return self.values[self.state.turn]
+
+    @property
+    def stopped(self) -> bool:
+        return bool(self.troubles) or self.at is At.OVER
+
+    def copy(self) -> "Game":
+        twin = copy(self)
+        twin.history = list(self.history)
+        return twin
+
+    def assign(self, values: Mapping[Expr, int]) -> None:
+        self.values = {**self.values, **values}
+        self.position = Position(self.values)
+
+    def run(self) -> "Game":
+        """Goes on until a move is due, a trouble shows or the game is over."""
+        while (at := self.at) is not At.OVER:
+            self.troubles = self._table.inspectors[at].troubles(self.position)
+            if self.troubles or self.step.parameters:
+                break
+            self._take(self.position)
+        return self
+
+    def allows(self, move: Mapping[Expr, int]) -> bool:
+        return bool(self.position.given(move).of(self.step.guard))
+
+    def make(self, move: Mapping[Expr, int]) -> None:
+        """The move has a value for each of the step's parameters. Its guard is the caller's to check."""
+        self._take(self.position.given(move))
+        self.run()
+
+    def _take(self, position: Position) -> None:
+        step = self.step
+        self.history.append(Taken(step, position))
+        self.assign({variable: position.of(value) for variable, value in step.updates.items()})
