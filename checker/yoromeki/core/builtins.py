@@ -135,6 +135,8 @@ def lower(lowerer: "Lowerer", node: Node, scope: Scope, operands: list[Expr]) ->
             return player
         case "points" | "allies_points":
             return points_of(lowerer, Side.NAPOLEON_SIDE if name == "points" else Side.ALLIES, scope)
+        case "same_outcome":
+            return _same_outcome(lowerer, node, scope, *operands)
         case "taker":
             return state.played_by(rules.read(GAME_QUESTIONS["winner"], scope)[0])
         case "standing_strength":
@@ -156,6 +158,30 @@ def lower(lowerer: "Lowerer", node: Node, scope: Scope, operands: list[Expr]) ->
     # Every other value is the part of the state that has its name.
     plain: Expr = getattr(state, name)
     return plain
+
+
+def _same_outcome(lowerer: "Lowerer", node: Node, scope: Scope, low: Expr, high: Expr) -> Expr:
+    """Whether each final total from `low` to `high` would give the outcome that the present total gives."""
+    points, allies, left = (
+        lowerer.one(Node(name, Type.NUMBER, node.span), scope)
+        for name in ("points", "allies_points", "points_left")
+    )
+    counted = x.total([points, allies, left])
+    totals = [x.number(total) for total in range(lowerer.state.shape.all_points.high + 1)]
+    outcomes = []
+    # A supposed ending is no part of this game: a trouble there only leaves the outcome open.
+    with lowerer.demands.gathered():
+        for total in totals:
+            rest = x.maximum(x.subtract(counted, total), ZERO)
+            ending = scope.giving(points=total, allies_points=rest, points_left=ZERO)
+            ask = lowerer.rules.ask(GAME_QUESTIONS["outcome"], ending)
+            outcomes.append(x.if_(ask.trouble, _NOBODY, ask.answer[0]))
+    now = x.select(points, outcomes, _NOBODY)
+    agreeing = [
+        x.implies(x.and_(x.at_most(low, total), x.at_most(total, high)), x.equal(outcome, now))
+        for total, outcome in zip(totals, outcomes, strict=True)
+    ]
+    return x.and_(x.not_(x.is_(now, NOBODY)), *agreeing)
 
 
 def points_of(lowerer: "Lowerer", side: Side, scope: Scope) -> Expr:

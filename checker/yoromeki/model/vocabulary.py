@@ -204,6 +204,7 @@ FUNCTIONS = {
     "after": _builtin(Type.PLAYER, "", "", Type.PLAYER),
     "seat": _builtin(Type.PLAYER, "", "", Type.NUMBER),
     "trick_taker": _builtin(Type.PLAYER, "play", "", Type.NUMBER),
+    "same_outcome": _builtin(Type.TRUTH, "play", "side discards_count_for outcome", Type.NUMBER, Type.NUMBER),
     "contract": _builtin(Type.CONTRACT, "", "", Type.PLAYER, Type.NUMBER, Type.SUIT),
     "value_of": _builtin(Type.NUMBER, "", "", "setting"),
     "using": _builtin(Type.TRUTH, "", "", "option"),
