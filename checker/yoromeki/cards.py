@@ -1,6 +1,6 @@
 """Cards as bits. A set of cards is an integer, and one card is a set of one."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from yoromeki.spelling import fold
 
@@ -48,11 +48,24 @@ _CARDS |= {
 }
 
 
+def spellings() -> dict[str, dict[str, int]]:
+    """For programs that read cards as we do. A card is a `prefix`, perhaps `の` and a `rank`, or a `joker`."""
+    return {
+        "trump": _SUITS | dict.fromkeys(_NO_SUIT_WORDS, NO_SUIT),
+        "prefix": {word: suit for word, suit in _SUITS.items() if word + "2" in _CARDS},
+        "rank": _RANKS,
+        "joker": {word: card.bit_length() - 1 for word, card in _CARDS.items() if card & JOKERS},
+    }
+
+
 def _plain(text: str) -> str:
     return fold(text).replace("\ufe0f", "").replace("\ufe0e", "")
 
 
-def parse_card(text: str) -> int | None:
+def parse_card(text: str, earlier: Container[int] = ()) -> int | None:
+    """In a row of cards, a joker with no number is the first that is not among the `earlier` ones."""
+    if earlier and means_any_joker(text):
+        return next((joker for joker in each_card(JOKERS) if joker not in earlier), JOKERS & -JOKERS)
     return _CARDS.get(text.lower()) or _CARDS.get(_plain(text))
 
 

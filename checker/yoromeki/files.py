@@ -1,8 +1,9 @@
 """Reading files as people save them, and writing files so that nothing is lost."""
 
 import codecs
+import io
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from yoromeki import limits
@@ -45,6 +46,18 @@ def _likely_encodings(data: bytes) -> tuple[str, ...]:
     return ("utf-8", "cp932")
 
 
+def lines_of(stream: io.BufferedReader) -> Iterator[bytes]:
+    """Each line as it arrives, for `decode`. Of a line past the size limit, only enough to tell that."""
+    encoding = _likely_encodings(stream.peek(4)[:4])[0]
+    wide = encoding.startswith(("utf-16", "utf-32"))
+    text = io.TextIOWrapper(stream, encoding if wide else "latin-1", errors="replace")
+    while line := text.readline(limits.FILE_BYTES.most + 1):
+        rest = line
+        while rest and not rest.endswith("\n"):
+            rest = text.readline(limits.FILE_BYTES.most)
+        yield line.encode("utf-8" if wide else "latin-1")
+
+
 def read_source(path: Path, name: str | None = None, *, shipped: bool = False) -> Source:
     name = name or str(path)
     try:
@@ -77,6 +90,13 @@ def write_all(texts: Mapping[Path, str]) -> None:
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
         raise refusal("commands.unwritable", file=str(current), cause=cause) from None
+
+
+def create(path: Path, text: str) -> None:
+    """Writes a file that becomes the user's own, so it has no mark and nothing is ever replaced."""
+    if os.path.lexists(path):
+        raise refusal("commands.exists", file=str(path))
+    write_all({path: text})
 
 
 def replace_file(path: Path, data: bytes) -> None:

@@ -62,6 +62,7 @@ class Lowerer:
         self.demands = Demands()
         self.rules = Resolver(self)
         self.tallies: dict[tuple[Node, int | None], Expr] = {}  # by count and, if kept for each player, seat
+        self.value_names: dict[Expr, Key] = {}  # so that generated code can call a value by its name
         self._work = 0
 
     def game_value(self, name: str) -> Terms:
@@ -221,9 +222,11 @@ class Lowerer:
 
     def _value(self, key: Key, scope: Scope) -> Terms:
         def compute() -> Terms:
-            return self._either(
+            terms = self._either(
                 [(let.value, holds) for let, holds in self.setup.in_force(self.model.values[key])], scope
             )
+            self.value_names.setdefault(terms[-1], key)
+            return terms
 
         return self.demands.remembered((key, scope), compute)
 

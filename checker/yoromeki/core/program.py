@@ -11,7 +11,9 @@ from yoromeki.core.setup import Setup
 from yoromeki.core.state import At, State
 from yoromeki.core.steps import Step
 from yoromeki.model.choices import Choice
+from yoromeki.model.definitions import Key
 from yoromeki.model.load import Loaded
+from yoromeki.model.order import from_the_top
 
 _SHAPING = ("players", "hand_size", "phases")
 
@@ -55,6 +57,14 @@ class Core:
             read = x.variables(x.Substitution({state.turn: x.number(seat)}).apply(self.steps[At.BID].guard))
             shared |= set(read) - {state.dealt[seat], state.hands[seat]}
         return not shared.isdisjoint([*state.dealt, *state.hands, state.kitty])
+
+    @cached_property
+    def _ranks(self) -> dict[Key, int]:
+        return {key: rank for rank, key in enumerate(from_the_top(self.model))}
+
+    def rank_of(self, rule: Key) -> int:
+        """For sorting: a rule comes before all that are below it."""
+        return self._ranks[rule]
 
     def by_shape(self) -> list["Core"]:
         """One core for each number of players, hand size and order of phases that the open options allow."""

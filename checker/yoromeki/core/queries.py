@@ -40,7 +40,7 @@ class Query(NamedTuple):
 
 
 class Queries:
-    """The outputs: `winner` a position, `legal` cards, `outcome` an outcome, `score` a flag and the scores."""
+    """Outputs: `winner` a position, `legal` cards, `outcome` an outcome, `score` a flag and the scores."""
 
     def __init__(self, lowerer: Lowerer) -> None:
         self._lowerer = lowerer

@@ -28,9 +28,9 @@ class Setup:
 
     def _variable(self, key: Key) -> Expr:
         if key.kind == "option":
-            return x.flag(f"use {key.name}")
+            return x.flag(f"use {key.name} {key.level}")
         setting = self.model.settings[key]
-        return x.integer(f"set {key.name}", setting.low, setting.high)
+        return x.integer(f"set {key.name} {key.level}", setting.low, setting.high)
 
     def on(self, option: Key | None) -> Expr:
         if not option or option in self.choice.options:

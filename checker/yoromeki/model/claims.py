@@ -78,11 +78,9 @@ def resolve_case(case: tree.Case, names: Names, checker: Checker) -> Case:
 
 def _card(term: tree.Term, seen: list[int]) -> int:
     word = bare_name(term)
-    card = cards.parse_card(word.text)
+    card = cards.parse_card(word.text, seen)
     if not card:
         raise unknown_card(word)
-    if cards.means_any_joker(word.text):
-        card = next((joker for joker in cards.each_card(cards.JOKERS) if joker not in seen), card)
     if card in seen:
         raise refusal("errors.card_twice", term.span, card=cards.show_card(card))
     seen.append(card)

@@ -3,12 +3,13 @@
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from yoromeki import cards
+from yoromeki import cards, limits
 from yoromeki.core import expr as x
 from yoromeki.core.program import Core
 from yoromeki.core.queries import Input, Query
 from yoromeki.core.state import At
-from yoromeki.diagnostics import InputError, refusal
+from yoromeki.diagnostics import InputError, Source, refusal
+from yoromeki.files import decode
 from yoromeki.model.vocabulary import NOBODY
 from yoromeki.play import fields, records
 from yoromeki.play.evaluate import Position
@@ -16,6 +17,7 @@ from yoromeki.play.game import Game, Table
 from yoromeki.play.replay import ENDINGS, attempt, due, parameters_of, replay
 from yoromeki.play.troubles import Inspector, Trouble
 from yoromeki.play.wording import headline
+from yoromeki.spelling import fold
 
 Json = dict[str, Any]
 POSITION_ASKS = ("winner", "legal", "outcome", "score")
@@ -48,6 +50,23 @@ class Adapter:
             return echo | self._reply(fields.an_object(request, "request"))
         except InputError as error:
             return echo | {"error": error.problems[0].message.say(self._language)}
+
+    def answer_line(self, line: bytes) -> Json | None:
+        """The reply to one line as it was read. A blank line gets none."""
+        try:
+            limits.FILE_BYTES.enforce(len(line))
+            text = decode(line, "request")
+            return self.answer(fields.parse_json(Source("request", text))) if fold(text) else None
+        except InputError as error:
+            return {"error": error.problems[0].message.say(self._language)}
+
+    def lacking(self, request: Json) -> str | None:
+        """A field that these rules need for this position, and that the request does not have."""
+        query = self._core.queries[request["ask"]]
+        if missing := [one.field for one in query.inputs if one.default is None and one.field not in request]:
+            return missing[0]
+        position = Position({one.variable: self._read(one, request) for one in query.inputs})
+        return "named_suit" if position.of(query.lacks_named_suit) else None
 
     def _reply(self, request: Json) -> Json:
         ask = fields.required(request, "ask")

@@ -7,15 +7,26 @@ from typing import Any
 from yoromeki import cards
 from yoromeki.diagnostics import InputError, Source, Span, refusal
 from yoromeki.messages import Text
+from yoromeki.spelling import fold_in_place
+
+_QUOTES = dict.fromkeys(map(ord, "“”＂「」"), '"')
 
 
 def parse_json(source: Source) -> Any:
     try:
-        return json.loads(source.text)
+        return _loaded(source.text)
     except json.JSONDecodeError as error:
         raise refusal("records.not_json", Span(source, error.pos, error.pos + 1), cause=error.msg) from None
     except (ValueError, RecursionError):
         raise refusal("records.json_too_large", name=source.name) from None
+
+
+def _loaded(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError:
+        # Records and requests hold no prose, so full-width and curly signs can only mean the plain ones.
+        return json.loads(fold_in_place(text).translate(_QUOTES))
 
 
 def wrong(place: str, value: object, wanted: str, **fields: object) -> InputError:

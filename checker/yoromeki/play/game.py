@@ -33,15 +33,19 @@ class Table:
 
 
 class Game:
-    def __init__(self, table: Table, hands: Sequence[int], kitty: int) -> None:
+    def __init__(
+        self, table: Table, hands: Sequence[int], kitty: int, chosen: Mapping[Expr, int] | None = None
+    ) -> None:
+        """`chosen` gives the core's open options and settings their values, if it has any."""
         self._table = table
         self.core, self.state = table.core, table.core.state
-        deal = dict(zip(self.state.dealt, hands, strict=True)) | {self.state.kitty: kitty}
+        deal = dict(zip(self.state.dealt, hands, strict=True)) | {self.state.kitty: kitty, **(chosen or {})}
         dealt = Position(deal)
         self.values = deal | {variable: dealt.of(value) for variable, value in self.state.initial.items()}
         self.position = Position(self.values)
         self.troubles: list[Trouble] = []
         self.history: list[Taken] = []
+        self.on_arrival: Callable[[Game], None] | None = None  # called at each step, before its checks
 
     @property
     def at(self) -> At:
@@ -71,6 +75,8 @@ class Game:
     def run(self) -> "Game":
         """Goes on until a move is due, a trouble shows or the game is over."""
         while (at := self.at) is not At.OVER:
+            if self.on_arrival:
+                self.on_arrival(self)
             self.troubles = self._table.inspectors[at].troubles(self.position)
             if self.troubles or self.step.parameters:
                 break

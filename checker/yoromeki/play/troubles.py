@@ -69,7 +69,7 @@ class Inspector:
     def troubles(self, position: Position) -> list[Trouble]:
         for check, trouble, parameters in self._checks:
             found: dict[Cause, Trouble] = {}
-            for move in _moves(parameters, position):
+            for move in each_move(parameters, position):
                 if move.of(trouble):
                     for one in self._explain(check, move):
                         found.setdefault(one.cause, one)
@@ -98,7 +98,8 @@ class Inspector:
         return tuple(say.rule for say in check.ask.says or led_here)
 
 
-def _moves(parameters: list[Parameter], position: Position) -> Iterator[Position]:
+def each_move(parameters: Sequence[Parameter], position: Position) -> Iterator[Position]:
+    """The position with each way of filling these parameters."""
     if not parameters:
         yield position
         return

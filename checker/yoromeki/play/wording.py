@@ -105,7 +105,7 @@ def scene(core: Core, trouble: Trouble) -> Iterator[Words]:
         yield from _auction(core, trouble)
     elif "table" in offers or not read.isdisjoint(s.table):
         yield trick_words(core, trouble.position)
-    elif trouble.position.has(s.bid) and (read or name):
+    elif trouble.position.has(s.at) and (read or name):
         yield from _contract(core, trouble.position)
     if s.called in read and value(s.called):
         yield Text("position.called", card=show_card(value(s.called)))
@@ -134,7 +134,7 @@ def _auction(core: Core, trouble: Trouble) -> Iterator[Words]:
         yield Text("position.on_turn", seat=value(s.turn), cards=show_cards(value(s.hands[value(s.turn)])))
 
 
-def _contract(core: Core, position: Position) -> Iterator[Words]:
+def parties(core: Core, position: Position) -> Iterator[Words]:
     s, value = core.state, position.of
     napoleon = value(s.napoleon)
     if value(s.bid):
@@ -147,6 +147,11 @@ def _contract(core: Core, position: Position) -> Iterator[Words]:
             if value(s.adjutant) == NOBODY
             else Text("position.adjutant", seat=value(s.adjutant))
         )
+
+
+def _contract(core: Core, position: Position) -> Iterator[Words]:
+    s, value = core.state, position.of
+    yield from parties(core, position)
     if value(s.trick_number) > 1:
         taken = Series((str(value(one)) for one in s.points_taken), plain=True)
         yield Text(
@@ -196,6 +201,13 @@ def say_words(core: Core, ask: Ask, say: Say, position: Position, about: Expr | 
     )
 
 
+def promise_words(promise: Promise) -> Words:
+    sentence = (
+        promise.prose if promise.prose.say("en") else promise.prose.title or promise.condition.span.text
+    )
+    return Text("position.promises", rule=Named(promise), sentence=sentence)
+
+
 def charges(core: Core, trouble: Trouble) -> Iterator[tuple[Words, Definition]]:
     """Each rule that the trouble names, with its part in it."""
     ask, position = trouble.ask, trouble.position
@@ -205,14 +217,7 @@ def charges(core: Core, trouble: Trouble) -> Iterator[tuple[Words, Definition]]:
         about = ask.disputed(*(say for rule, say in says.items() if rule in trouble.culprits))
     for one in trouble.culprits:
         if isinstance(one, Promise):
-            yield (
-                Text(
-                    "position.promises",
-                    rule=Named(one),
-                    sentence=one.prose if one.prose.say("en") else one.condition.span.text,
-                ),
-                one,
-            )
+            yield promise_words(one), one
         elif one.replaces and ask.question is one.key:
             yield (
                 Text(

@@ -1,0 +1,86 @@
+"""The public Python API. What `docs/api.md` describes is kept in every release, and nothing else is."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from yoromeki.core.program import Core
+from yoromeki.diagnostics import InputError
+from yoromeki.model import choices
+from yoromeki.model import load as loading
+from yoromeki.play.adapter import Adapter
+
+if TYPE_CHECKING:
+    from yoromeki.proof.findings import Report
+
+__all__ = ["InputError", "NotProved", "Rules", "load"]
+
+DEFAULT_TIMEOUT = 120.0
+
+
+class NotProved(Exception):
+    """Something was to be built from rules that are not proved. `report` says why."""
+
+    def __init__(self, report: "Report") -> None:
+        super().__init__(report.verdict)
+        self.report = report
+
+
+def load(rules: str | Path, use: Iterable[str] = (), settings: Mapping[str, int] | None = None) -> "Rules":
+    """Reads a rule file, or the shipped rule set of that name."""
+    loaded = loading.load(rules)
+    return Rules(loaded, choices.choose(loaded.model, use, settings))
+
+
+class Rules:
+    """A rule set with its options and settings. Get one from `load`."""
+
+    def __init__(self, loaded: loading.Loaded, choice: choices.Choice) -> None:
+        self.loaded, self.choice = loaded, choice
+        self._report: Report | None = None
+        self._adapters: dict[str, Adapter] = {}
+
+    @cached_property
+    def core(self) -> Core:
+        return Core(self.loaded, choices.validate(self.loaded.model, self.choice))
+
+    def check(
+        self,
+        *,
+        all_options: bool = False,
+        timeout: float = DEFAULT_TIMEOUT,
+        progress: Callable[[float], None] = lambda share: None,
+    ) -> "Report":
+        from yoromeki.proof.check import check
+
+        if all_options:
+            return check(Core(self.loaded, choices.opened(self.loaded.model, self.choice)), timeout, progress)
+        self._report = check(self.core, timeout, progress)
+        return self._report
+
+    def proof(self) -> "Report":
+        """The report of a check that ended in `proved`. Runs the check if none has been run."""
+        report = self._report or self.check()
+        if report.verdict != "proved":
+            raise NotProved(report)
+        return report
+
+    def adapter(self, language: str = "en") -> Adapter:
+        return self._adapters.setdefault(language, Adapter(self.core, language))
+
+    def answer(self, request: Mapping[str, Any], language: str = "en") -> dict[str, Any]:
+        """The reply to one request of the adapter protocol."""
+        return self.adapter(language).answer(dict(request))
+
+    def engine(self, target: Literal["python", "typescript"] = "python", language: str = "en") -> str:
+        from yoromeki.generate.engines import engine_source
+
+        self.proof()
+        return engine_source(self.core, target, language)
+
+    def artifacts(self, language: str = "en") -> dict[str, str]:
+        """What `build` writes: each file's name and text."""
+        return {
+            "engine.py": self.engine("python", language),
+        }

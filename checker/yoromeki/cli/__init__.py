@@ -1,0 +1,85 @@
+"""The command line: arguments in, a call to the API, text out."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from yoromeki import __version__
+from yoromeki.api import NotProved
+from yoromeki.cli import console
+from yoromeki.cli.arguments import EXIT, Command, language_option, usage_problem
+from yoromeki.diagnostics import InputError
+from yoromeki.messages import Text
+
+# Each command's module is imported only when it runs.
+_COMMANDS = {
+    "init": "start",
+    "list": "start",
+    "check": "check",
+    "build": "build",
+    "judge": "judge",
+    "replay": "referee",
+    "answer": "referee",
+    "engine": "build",
+}
+_INTERRUPTED, _PIPE_CLOSED, _OUR_FAULT = 130, 141, 70
+
+
+class _Commands(Command, click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            raise usage_problem("commands.no_command", cmd_name, _COMMANDS)
+        command: click.Command = getattr(
+            import_module(f"{__name__}.{_COMMANDS[cmd_name]}"), f"{cmd_name}_command"
+        )
+        return command
+
+
+@click.group("yoromeki", cls=_Commands, invoke_without_command=True)
+@click.version_option(__version__, prog_name="yoromeki", help="help.version")
+@language_option
+@click.pass_context
+def _yoromeki(context: click.Context) -> None:
+    if not context.invoked_subcommand:
+        click.echo(context.get_help())
+
+
+def run(arguments: list[str]) -> int:
+    """Runs one command line, and gives its exit status."""
+    console.start(arguments)
+    try:
+        return int(
+            _yoromeki.main(arguments, "yoromeki", standalone_mode=False, windows_expand_args=False) or 0
+        )
+    except NotProved as refused:
+        console.show(refused.report.lines())
+        console.complain(Text("commands.nothing_written"))
+        return EXIT[refused.report.verdict]
+    except click.UsageError as error:
+        console.complain(InputError(*Command.explain(error).problems))
+    except InputError as error:
+        console.complain(error)
+    except (click.Abort, KeyboardInterrupt):
+        console.complain(Text("commands.interrupted"))
+        return _INTERRUPTED
+    return EXIT["bad input"]
+
+
+def main() -> None:
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os._exit(_PIPE_CLOSED)
+    except Exception as error:
+        if os.environ.get("YOROMEKI_DEBUG"):
+            raise
+        # Python's own status for a crash is 1, which here would say "findings".
+        console.complain(Text("commands.our_fault", error=f"{type(error).__name__}: {error}"))
+        status = _OUR_FAULT
+    sys.exit(status)

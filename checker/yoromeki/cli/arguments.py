@@ -1,0 +1,152 @@
+"""What the commands share: their flags, their help in both languages, and their exit statuses."""
+
+import functools
+import math
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import click
+
+from yoromeki import api
+from yoromeki.cli import console
+from yoromeki.diagnostics import InputError, refusal, suggestion
+from yoromeki.messages import LANGUAGES, Text
+from yoromeki.spelling import fold
+
+EXIT = {"proved": 0, "findings": 1, "bad input": 2, "undecided": 3}
+Function = Callable[..., Any]
+
+
+def _said(key: str) -> str:
+    return Text(key).say(console.language)
+
+
+class Command(click.Command):
+    """A command's help is the message `help.NAME`, and a flag's `help` is the key of its message."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.context_settings["help_option_names"] = ["-h", "--help"]
+
+    def get_short_help_str(self, limit: int = 45) -> str:
+        return _said(f"help.{self.name}")
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write(
+            f"{_said('help.usage')} {ctx.command_path} {' '.join(self.collect_usage_pieces(ctx))}\n\n"
+        )
+        formatter.write(f"{self.get_short_help_str()}\n")
+        flags = [one for one in self.get_params(ctx) if isinstance(one, click.Option)]
+        rows = [
+            (
+                (one.get_help_record(ctx) or "-")[0],
+                _said("help.help" if "--help" in one.opts else one.help or ""),
+            )
+            for one in flags
+        ]
+        sections = {"help.flags": rows}
+        if isinstance(self, click.Group):
+            sections["help.commands"] = [(name, _said(f"help.{name}")) for name in self.list_commands(ctx)]
+        for title, section in sections.items():
+            width = max(len(name) for name, _ in section)
+            formatter.write(
+                f"\n{_said(title)}\n" + "".join(f"  {name:<{width}}  {text}\n" for name, text in section)
+            )
+
+    @staticmethod
+    def explain(error: click.UsageError) -> InputError:
+        """Click's complaint, in the reader's language."""
+        see = Text("commands.see_help", command=error.ctx.command_path if error.ctx else "yoromeki")
+        if isinstance(error, click.NoSuchOption):
+            return refusal(
+                "commands.no_flag",
+                None,
+                suggestion(error.option_name, error.possibilities or ()) or see,
+                name=error.option_name,
+            )
+        if isinstance(error, click.BadOptionUsage):
+            return refusal("commands.flag_value", None, see, name=error.option_name)
+        if isinstance(error, click.BadParameter) and error.param:
+            name = (
+                error.param.opts[-1]
+                if isinstance(error.param, click.Option)
+                else error.param.human_readable_name
+            )
+            key = "commands.missing" if isinstance(error, click.MissingParameter) else "commands.bad_value"
+            return refusal(key, None, see, name=name, cause=error.message)
+        return refusal("commands.usage", None, see, cause=error.message)
+
+
+def usage_problem(key: str, name: str, known: Iterable[str]) -> InputError:
+    return refusal(
+        key, None, suggestion(name, known) or Text("commands.see_help", command="yoromeki"), name=name
+    )
+
+
+def command(name: str) -> Callable[[Function], click.Command]:
+    return lambda function: click.command(name, cls=Command)(language_option(function))
+
+
+def language_option(function: Function) -> Function:
+    choice = click.Choice(LANGUAGES, case_sensitive=False)
+    return click.option("--lang", type=choice, expose_value=False, help="help.lang")(function)
+
+
+def pieces(texts: Iterable[str]) -> list[str]:
+    """The items of a flag that may be given several times, each time with several."""
+    return [piece for text in texts for piece in re.split(r"[,\s]+", fold(text)) if piece]
+
+
+def whole_number(text: str, flag: str) -> int:
+    if not re.fullmatch(r"[-+]?[0-9]{1,18}", fold(text)):
+        raise refusal("commands.not_a_number", name=flag, text=text)
+    return int(fold(text))
+
+
+def parsed_settings(texts: Iterable[str]) -> dict[str, int]:
+    settings: dict[str, int] = {}
+    for piece in pieces(re.sub(r"\s*=\s*", "=", fold(text)) for text in texts):
+        name, equals, value = piece.partition("=")
+        if not equals:
+            raise refusal("commands.set_form", text=piece)
+        if settings.setdefault(name, whole_number(value, name)) != whole_number(value, name):
+            raise refusal("errors.set_twice", name=name)
+    return settings
+
+
+def parsed_options(texts: Iterable[str]) -> list[str]:
+    return [piece.strip() for text in texts for piece in fold(text).split(",") if piece.strip()]
+
+
+def choice_options(function: Function) -> Function:
+    function = click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="help.set")(
+        function
+    )
+    return click.option("--use", multiple=True, metavar="A,B", help="help.use")(function)
+
+
+def with_rules(function: Function) -> Function:
+    """Adds RULES, `--use` and `--set`, and passes the loaded rules in their place."""
+
+    @functools.wraps(function)
+    def loading(rules: str, use: tuple[str, ...], settings: tuple[str, ...], **rest: Any) -> Any:
+        return function(api.load(rules, parsed_options(use), parsed_settings(settings)), **rest)
+
+    return click.argument("rules")(choice_options(loading))
+
+
+def _seconds(context: click.Context, parameter: click.Parameter, text: str) -> float:
+    try:
+        seconds = float(fold(text))
+    except ValueError:
+        seconds = math.nan
+    if not seconds >= 0:
+        raise refusal("commands.not_seconds", text=text)
+    return seconds
+
+
+timeout_option = click.option(
+    "--timeout", default=str(api.DEFAULT_TIMEOUT), metavar="SECONDS", callback=_seconds, help="help.timeout"
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="help.json")

@@ -1,0 +1,53 @@
+"""`build`, and the commands that write one of its files."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from yoromeki.api import Rules
+from yoromeki.cli import console
+from yoromeki.cli.arguments import command, timeout_option, with_rules
+from yoromeki.files import write_all
+from yoromeki.messages import Text
+from yoromeki.play.page import Line
+
+output_file = click.option("-o", "--output", required=True, metavar="FILE", help="help.output_file")
+
+
+def prove(rules: Rules, timeout: float) -> None:
+    with console.progress(Text("commands.proving")) as progress:
+        rules.check(timeout=timeout, progress=progress)
+
+
+def write(texts: Mapping[Path, str]) -> None:
+    write_all(texts)
+    console.show(Line(Text("commands.wrote", file=path)) for path in texts)
+
+
+@command("build")
+@with_rules
+@click.option("-o", "--output", required=True, metavar="DIR", help="help.output_folder")
+@timeout_option
+def build_command(rules: Rules, output: str, timeout: float) -> None:
+    prove(rules, timeout)
+    console.show([*rules.proof().lines(), Line()])
+    write({Path(output) / name: text for name, text in rules.artifacts(console.language).items()})
+
+
+@command("engine")
+@with_rules
+@click.option(
+    "--target",
+    type=click.Choice(["python", "typescript"], case_sensitive=False),
+    default="python",
+    help="help.target",
+)
+@output_file
+@timeout_option
+def engine_command(
+    rules: Rules, target: Literal["python", "typescript"], output: str, timeout: float
+) -> None:
+    prove(rules, timeout)
+    write({Path(output): rules.engine(target, console.language)})

@@ -1,0 +1,91 @@
+"""The terminal: its language, its colours, and what it can print."""
+
+import codecs
+import io
+import json
+import locale
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+from typing import TextIO
+
+import click
+
+from yoromeki import cards
+from yoromeki.messages import LANGUAGES, Speakable, Text
+from yoromeki.play.page import Line, render
+from yoromeki.spelling import fold
+
+_COLOURS = {"good": "green", "bad": "red", "caution": "yellow"}
+_STAND_INS = dict(zip(cards.SUIT_SIGNS, cards.SUIT_LETTERS, strict=True)) | {"…": "...", "→": "->"}
+
+language = "en"
+
+
+def start(arguments: list[str]) -> None:
+    """The language is needed before the arguments are parsed, since help and usage errors speak it too."""
+    global language
+    own = arguments[: arguments.index("--")] if "--" in arguments else arguments
+    asked = [after for before, after in pairwise(own) if before == "--lang"]
+    asked += [argument.removeprefix("--lang=") for argument in own if argument.startswith("--lang=")]
+    language = next((fold(one) for one in reversed(asked) if fold(one) in LANGUAGES), None) or _of_locale()
+    codecs.register_error("yoromeki", _stand_in)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="yoromeki")
+
+
+def _of_locale() -> str:
+    names = (os.environ.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    name = next(filter(None, names), None) or locale.getlocale()[0] or ""
+    return "ja" if name.lower().startswith("ja") else "en"
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    from rich.cells import cell_len
+
+    # As many question marks as the character is wide, so that carets still line up.
+    missing = error.object[error.start : error.end]
+    return "".join(_STAND_INS.get(char) or "?" * cell_len(char) for char in missing), error.end
+
+
+def _painter(stream: TextIO) -> Callable[[str, str], str]:
+    if not stream.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return lambda text, tone: text
+    return lambda text, tone: (
+        click.style(text, fg=_COLOURS.get(tone), bold=tone in ("good", "bad", "heading"), dim=tone == "quiet")
+        if tone
+        else text
+    )
+
+
+def show(lines: Iterable[Line]) -> None:
+    print(render(lines, language, _painter(sys.stdout)))
+
+
+def show_json(data: object, *, indent: int | None = 2) -> None:
+    """ASCII only, so that the bytes are the same on every console."""
+    print(json.dumps(data, indent=indent), flush=True)
+
+
+def complain(words: Speakable) -> None:
+    paint = _painter(sys.stderr)
+    first_words = Text("words.error", message="").say(language)
+    for line in words.say(language).split("\n"):
+        print(paint(line, "bad" if line.startswith(first_words) else ""), file=sys.stderr)
+
+
+@contextmanager
+def progress(doing: Text) -> Iterator[Callable[[float], None]]:
+    """Gives a function that shows the share done. Only a terminal sees it, and it leaves no trace."""
+    if not sys.stderr.isatty():
+        yield lambda share: None
+        return
+    label = doing.say(language)
+    try:
+        yield lambda share: print(f"\r{label} {share:4.0%}", end="", file=sys.stderr, flush=True)
+    finally:
+        print("\r" + " " * (2 * len(label) + 5), end="\r", file=sys.stderr, flush=True)

@@ -1,0 +1,1 @@
+"""What is built from proved rules: engines, rulebooks and vectors."""

@@ -1,0 +1,74 @@
+"""Settles one argument at the table: who takes this trick, or what may be played to it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from yoromeki.cards import show_cards
+from yoromeki.core.asks import Ask, Say
+from yoromeki.core.program import Core
+from yoromeki.messages import Text, quoted
+from yoromeki.model.definitions import Definition, Rule
+from yoromeki.play import wording
+from yoromeki.play.adapter import Consultation
+from yoromeki.play.page import Line
+from yoromeki.play.troubles import Trouble, standing
+from yoromeki.play.wording import Named
+
+
+class Judgement(NamedTuple):
+    core: Core
+    consultation: Consultation
+
+    @property
+    def main_ask(self) -> Ask:
+        return self.consultation.query.checks[-1].ask
+
+    def lines(self) -> Iterator[Line]:
+        position, ask = self.consultation.position, self.main_ask
+        if self.consultation.troubles:
+            yield from trouble_lines(self.core, self.consultation.troubles)
+            return
+        yield Line(wording.trick_words(self.core, position))
+        yield from self._trick(ask) if ask.question.name == "winner" else self._hand(ask)
+        for rule, applies in ask.blamed:
+            if position.of(applies) and isinstance(rule, Rule):
+                names = quoted(key.name for key in rule.claim.targets)
+                yield Line(Text("commands.suspended", rule=Named(rule), names=names), 2, place=rule.span)
+
+    def _says(self, ask: Ask, say: Say) -> wording.Words:
+        return wording.say_words(self.core, ask, say, self.consultation.position)
+
+    def _trick(self, ask: Ask) -> Iterator[Line]:
+        position = self.consultation.position
+        deciding = [say for say in standing(ask, position) if say.rule.claim.form == "wins"]
+        for say in deciding:
+            yield Line(self._says(ask, say), tone="good", place=say.rule.span)
+            yield from sentence(say.rule, 2)
+        applying = [say for say in ask.says if say not in deciding and position.of(say.applies)]
+        for say in sorted(applying, key=lambda say: self.core.rank_of(say.rule.key)):
+            key = "commands.over" if say.rule.claim.form == "wins" else "position.cannot_win"
+            if key == "commands.over" and position.of(say.answer[0]) == position.of(ask.answer[0]):
+                key = "commands.agrees"
+            cards = show_cards(position.of(say.answer[0]))
+            yield Line(Text(key, rule=Named(say.rule), cards=cards), 2, place=say.rule.span)
+
+    def _hand(self, ask: Ask) -> Iterator[Line]:
+        position = self.consultation.position
+        yield Line(Text("position.hand", cards=show_cards(position.of(self.core.queries.hand))))
+        yield Line(Text("commands.may_play", cards=show_cards(position.of(ask.answer[0]))), tone="good")
+        for say in standing(ask, position):
+            yield Line(self._says(ask, say), 2, place=say.rule.span)
+            yield from sentence(say.rule, 4)
+
+
+def sentence(definition: Definition, indent: int) -> Iterator[Line]:
+    if definition.prose.say("en"):
+        yield Line(definition.prose, indent, "quiet")
+
+
+def trouble_lines(core: Core, troubles: list[Trouble]) -> Iterator[Line]:
+    for index, trouble in enumerate(troubles):
+        yield from [Line()] if index else []
+        yield Line(wording.headline(trouble), tone="bad")
+        yield from (Line(words, 2) for words in wording.scene(core, trouble))
+        yield from (Line(words, 2, place=one.span) for words, one in wording.charges(core, trouble))

@@ -1,0 +1,1 @@
+"""Core to z3: obligations, witnesses and differences."""

@@ -1,0 +1,201 @@
+"""The line that would settle each finding."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from yoromeki import cards
+from yoromeki.core.asks import LegalAsk
+from yoromeki.messages import Text
+from yoromeki.model.definitions import Definition, Key, Model, Rule
+from yoromeki.model.order import rules_above
+from yoromeki.model.vocabulary import Type
+from yoromeki.play.troubles import Trouble
+from yoromeki.play.wording import Words, label
+from yoromeki.proof.findings import Finding
+
+Pair = tuple[Key, Key]
+Advice = tuple[str | None, list[Words]]
+# A first guess at a missing answer. Any other is the table's to choose.
+_SOME_ANSWER = {
+    Type.TRUTH: "false",
+    Type.NUMBER: "0",
+    Type.PLAYER: "first_speaker",
+    Type.OUTCOME: "draw",
+    Type.DIRECTION: "forward",
+    Type.CONTRACT: "redeal",
+}
+_ANY_MOVE = {
+    "play": "may play hand",
+    "discard": "may discard hand",
+    "call": "may call deck",
+    "declare": "must not declare",
+}
+
+
+def advised(model: Model, findings: list[Finding], left_out: Collection[Pair]) -> list[Finding]:
+    advisor = _Advisor(model, findings, left_out)
+    results = []
+    for finding in findings:
+        fix, help = advisor.advise(finding)
+        results.append(replace(finding, fix=fix, help=tuple(help)))
+    return results
+
+
+def unused_name(model: Model, wanted: str) -> str:
+    names = (wanted + (f"_{number}" if number > 1 else "") for number in range(1, len(model.rules) + 3))
+    return next(name for name in names if name not in model.names["rule"])
+
+
+class _Advisor:
+    def __init__(self, model: Model, findings: list[Finding], left_out: Collection[Pair]) -> None:
+        self._model, self._left_out = model, left_out
+        self._above = rules_above(model)
+        self._pairs = [
+            (finding.named[0].key, finding.named[1].key)
+            for finding in findings
+            if finding.kind == "conflict" and finding.question != "definition"
+        ]
+
+    def advise(self, finding: Finding) -> Advice:
+        trouble = finding.trouble
+        if finding.kind == "broken" and finding.question == "promise":
+            name = finding.named[0].name
+            return f'waive {name}: en "the reason"', [Text("findings.help_waive", name=name)]
+        if not trouble:
+            return None, [Text("findings.help_example")]
+        if finding.question == "definition":
+            option = next(label(one) for one in finding.named if one.option)
+            return f"drop option {option}", [Text("findings.help_drop_option", other=option)]
+        if finding.kind == "conflict":
+            return self._conflict(trouble)
+        if finding.kind == "stuck":
+            return self._stuck(trouble)
+        if finding.kind == "tie":
+            line = self._tie(trouble)
+        elif finding.kind == "gap":
+            line = self._gap(finding, trouble)
+        else:
+            line = self._unwinnable(finding, trouble)
+        return line, [Text(f"findings.help_{finding.kind}", line=line)]
+
+    def _is_own(self, rule: Definition) -> bool:
+        return not rule.span.source.shipped
+
+    def _settled_by(self, higher: Key, lower: Key) -> tuple[int, int]:
+        """How many findings this priority settles, and how many of the conflicts behind them."""
+        ups = self._above[higher] | {higher}
+
+        def ordered(up: Key, down: Key) -> bool:
+            return up in ups and (down is lower or lower in self._above[down])
+
+        reported, behind = (
+            sum(ordered(a, b) or ordered(b, a) for a, b in pairs) for pairs in (self._pairs, self._left_out)
+        )
+        return reported, behind
+
+    def _line(self, rule: Definition, higher: Key, lower: Key) -> str:
+        if self._is_own(rule):
+            return f"yields to {higher.name}" if lower is rule.key else f"overrides {lower.name}"
+        return (
+            f"ruling {unused_name(self._model, f'{higher.name}_first')}: {higher.name} overrides {lower.name}"
+        )
+
+    def _conflict(self, trouble: Trouble) -> Advice:
+        rule, other = trouble.culprits
+        rivals = [b if a is rule.key else a for a, b in self._pairs if rule.key in (a, b)]
+        # The priorities that settle this pair: its own two, and those that pass through a rival.
+        choices = (
+            [(other.key, rule.key), (rule.key, other.key)]
+            if self._is_own(rule)
+            else [(rule.key, other.key), (other.key, rule.key)]
+        )
+        choices += [(rival, rule.key) for rival in rivals if other.key in self._above[rival]]
+        choices += [(rule.key, rival) for rival in rivals if rival in self._above[other.key]]
+        best = max(choices, key=lambda pair: self._settled_by(*pair))
+        line, count = self._line(rule, *best), self._settled_by(*best)[0]
+        first = (
+            Text("findings.help_to_rule", line=line, rule=rule.name)
+            if self._is_own(rule)
+            else Text("words.add", line=line)
+        )
+        favoured, beaten = (other, rule) if best[0] is rule.key else (rule, other)
+        wish = Text("findings.wish_rule", rule=favoured.name)
+        if isinstance(favoured, Rule) and favoured.claim.form == "wins":
+            named = next(say.answer[0] for say in trouble.ask.says if say.rule is favoured)
+            wish = Text("findings.wish_wins", cards=cards.show_cards(trouble.position.of(named)))
+        return line, [
+            Text("findings.help_settles", help=first, count=count) if count > 1 else first,
+            Text("findings.help_or", line=self._line(rule, favoured.key, beaten.key), wish=wish),
+        ]
+
+    def _restated(self, rule: Rule, claim: str) -> str:
+        condition = f" when {_one_line(rule.claim.condition.span.text)}" if rule.claim.condition else ""
+        return f"{'' if self._is_own(rule) else f'replace rule {rule.name}: '}{claim}{condition}"
+
+    def _tie(self, trouble: Trouble) -> str:
+        (rule,) = trouble.culprits
+        assert isinstance(rule, Rule) and rule.claim.subject
+        return self._restated(rule, f"first({_one_line(rule.claim.subject.span.text)}) wins")
+
+    def _stuck(self, trouble: Trouble) -> Advice:
+        rules = [one for one in trouble.culprits if isinstance(one, Rule)]
+        if not isinstance(trouble.ask, LegalAsk):
+            return None, [Text("findings.help_narrow", rule=rules[0].name)]
+        # Softening one rule frees the moves that it alone forbade.
+        rule = rules[0]
+        claim = rule.claim
+        subject = (
+            _one_line(claim.subject.span.text)
+            if claim.subject
+            else "".join(key.name for key in claim.targets)
+        )
+        mood = "must" if claim.form == "must" else "must not"
+        line = self._restated(rule, " ".join(filter(None, (mood, claim.verb, subject, "if possible"))))
+        return line, [
+            Text(
+                "findings.help_stuck_own" if self._is_own(rule) else "findings.help_stuck",
+                line=line,
+                rule=rule.name,
+            )
+        ]
+
+    def _gap(self, finding: Finding, trouble: Trouble) -> str:
+        question = trouble.ask.question
+        built_in = question.name if question.level < 0 else ""
+        if built_in == "winner":
+            claim = "first(trick) wins"
+        elif built_in == "bid":
+            offer = finding.core.state.offer
+            claim = "may bid" if trouble.position.has(offer) and trouble.position.of(offer) else "may pass"
+        elif built_in == "suit_led":
+            claim = "suit_led is suit(first(trick - jokers))"
+        else:
+            kind = self._model.types.get(question)
+            claim = (
+                _ANY_MOVE.get(built_in)
+                or f"{question.name} is {_SOME_ANSWER.get(kind, 'none') if kind else ''}"
+            )
+        rules = dict.fromkeys(rule.key for rule in self._model.answering.get(question, []))
+        lowest = [key.name for key in rules if not any(key in self._above[other] for other in rules)]
+        rank = f" yields to {', '.join(lowest)}" if lowest else ""
+        return f"ruling {unused_name(self._model, f'{question.name}_otherwise')}: {claim}{rank}"
+
+    def _unwinnable(self, finding: Finding, trouble: Trouble) -> str:
+        count = trouble.position.of(finding.core.state.bid)
+        bidding = [
+            rule
+            for question, rules in self._model.answering.items()
+            if question.name == "bid"
+            for rule in rules
+        ]
+        allowing = dict.fromkeys(
+            rule.name for rule in bidding if rule.claim.form != "must_not" and rule.claim.verb != "pass"
+        )
+        rank = f" overrides {', '.join(allowing)}" if allowing else ""
+        return (
+            f"ruling {unused_name(self._model, f'no_bid_of_{count}')}: must not bid when bid == {count}{rank}"
+        )
+
+
+def _one_line(text: str) -> str:
+    return " ".join(" ".join(line.partition("#")[0] for line in text.splitlines()).split())

@@ -1,0 +1,143 @@
+"""The whole check: examples, every question at every step, promises and warnings."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from yoromeki.core import expr as x
+from yoromeki.core.expr import FALSE
+from yoromeki.core.program import Core
+from yoromeki.core.promises import is_kept
+from yoromeki.core.state import At
+from yoromeki.core.steps import Step
+from yoromeki.diagnostics import refusal
+from yoromeki.messages import Text
+from yoromeki.model.definitions import GAME_QUESTIONS, WINNABLE
+from yoromeki.model.order import rules_above
+from yoromeki.play import wording
+from yoromeki.play.examples import Failure, run_examples
+from yoromeki.proof import possibilities
+from yoromeki.proof.advice import advised
+from yoromeki.proof.causes import Inquiry
+from yoromeki.proof.explorer import Explorer, NoGame
+from yoromeki.proof.findings import Finding, Open, Report
+from yoromeki.proof.idle import cautions
+from yoromeki.proof.solver import Clock, OutOfTime, Solver
+from yoromeki.proof.witness import Referee
+
+# Once there is a finding the verdict is settled, and the slow search for more gets only this long.
+_SECONDS_FOR_MORE = 15.0
+
+
+def check(whole: Core, seconds: float, progress: Callable[[float], None]) -> Report:
+    """`progress` is told the share of the steps that is done."""
+    loaded, clock = whole.loaded, Clock(seconds)
+    report = Report(loaded.model, whole.choice)
+    cores = whole.by_shape()
+    if not cores:
+        raise refusal("errors.no_combination")
+    report.combinations = sum(core.setup.combinations() for core in cores)
+    report.examples, failures = run_examples(loaded)
+    explorers = [Explorer(core, clock) for core in cores]
+    referee = Referee(loaded)
+    inquiry = Inquiry(referee, rules_above(loaded.model))
+    work = [(explorer, step) for explorer in explorers for step in explorer.core.steps.values()]
+    for index, (explorer, step) in enumerate(work):
+        progress(index / len(work))
+        try:
+            _require_a_deal(explorer.core, step, clock)
+            inquiry.examine(explorer, step)
+        except OutOfTime:
+            asked = [one.ask.question for one in step.checks if one.trouble is not FALSE]
+            report.open += map(Open, asked or [GAME_QUESTIONS["void_deal"]])
+    for core in cores:
+        _note_coverage(report, core)
+    _settle_slowly(inquiry, report, clock, has_findings=bool(failures))
+    found = [*inquiry.findings.values(), *_possibilities(explorers, referee, report, clock)]
+    findings = [*sorted(found, key=_plainest_first), *map(_broken_example, failures)]
+    report.findings = advised(loaded.model, findings, inquiry.left_out)
+    report.open = list(dict.fromkeys(report.open))
+    report.obligations = [one for explorer in explorers for one in explorer.obligations]
+    with suppress(OutOfTime):
+        report.warnings += cautions(explorers, clock)
+    return report
+
+
+def _require_a_deal(core: Core, step: Step, clock: Clock) -> None:
+    """A combination in which the cards cannot be dealt would be proved for nothing."""
+    shape = core.state.shape
+    short = x.less(x.count(shape.deck), x.number(shape.players * shape.hand_size))
+    if (
+        step.at is At.DEAL
+        and short is not FALSE
+        and (position := Solver(core.setup.constraints, clock).solve(short))
+    ):
+        raise core.lowerer.deck_too_small(position.of(shape.deck).bit_count())
+
+
+def _note_coverage(report: Report, core: Core) -> None:
+    asked = {one.ask.question for step in core.steps.values() for one in step.checks}
+    questions = [*GAME_QUESTIONS.values(), *(one.key for one in core.model.questions)]
+    report.questions = {key: None for key in questions if key in asked or key in report.questions}
+    promises = [*([WINNABLE] if core.flow.knows_winnable else []), *(one.key for one in core.model.promises)]
+    report.promises = {
+        **report.promises,
+        **{key: None for key in promises if is_kept(core.setup, key) is not FALSE},
+    }
+
+
+def _settle_slowly(inquiry: Inquiry, report: Report, clock: Clock, *, has_findings: bool) -> None:
+    """The suspects that guided play did not reach share the time that is left."""
+    budget = Clock(_SECONDS_FOR_MORE, clock) if has_findings or inquiry.findings else clock
+    for index, suspect in enumerate(inquiry.unsettled):
+        if inquiry.is_reported(suspect.cause):
+            continue
+        suspect.explorer.clock = Clock(budget.left / min(3, len(inquiry.unsettled) - index), budget)
+        try:
+            result = suspect.explorer.find_slowly(suspect.sought)
+        except OutOfTime:
+            result = NoGame.UNKNOWN
+        suspect.explorer.clock = clock
+        if result is NoGame.UNKNOWN:
+            report.open.append(Open(suspect.cause.question, suspect.cause.kind, suspect.culprits))
+        elif result is not NoGame.IMPOSSIBLE:
+            inquiry.report(result)
+            budget = Clock(_SECONDS_FOR_MORE, budget)
+
+
+def _possibilities(
+    explorers: list[Explorer], referee: Referee, report: Report, clock: Clock
+) -> list[Finding]:
+    broken: dict[object, Finding] = {}
+    for explorer in explorers:
+        for step in explorer.core.steps.values():
+            for goal in (goal for goal in step.goals if goal.promise not in broken):
+                try:
+                    result = possibilities.examine(explorer, referee, step, goal)
+                except OutOfTime:
+                    result = NoGame.UNKNOWN
+                if isinstance(result, Finding):
+                    broken[goal.promise] = result
+                elif result:
+                    report.open.append(Open(goal.promise.key, "broken", (goal.promise,)))
+    return list(broken.values())
+
+
+def _plainest_first(finding: Finding) -> tuple[int, int]:
+    order = [*GAME_QUESTIONS]
+    return len(finding.use), order.index(finding.question) if finding.question in order else len(order)
+
+
+def _broken_example(failure: Failure) -> Finding:
+    case, core = failure.case, failure.core
+    scene: list[wording.Words] = [" ".join(case.span.text.split())]
+    charges = [(Text("position.decides", rule=wording.Named(rule)), rule.span) for rule in failure.rules]
+    if failure.trouble:
+        scene.append(wording.headline(failure.trouble))
+    elif failure.got:
+        scene.append(Text("findings.got", got=wording.value_words(*failure.got)))
+    headline = Text("findings.broken_example", title=failure.example.prose.title)
+    question = failure.question.name if failure.question else "example"
+    where = (Text("findings.the_example"), case.span)
+    return Finding(
+        "broken", question, failure.rules, case.span, core, headline, tuple(scene), (where, *charges)
+    )

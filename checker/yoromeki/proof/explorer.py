@@ -1,0 +1,207 @@
+"""Answers one kind of question: can a real game stand at this step with this condition true?
+
+"No" rests on facts that hold in every real game, or on z3 playing out every game. "Yes" is a game that
+the interpreter has played. Anything else is left open.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from enum import Enum, auto
+from functools import cached_property
+from random import Random
+from typing import Generic, NamedTuple, TypeVar
+
+from yoromeki.core import expr as x
+from yoromeki.core.expr import FALSE, Expr
+from yoromeki.core.facts import Facts
+from yoromeki.core.program import Core
+from yoromeki.core.state import At
+from yoromeki.play.evaluate import Position
+from yoromeki.play.game import Game, Table
+from yoromeki.play.troubles import each_move
+from yoromeki.proof import plainness
+from yoromeki.proof.guide import Guide
+from yoromeki.proof.plan import Plan, plan_for
+from yoromeki.proof.solver import Clock, Solution, Solver
+from yoromeki.proof.unroll import Frame, frames
+
+T = TypeVar("T")
+_POSITIONS = 4
+_ATTEMPTS = 8
+_WHOLE_DEALS = 3
+
+
+class NoGame(Enum):
+    IMPOSSIBLE = auto()
+    UNKNOWN = auto()
+
+
+class Sought(NamedTuple, Generic[T]):
+    """A position to reach. The condition may read the step's parameters: it then holds for some move.
+
+    `accept` sees each game that gets there, stopped at the step, and the position with that move. Guided
+    play does not look for troubles on the way, so it is for `accept` to replay the game.
+    """
+
+    at: At
+    condition: Expr
+    accept: Callable[[Game, Position], T | None]
+    wishes: Sequence[Expr] = ()  # what should hold too if it can, before the usual plainness
+
+
+class Obligation(NamedTuple):
+    """Assertions that z3 found cannot all hold, for another solver to confirm."""
+
+    at: At
+    assertions: tuple[Expr, ...]
+
+
+class _Arrived(Exception):
+    """Ends an attempt at guided play."""
+
+
+class Explorer:
+    def __init__(
+        self, core: Core, clock: Clock, also: Callable[[At], Sequence[Expr]] = lambda at: ()
+    ) -> None:
+        """`also` gives further facts, which narrow the games of interest."""
+        self.core, self.clock, self._also = core, clock, also
+        self.obligations: list[Obligation] = []
+        self._solvers: dict[tuple[At, bool], Solver] = {}
+        self._with_history: set[At] = set()
+        self._frames: list[Frame] = []
+
+    @cached_property
+    def table(self) -> Table:
+        return Table(self.core, lambda check: False)
+
+    def _solver(self, at: At, *, history: bool, sizes: bool = False) -> Solver:
+        facts = Facts(self.core, at)
+        if (at, sizes) not in self._solvers:
+            dear = [*facts.history(), *facts.sizes(), *self._also(at)] if sizes else []
+            self._solvers[at, sizes] = Solver(
+                [*self.core.setup.constraints, *facts.basic(), *dear], self.clock
+            )
+        solver = self._solvers[at, sizes]
+        if history and not sizes and at not in self._with_history:
+            self._with_history.add(at)
+            solver.assume([*facts.history(), *self._also(at)])
+        solver.clock = self.clock
+        return solver
+
+    def _refuted(self, at: At, solver: Solver, *conditions: Expr) -> None:
+        self.obligations.append(Obligation(at, (*solver.facts, *conditions)))
+
+    def sketch(self, at: At, *conditions: Expr, history: bool = True) -> Solution | None:
+        """A position from a superset of the real ones. None means that no real game has the conditions."""
+        if FALSE in conditions:
+            return None
+        solver = self._solver(at, history=False)
+        solution = solver.solve(*conditions)
+        if solution and history and at not in self._with_history:
+            solution = self._solver(at, history=True).solve(*conditions)
+        if not solution:
+            self._refuted(at, solver, *conditions)
+        return solution
+
+    def plainest_sketch(self, at: At, conditions: Sequence[Expr], wishes: Sequence[Expr]) -> Solution | None:
+        found = self._solver(at, history=True).prefer(conditions, wishes)
+        return found[0] if found else None
+
+    def find(self, sought: Sought[T]) -> T | NoGame:
+        result = self.find_quickly(sought)
+        return self.find_slowly(sought) if result is NoGame.UNKNOWN else result
+
+    def find_quickly(self, sought: Sought[T]) -> T | NoGame:
+        """Guided play towards the plainest sketches, trick by trick."""
+        at, solver = sought.at, self._solver(sought.at, history=True)
+        needed = [sought.condition, *Facts(self.core, at).own_hand_size()]
+        sketched = False
+        for _, position in zip(range(_POSITIONS), self._sketches(solver, sought, needed), strict=False):
+            sketched = True
+            plan = plan_for(self.core, at, sought.condition, position, whole_deal=False)
+            if (result := self._play(sought, plan, _ATTEMPTS)) is not None:
+                return result
+        if sketched or solver.solve(*needed):
+            return NoGame.UNKNOWN
+        self._refuted(at, solver, *needed)
+        return NoGame.IMPOSSIBLE
+
+    def _sketches(self, solver: Solver, sought: Sought[T], needed: list[Expr]) -> Iterator[Solution]:
+        state, at = self.core.state, sought.at
+        if options := plainness.few_options(self.core):
+            if not (fewest := solver.prefer(needed, options)):
+                return
+            needed = [*needed, *fewest[1]]
+        wishes = [*sought.wishes, *plainness.ordinary_game(self.core, at)]
+        tricks = range(1, state.trick_number.high + 1) if at > At.OPEN else [1]
+        for trick in tricks:
+            if found := solver.prefer([*needed, x.is_(state.trick_number, trick)], wishes):
+                yield found[0]
+
+    def find_slowly(self, sought: Sought[T]) -> T | NoGame:
+        """With every card counted, and then with z3 playing the tricks itself."""
+        at, solver = sought.at, self._solver(sought.at, history=True, sizes=True)
+        needed = [sought.condition]
+        for _ in range(_WHOLE_DEALS):
+            position = next(self._sketches(solver, sought, needed), None)
+            if not position:
+                break
+            plan = plan_for(self.core, at, sought.condition, position, whole_deal=True)
+            if (result := self._play(sought, plan, _ATTEMPTS if at > At.OPEN else 8 * _ATTEMPTS)) is not None:
+                return result
+            needed.append(self._another_opening(position))
+        if not solver.solve(sought.condition):
+            self._refuted(at, solver, sought.condition)
+            return NoGame.IMPOSSIBLE
+        return self._unrolled(sought) if at > At.OPEN else NoGame.UNKNOWN
+
+    def _another_opening(self, position: Position) -> Expr:
+        s = self.core.state
+        return x.not_(x.and_(*(x.is_(one, position.of(one)) for one in (s.napoleon, s.bid, s.trump))))
+
+    def _unrolled(self, sought: Sought[T]) -> T | NoGame:
+        solver = self._solver(At.OPEN, history=True, sizes=True)
+        self._frames = self._frames or list(frames(self.core))
+        verdict = NoGame.IMPOSSIBLE
+        for frame in (frame for frame in self._frames if frame.at is sought.at):
+            needed = [frame.reached, frame.then.apply(sought.condition)]
+            if not solver.solve(*needed):
+                if FALSE not in needed:
+                    self._refuted(sought.at, solver, *needed)
+                continue
+            verdict = NoGame.UNKNOWN
+            wishes = [*plainness.few_options(self.core), *plainness.ordinary_game(self.core, At.CONTRACT)]
+            for _ in range(_WHOLE_DEALS):
+                if not (found := solver.prefer(needed, wishes)):
+                    break
+                position = found[0]
+                script = [{name: position.of(value) for name, value in move.items()} for move in frame.plays]
+                plan = plan_for(self.core, At.OPEN, sought.condition, position, whole_deal=True)
+                if (result := self._play(sought, replace(plan, script=script), 8 * _ATTEMPTS)) is not None:
+                    return result
+                needed.append(self._another_opening(position))
+        return verdict
+
+    def _play(self, sought: Sought[T], plan: Plan, attempts: int) -> T | None:
+        read = x.variables(sought.condition)
+        parameters = [one for one in self.core.steps[sought.at].parameters if one.variable in read]
+        results: list[T] = []
+
+        def on_arrival(game: Game) -> None:
+            if game.at is sought.at:
+                for position in each_move(parameters, game.position):
+                    if position.of(sought.condition):
+                        result = sought.accept(game, position)
+                        results.extend([] if result is None else [result])
+                        raise _Arrived
+
+        guide = Guide(self.table, plan, on_arrival, Random(0))
+        for _ in range(attempts):
+            self.clock.check()
+            try:
+                guide.attempt()
+            except _Arrived:
+                if results:
+                    return results[0]
+        return None

@@ -1,0 +1,55 @@
+"""What makes one position plainer to show than another."""
+
+from yoromeki import cards
+from yoromeki.core import expr as x
+from yoromeki.core.expr import Expr
+from yoromeki.core.program import Core
+from yoromeki.core.state import At
+from yoromeki.model.vocabulary import NOBODY, Phase
+
+_SUITS = [x.card_set(suit) for suit in cards.SUIT_CARDS]
+_MIDDLING = x.card_set(sum(cards.RANK_CARDS[2:8]))
+
+
+def few_options(core: Core) -> list[Expr]:
+    wishes = []
+    for key, variable in core.setup.variables.items():
+        if key.kind == "setting":
+            usual = core.model.settings[key].default
+            for slack in (2, 1, 0):
+                wishes.append(
+                    x.and_(
+                        x.at_most(x.number(usual - slack), variable),
+                        x.at_most(variable, x.number(usual + slack)),
+                    )
+                )
+    return [
+        x.not_(variable) for key, variable in core.setup.variables.items() if key.kind == "option"
+    ] + wishes
+
+
+def ordinary_game(core: Core, at: At) -> list[Expr]:
+    """Seat 0 is Napoleon with an adjutant, nothing is declared, and middling cards follow suit."""
+    s = core.state
+    if at is At.DEAL:
+        return []
+    quiet = [x.at_most(s.bids_made, x.ONE), x.at_most(s.passes, x.number(s.shape.players))]
+    if at in (At.REVIEW, At.BID, At.CHOOSE):
+        return quiet
+    wishes = [x.not_(x.or_(*by_seat)) for by_seat in s.declared.values()]
+    wishes += [
+        x.is_(s.bids_made, 1),
+        x.is_(s.napoleon, 0),
+        x.not_(x.is_(s.adjutant, NOBODY)) if at > At.DISCARD else x.TRUE,
+    ]
+    if Phase.AUCTION in s.shape.phases:
+        wishes.append(x.not_(x.is_(s.trump, cards.NO_SUIT)))
+    if at in (At.PLAY, At.TRICK):
+        wishes += [x.not_(s.backward), x.is_(s.leader, 0)]
+        wishes += [x.within(card, _MIDDLING) for card in s.table]
+        led = x.union(*(x.if_(x.meets(s.table[0], suit), suit, x.EMPTY) for suit in _SUITS))
+        wishes += [x.within(card, led) for card in s.table[1:]]
+        wishes.append(x.not_(x.meets(s.table[0], x.select(s.trump, _SUITS, x.EMPTY))))
+    if at is At.PLAY:
+        wishes += [x.at_most(s.position, x.number(place)) for place in (1, 0)]
+    return wishes

@@ -1,0 +1,88 @@
+"""`possible` promises: each needs a replayed game under every combination of options."""
+
+from yoromeki.cards import each_card
+from yoromeki.core import expr as x
+from yoromeki.core.expr import Expr, Substitution
+from yoromeki.core.program import Core
+from yoromeki.core.steps import Goal, Step
+from yoromeki.messages import Text
+from yoromeki.play.evaluate import Position
+from yoromeki.play.game import Game
+from yoromeki.play.wording import promise_words
+from yoromeki.proof import plainness
+from yoromeki.proof.explorer import Explorer, NoGame, Sought
+from yoromeki.proof.findings import Finding
+from yoromeki.proof.solver import Solver
+from yoromeki.proof.witness import Referee
+
+
+def examine(explorer: Explorer, referee: Referee, step: Step, goal: Goal) -> Finding | NoGame | None:
+    """A finding if some combination has no such game, `UNKNOWN` if that stays open, and else nothing."""
+    core = explorer.core
+    variables = list(core.setup.variables.values())
+    uncovered = Solver([*core.setup.constraints, goal.active], explorer.clock)
+
+    def accept(game: Game, _: Position) -> Expr | None:
+        replayed = referee.replay(game)
+        visits = [taken.position for taken in replayed.game.history if taken.step.at is step.at]
+        fixed = [one for one in replayed.game.core.steps[step.at].goals if one.promise is goal.promise]
+        if replayed.illegal is None and any(position.of(one.reached) for one in fixed for position in visits):
+            return _also_legal_under(game, x.and_(step.calm, goal.reached))
+        return None
+
+    # Each game found serves every combination under which it goes just the same way.
+    while next_one := uncovered.prefer([], plainness.few_options(core)):
+        values = {variable: next_one[0].of(variable) for variable in variables}
+        this_one = x.and_(*(x.is_(variable, value) for variable, value in values.items()))
+        result = explorer.find(Sought(step.at, x.and_(this_one, step.calm, goal.reached), accept))
+        if result is NoGame.UNKNOWN:
+            return result
+        if result is NoGame.IMPOSSIBLE:
+            return _broken(Core(core.loaded, core.setup.fixing(values)), goal)
+        uncovered.assume([x.not_(x.or_(result, this_one))])
+    return None
+
+
+def _also_legal_under(game: Game, arrival: Expr) -> Expr:
+    """The combinations under which every step of this game is calm, legal and ends in the same state."""
+    s = game.state
+    if not game.core.choice.open:
+        return x.TRUE
+    conditions = [x.is_(one, game.position.of(one)) for one in (s.shape.deck, s.shape.point_cards)]
+    state = [*s.dealt, s.kitty, *s.initial]
+    for step, position in game.history:
+        before = Substitution({one: x.constant(one.kind, position.of(one)) for one in state})
+        moves = [one.variable for one in step.parameters]
+        move = Substitution({one: x.constant(one.kind, position.of(one)) for one in moves})
+        conditions.append(_for_every_move(before.apply(step.calm), moves))
+        conditions.append(move.apply(before.apply(step.guard)))
+        conditions += [
+            x.is_(move.apply(before.apply(value)), position.of(value)) for value in step.updates.values()
+        ]
+    at_the_end = Substitution({one: x.constant(one.kind, game.values[one]) for one in state})
+    return x.and_(*conditions, at_the_end.apply(arrival))
+
+
+def _for_every_move(condition: Expr, parameters: list[Expr]) -> Expr:
+    for parameter in parameters:
+        if parameter in x.variables(condition):
+            values = (
+                each_card(parameter.mask)
+                if parameter.kind == "set"
+                else range(parameter.low, parameter.high + 1)
+            )
+            condition = x.and_(
+                *(
+                    Substitution({parameter: x.constant(parameter.kind, value)}).apply(condition)
+                    for value in values
+                )
+            )
+    return condition
+
+
+def _broken(core: Core, goal: Goal) -> Finding:
+    promise = goal.promise
+    charges = ((promise_words(promise), promise.span),)
+    return Finding(
+        "broken", "promise", (promise,), promise.span, core, Text("findings.broken_possible"), (), charges
+    )

@@ -1,0 +1,153 @@
+"""An incremental z3 solver that speaks core expressions. No other file touches z3."""
+
+import threading
+import time
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import z3
+
+from yoromeki.core.expr import FALSE, TRUE, Expr
+from yoromeki.play.evaluate import Position
+from yoromeki.proof.smt import Script, width
+
+
+class OutOfTime(Exception):
+    """No answer was reached. It is never taken for "no"."""
+
+
+class Clock:
+    def __init__(self, seconds: float, within: "Clock | None" = None) -> None:
+        self._end = time.monotonic() + (min(seconds, within.left) if within else seconds)
+
+    @property
+    def left(self) -> float:
+        return self._end - time.monotonic()
+
+    def check(self) -> None:
+        if self.left <= 0:
+            raise OutOfTime
+
+
+class Solution(Position):
+    """A position that z3 found. A variable that the solver never met has its lowest value."""
+
+    __slots__ = ("_model", "_solver")
+
+    def __init__(self, solver: "Solver", model: Any) -> None:
+        super().__init__({})
+        self._solver, self._model = solver, model
+
+    def lookup(self, variable: Expr) -> int:
+        term = self._solver.term(variable)
+        if term is None:
+            return variable.low
+        value = self._model.eval(term, model_completion=True)
+        if variable.kind == "bool":
+            return int(z3.is_true(value))
+        if variable.kind == "set":
+            return int(value.as_long()) & variable.mask
+        return min(max(int(value.as_signed_long()), variable.low), variable.high)
+
+
+class Solver:
+    def __init__(self, facts: Iterable[Expr], clock: Clock) -> None:
+        self.clock = clock
+        self.facts: list[Expr] = []
+        # A context of its own makes the answers independent of whatever was solved before.
+        self._context = z3.Context()
+        self._z3 = z3.SolverFor("QF_FD", ctx=self._context)
+        self._z3.set(ctrl_c=False)
+        self._script = Script()
+        self._literals: dict[Expr, Any] = {}
+        self._terms: dict[Expr, Any] = {}
+        self._assumed: list[Expr] = []
+        self.assume(facts)
+
+    def assume(self, facts: Iterable[Expr]) -> None:
+        for fact in facts:
+            if fact is not TRUE:
+                self.facts.append(fact)
+                self._script.assert_(fact)
+
+    def term(self, variable: Expr) -> Any:
+        if variable not in self._terms and (name := self._script.declared.get(variable)):
+            boolean = variable.kind == "bool"
+            self._terms[variable] = (
+                z3.Bool(name, self._context) if boolean else z3.BitVec(name, width(variable), self._context)
+            )
+        return self._terms.get(variable)
+
+    def solve(self, *conditions: Expr) -> Solution | None:
+        """A position in which the facts and the conditions hold, or none if there is no such thing."""
+        self._assumed = [condition for condition in dict.fromkeys(conditions) if condition is not TRUE]
+        if FALSE in self._assumed:
+            self._assumed = []
+            return None
+        self.clock.check()
+        for condition in self._assumed:
+            if condition not in self._literals:
+                self._literals[condition] = z3.Bool(self._script.literal(condition), self._context)
+        verdict = self._run(self._script.take(), [self._literals[one].as_ast() for one in self._assumed])
+        if verdict == z3.Z3_L_FALSE:
+            return None
+        if verdict != z3.Z3_L_TRUE:
+            raise OutOfTime
+        return Solution(self, self._z3.model())
+
+    def _run(self, commands: str, assumptions: list[Any]) -> object:
+        """z3 works in a thread of its own, so that the clock and Ctrl-C can stop it at once."""
+        context, solver = self._context.ref(), self._z3.solver
+        results: list[object] = []
+        finished = threading.Event()
+
+        def work() -> None:
+            try:
+                array = (z3.Ast * len(assumptions))(*assumptions)
+                results.append(z3.Z3_solver_check_assumptions(context, solver, len(assumptions), array))
+            except z3.Z3Exception as error:
+                results.append(error)
+            finally:
+                finished.set()
+
+        if commands:
+            self._z3.from_string(commands)
+        threading.Thread(target=work, daemon=True).start()
+        try:
+            in_time = finished.wait(min(max(self.clock.left, 0), threading.TIMEOUT_MAX))
+        finally:
+            while not finished.is_set():
+                self._context.interrupt()
+                finished.wait(0.01)
+        if not in_time:
+            self._restart()
+            raise OutOfTime
+        if isinstance(results[0], Exception):
+            raise results[0]
+        return results[0]
+
+    def _restart(self) -> None:
+        """An interrupted z3 may have dropped part of what it was told, so it is not asked again."""
+        Solver.__init__(self, self.facts, self.clock)
+
+    def prefer(self, needed: Sequence[Expr], wishes: Sequence[Expr]) -> tuple[Solution, list[Expr]] | None:
+        """A position with the needed conditions and as many wishes as fit, the earlier ones first."""
+        granted = [wish for wish in dict.fromkeys(wishes) if wish is not FALSE]
+        refused = []
+        while not (solution := self.solve(*needed, *granted)):
+            core = self._core()
+            in_the_way = [wish for wish in granted if wish in core and wish not in needed]
+            if not in_the_way:
+                return None
+            granted.remove(in_the_way[-1])
+            # A wish that fails with no other wish involved needs no second try.
+            refused += in_the_way[-1:] if len(in_the_way) > 1 else []
+        for wish in reversed(refused):
+            if better := solution if solution.of(wish) else self.solve(*needed, *granted, wish):
+                solution = better
+                granted.append(wish)
+        return solution, granted
+
+    def _core(self) -> set[Expr]:
+        blamed = {literal.get_id() for literal in self._z3.unsat_core()} if self._assumed else set()
+        return {condition for condition in self._assumed if self._literals[condition].get_id() in blamed}

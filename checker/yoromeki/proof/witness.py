@@ -1,0 +1,61 @@
+"""Turns a guided game into a finding, once a replay under fixed options has met the same trouble."""
+
+from yoromeki.core.program import Core
+from yoromeki.model.choices import Choice, validate
+from yoromeki.model.definitions import Definition
+from yoromeki.model.load import Loaded
+from yoromeki.play import wording
+from yoromeki.play.game import Game, Table
+from yoromeki.play.records import Record, record_of
+from yoromeki.play.replay import Replay, replay
+from yoromeki.play.troubles import Cause, Trouble
+from yoromeki.proof.findings import Finding
+
+
+class Referee:
+    """Replays games as `yoromeki replay` would, under the options that each was played with."""
+
+    def __init__(self, loaded: Loaded) -> None:
+        self._loaded = loaded
+        self._tables: dict[object, Table] = {}
+
+    def table(self, core: Core, choice: Choice) -> Table:
+        identity = (choice.options, frozenset(choice.settings.items()))
+        if identity not in self._tables:
+            fixed = Core(self._loaded, validate(self._loaded.model, choice)) if core.choice.open else core
+            self._tables[identity] = Table(fixed)
+        return self._tables[identity]
+
+    def replay(self, game: Game) -> Replay:
+        return replay(self.table(game.core, game.core.setup.fixing(game.values)), record_of(game))
+
+    def confirm(self, game: Game, cause: Cause) -> Finding | None:
+        result = self.replay(game)
+        found = [trouble for trouble in result.game.troubles if cause.covers(trouble.cause)]
+        if result.illegal is not None or not found:
+            return None
+        return finding_of(result.game.core, found[0], record_of(result.game))
+
+
+def nearest(named: tuple[Definition, ...]) -> list[Definition]:
+    """The user's own latest lines first."""
+    return sorted(
+        named, key=lambda one: (-one.level, one.key.option is None and one.option is None, -one.span.start)
+    )
+
+
+def finding_of(core: Core, trouble: Trouble, record: Record) -> Finding:
+    question = trouble.ask.question
+    trouble = trouble._replace(culprits=tuple(nearest(trouble.culprits)))
+    return Finding(
+        kind=trouble.kind,
+        question={"question": question.name, "promise": "promise"}.get(question.kind, "definition"),
+        named=trouble.named,
+        span=trouble.named[0].span if trouble.named else core.model.span,
+        core=core,
+        headline=wording.headline(trouble),
+        scene=tuple(wording.scene(core, trouble)),
+        charges=tuple((words, one.span) for words, one in wording.charges(core, trouble)),
+        record=record,
+        trouble=trouble,
+    )
