@@ -49,7 +49,7 @@ _CARDS |= {
 
 
 def spellings() -> dict[str, dict[str, int]]:
-    """For programs that read cards as we do. A card is a `prefix`, perhaps `の` and a `rank`, or a `joker`."""
+    """For generated programs. A card is a `prefix`, perhaps `の`, and a `rank`; or else a `joker`."""
     return {
         "trump": _SUITS | dict.fromkeys(_NO_SUIT_WORDS, NO_SUIT),
         "prefix": {word: suit for word, suit in _SUITS.items() if word + "2" in _CARDS},
