@@ -79,6 +79,13 @@ class Rules:
         self.proof()
         return engine_source(self.core, target, language)
 
+    def vectors(self, language: str = "en") -> list[dict[str, Any]]:
+        """Requests from real games, each with `id`, `expect`, `rules` and `why`."""
+        from yoromeki.generate.vectors import vectors
+
+        self.proof()
+        return vectors(self.core, language)
+
     def artifacts(self, language: str = "en") -> dict[str, str]:
         """What `build` writes: each file's name and text."""
         return {

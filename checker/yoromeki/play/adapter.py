@@ -14,7 +14,7 @@ from yoromeki.model.vocabulary import NOBODY
 from yoromeki.play import fields, records
 from yoromeki.play.evaluate import Position
 from yoromeki.play.game import Game, Table
-from yoromeki.play.replay import ENDINGS, attempt, due, parameters_of, replay
+from yoromeki.play.replay import ENDINGS, Replay, attempt, due, parameters_of, replay
 from yoromeki.play.troubles import Inspector, Trouble
 from yoromeki.play.wording import headline
 from yoromeki.spelling import fold
@@ -37,6 +37,10 @@ class Adapter:
     def __init__(self, core: Core, language: str = "en") -> None:
         self._core, self._language = core, language
         self._inspectors: dict[str, Inspector] = {}
+
+    @property
+    def core(self) -> Core:
+        return self._core
 
     @cached_property
     def _table(self) -> Table:
@@ -158,8 +162,11 @@ class Adapter:
             found |= one.place in (None, seat) and any(key.name == one.name for key in keys)
         return found
 
+    def replayed(self, request: Json) -> Replay:
+        return replay(self._table, records.read_record(fields.required(request, "game"), self._core))
+
     def _game(self, request: Json) -> Json:
-        result = replay(self._table, records.read_record(fields.required(request, "game"), self._core))
+        result = self.replayed(request)
         if result.illegal is not None:
             return {"illegal": result.illegal}
         if result.game.troubles:
@@ -168,18 +175,25 @@ class Adapter:
             return {"outcome": result.ending}
         return {"outcome": result.ending, "points": result.points, "scores": result.scores}
 
-    def _bid(self, request: Json) -> Json:
+    def proposal(self, request: Json) -> tuple[Game, records.Move]:
+        """The auction as a `bid` request leaves it, and the move in question."""
         model, state = self._core.model, self._core.state
         earlier = records.read_moves(fields.required(request, "bids"), "bids", model)
         proposed = fields.an_object(fields.required(request, "move"), "move")
         game = self._auction_after(earlier, request)
         move = records.read_move({"seat": game.turn} | proposed, "move", model)
         if game.at is not At.BID or move.seat != game.turn:
-            return {"allowed": False}
+            return game, move
         own = {state.dealt[move.seat], state.hands[move.seat]}
         if "hands" not in request and not own.isdisjoint(x.variables(game.step.guard)):
             hand = fields.some_cards(fields.required(request, "hand"), "hand")
             game.assign(dict.fromkeys(own, fields.distinct_in_deck(hand, state.shape.deck.value)))
+        return game, move
+
+    def _bid(self, request: Json) -> Json:
+        game, move = self.proposal(request)
+        if game.at is not At.BID or move.seat != game.turn:
+            return {"allowed": False}
         if troubles := self._table.inspectors[At.BID].troubles(game.position):
             return self._failure(troubles[0])
         return {"allowed": attempt(game, move) is None}

@@ -1,0 +1,160 @@
+"""The rules that decide the reply to a request."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from yoromeki.core import expr as x
+from yoromeki.core.asks import Ask, LegalAsk, Say, differ
+from yoromeki.core.expr import Expr
+from yoromeki.core.program import Core
+from yoromeki.core.scope import Scope
+from yoromeki.core.state import At
+from yoromeki.core.steps import Check
+from yoromeki.diagnostics import InputError
+from yoromeki.model.definitions import GAME_QUESTIONS, Rule
+from yoromeki.play.adapter import POSITION_ASKS, Adapter, Json
+from yoromeki.play.evaluate import Position
+from yoromeki.play.game import Game
+from yoromeki.play.records import Move
+from yoromeki.play.replay import Replay, attempt
+from yoromeki.play.troubles import standing
+
+_QUESTION_OF = {"winner": "winner", "legal": "play", "outcome": "outcome", "score": "score"}
+
+
+def deciding_rules(adapter: Adapter, request: Json) -> list[str]:
+    """Their names: first those that give the answer, then those without which it would be another.
+
+    There is none for a malformed request, or for a move that is simply out of place.
+    """
+    ask = request.get("ask")
+    try:
+        if ask == "game":
+            return rules_of_game(adapter.replayed(request))
+        if ask == "bid":
+            return _names(_of_proposal(*adapter.proposal(request)))
+        return _names(_of_position(adapter, request)) if ask in POSITION_ASKS else []
+    except InputError:
+        return []
+
+
+def rules_of_game(result: Replay) -> list[str]:
+    """What forbids the illegal move, or gives the ending, or else allows the last move."""
+    game = result.game
+    if result.objection:
+        return _names(result.objection.rules)
+    if result.played_out:
+        step, position = game.history[-1]
+        made = [
+            taken for taken in game.history if any(map(taken.position.of, _declaring(game, taken.step.at)))
+        ]
+        return _names(
+            [
+                *_answering(step.checks, position, "outcome"),
+                *_answering(step.checks, position, "score"),
+                *(rule for one in made for rule in _allowing(one.step.checks, one.position, game, "declare")),
+                *_changing_sides(game),
+            ]
+        )
+    if game.at is At.OVER:
+        step, position = game.history[-1]
+        return _names(_answering(step.checks, position, "void_deal" if step.at is At.DEAL else "all_pass"))
+    for step, position in reversed(game.history):
+        if step.parameters:
+            return _names(_allowing(step.checks, position, game))
+    return []
+
+
+def _names(rules: Iterable[Rule]) -> list[str]:
+    return list(dict.fromkeys(rule.name for rule in rules))
+
+
+def _declaring(game: Game, at: At) -> Iterable[Expr]:
+    return game.state.declaring.values() if at is At.PLAY else ()
+
+
+def _asks(checks: Iterable[Check], position: Position, question: str | None) -> Iterator[Ask]:
+    for ask, when in checks:
+        if (question is None or ask.question is GAME_QUESTIONS[question]) and position.of(when):
+            yield ask
+
+
+def _answering(checks: Iterable[Check], position: Position, question: str) -> list[Rule]:
+    says = [say for ask in _asks(checks, position, question) for say in standing(ask, position)]
+    return sorted((say.rule for say in says), key=lambda rule: rule.name)
+
+
+def _changing_sides(game: Game) -> list[Rule]:
+    step, position = game.history[-1]
+    declared = [flag for flags in game.state.declared.values() for flag in flags if position.of(flag)]
+    return [
+        say.rule
+        for ask in (_asks(step.checks, position, "side") if declared else ())
+        for say in standing(ask, position)
+        if not set(declared).isdisjoint(x.variables(say.applies))
+    ]
+
+
+def _allowing(
+    checks: Iterable[Check], position: Position, game: Game, question: str | None = None
+) -> Iterator[Rule]:
+    for ask in _asks(checks, position, question):
+        if isinstance(ask, LegalAsk):
+            move = position.of(game.state.card) if ask.moves.kind == "set" else 1
+            yield from (say.rule for say in ask.says if position.of(say.standing[0]) & move)
+
+
+def _of_proposal(game: Game, move: Move) -> Iterable[Rule]:
+    earlier = len(game.history)
+    if objection := attempt(game, move):
+        return objection.rules
+    step, position = game.history[earlier]
+    return _allowing(step.checks, position, game)
+
+
+def _of_position(adapter: Adapter, request: Json) -> list[Rule]:
+    query, position, troubles = adapter.consult(request)
+    if troubles:
+        return [one for one in troubles[0].named if isinstance(one, Rule)]
+    question = _QUESTION_OF[request["ask"]]
+    if question in ("outcome", "score"):
+        rules = _answering(query.checks, position, question)
+        return rules + _answering(query.checks, position, "outcome")
+    ask = query.checks[-1].ask
+    says = standing(ask, position)
+    if isinstance(ask, LegalAsk):
+        says = _narrowing_or_freeing(ask, says, position) or says
+    giving = [say.rule for say in says if say.rule.claim.form != "cannot_win"]
+    behind = _behind(adapter.core, request["ask"])
+    return giving + [rule for rule, matters in behind if position.of(matters)]
+
+
+def _narrowing_or_freeing(ask: LegalAsk, says: list[Say], position: Position) -> list[Say]:
+    forbidden = 0
+    for say in ask.says:
+        forbidden |= position.of(say.answer[1])
+    return [say for say in says if position.of(say.standing[1]) or position.of(say.standing[0]) & forbidden]
+
+
+@lru_cache(maxsize=8)
+def _behind(core: Core, kind: str) -> list[tuple[Rule, Expr]]:
+    """Each rule that gives no answer itself, and when there would be another answer without it."""
+    query, lowerer, turn = core.queries[kind], core.lowerer, core.state.turn
+    main, known = query.checks[-1].ask, {one.variable for one in query.inputs}
+    scope = Scope() if kind == "winner" else Scope(turn).giving(hand=core.queries.hand, hand_owner=turn)
+    rules = [say.rule for ask, _ in query.checks[:-1] for say in ask.says]
+    rules += [say.rule for say in main.says if say.rule.claim.form == "cannot_win"]
+    rules += [one for ask, _ in query.checks for one, _ in ask.blamed if isinstance(one, Rule)]
+    found = []
+    for rule in dict.fromkeys(rules):
+        if rule.claim.form == "drop" or (
+            rule.claim.question is main.question and rule.claim.form != "cannot_win"
+        ):
+            continue
+        with lowerer.demands.gathered() as asked:
+            answer = lowerer.rules.read(main.question, scope._replace(without=frozenset({rule.key})))
+        troubled = x.or_(*(Check(*one).trouble for one in asked.items()))
+        matters = x.and_(differ(answer, main.answer), x.not_(troubled))
+        if known.issuperset(x.variables(matters)):
+            found.append((rule, matters))
+    return found
