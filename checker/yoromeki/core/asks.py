@@ -37,6 +37,14 @@ def differ(left: Terms, right: Terms) -> Expr:
     return x.not_(x.and_(*map(x.equal, left, right)))
 
 
+def two_stand(says: list["Say"]) -> Expr:
+    """A conflict takes two standing rules. Saying so settles most proofs before any card is looked at."""
+    one = two = FALSE
+    for say in says:
+        one, two = x.or_(one, say.stands), x.or_(two, x.and_(one, say.stands))
+    return two
+
+
 class Say(NamedTuple):
     """What one rule says. For legality, `answer` is the moves it allows and those it forbids."""
 
@@ -87,8 +95,10 @@ class ValueAsk(Ask):
         answer = silence or says[-1].answer
         for say in reversed(says):
             answer = tuple(x.if_(say.stands, new, old) for new, old in zip(say.answer, answer, strict=True))
-        conflict = x.or_(*(x.and_(say.stands, differ(say.answer, answer)) for say in says))
-        super().__init__(question, {"conflict": FALSE if len(says) < 2 else conflict})
+        conflict = x.and_(
+            two_stand(says), x.or_(*(x.and_(say.stands, differ(say.answer, answer)) for say in says))
+        )
+        super().__init__(question, {"conflict": conflict})
         self.says, self.answer = says, answer
         self.answered = x.or_(*(say.applies for say in says))
         self.unusable = x.and_(self.answered, x.not_(conflict), x.not_(usable(answer)))
@@ -106,7 +116,7 @@ class WinnerAsk(Ask):
         )
         rivalry = x.or_(*(x.and_(say.stands, differ(say.answer, (named,))) for say in naming))
         troubles = {
-            "conflict": x.or_(rivalry, x.meets(named, barred)),
+            "conflict": x.and_(two_stand(says), x.or_(rivalry, x.meets(named, barred))),
             "tie": x.or_(*(x.and_(say.stands, x.several(say.answer[0])) for say in naming)),
             "gap": x.not_(x.or_(*(say.applies for say in naming))),
         }

@@ -267,6 +267,34 @@ def union(*operands: Expr) -> Expr:
     return args[0] if len(args) == 1 else _set("union", args, mask, most)
 
 
+def _is_part_of(part: Expr, whole: Expr) -> bool:
+    while part is not whole and part.op in ("highest", "lowest", "minus", "intersection"):
+        if part.op == "intersection" and part.args[1] is whole:
+            return True
+        part = part.args[0]
+    return part is whole
+
+
+def _is_table_of_constants(operand: Expr) -> bool:
+    """A short chain of `if`s that picks a constant, as the cards of a suit are picked."""
+    for _ in range(cards.NO_SUIT + 1):
+        if operand.op != "if" or operand.args[1].op != "const":
+            return False
+        operand = operand.args[2]
+        if operand.op == "const":
+            return True
+    return False
+
+
+def _most_of_one_rank(operand: Expr, depth: int = 6) -> int:
+    most = min(operand.high, max((operand.mask & level).bit_count() for level in cards.RANK_LEVELS))
+    if most < 2 or not depth or operand.op not in ("if", "intersection", "minus"):
+        return most
+    parts = {"if": operand.args[1:], "intersection": operand.args, "minus": operand.args[:1]}[operand.op]
+    bounds = [_most_of_one_rank(part, depth - 1) for part in parts]
+    return min(most, max(bounds) if operand.op == "if" else min(bounds))
+
+
 def intersection(left: Expr, right: Expr) -> Expr:
     if left.op == "const":
         left, right = right, left
@@ -274,6 +302,10 @@ def intersection(left: Expr, right: Expr) -> Expr:
         return left
     if left.op == "const":
         return card_set(left.mask & right.mask)
+    if _is_part_of(left, right):
+        return left
+    if right.op == "const" and _is_table_of_constants(left):
+        return if_(left.args[0], *(intersection(branch, right) for branch in left.args[1:]))
     return _set("intersection", (left, right), left.mask & right.mask, min(left.high, right.high))
 
 
@@ -290,7 +322,9 @@ def minus(left: Expr, right: Expr) -> Expr:
 def some(operand: Expr) -> Expr:
     if operand.low or not operand.high:
         return truth(operand.low)
-    if _picks_constants(operand):
+    if operand.op in ("highest", "lowest"):
+        return some(operand.args[0])
+    if _picks_constants(operand) or (operand.op == "if" and operand.args[2] is EMPTY):
         return if_(operand.args[0], some(operand.args[1]), some(operand.args[2]))
     return _make("some", "bool", (operand,))
 
@@ -316,9 +350,7 @@ def count(operand: Expr) -> Expr:
 def _extreme(op: str, pick: Callable[[int], int], operand: Expr) -> Expr:
     if operand.op == "const":
         return card_set(pick(operand.mask))
-    return (
-        operand if operand.high < 2 else _set(op, (operand,), operand.mask, min(operand.high, cards.NO_SUIT))
-    )
+    return operand if operand.high < 2 else _set(op, (operand,), operand.mask, _most_of_one_rank(operand))
 
 
 def highest(operand: Expr) -> Expr:

@@ -1,11 +1,10 @@
 """What is true whenever a real game stands at a step. Proofs assume these and nothing else.
 
 A fact that fails in some real game would make a false `proved`, so none is guessed. Each is either kept
-by the flow whatever the rules say, or states that a past move was legal when it was made. Variables for
-what the past no longer shows ("ghosts") are free: the facts hold for some value of them.
+by the flow whatever the rules say, or states that a past move was legal when it was made.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from yoromeki import limits
 from yoromeki.cards import NO_SUIT
@@ -13,12 +12,8 @@ from yoromeki.core import expr as x
 from yoromeki.core.expr import EMPTY, FALSE, ONE, TRUE, ZERO, Expr, Substitution
 from yoromeki.core.program import Core
 from yoromeki.core.state import At
-from yoromeki.core.steps import Step
+from yoromeki.core.timeline import Timeline
 from yoromeki.model.vocabulary import NOBODY, Phase
-
-
-def _iff(left: Expr, right: Expr) -> Expr:
-    return x.equal(left, right)
 
 
 def _disjoint(sets: list[Expr]) -> Iterator[Expr]:
@@ -29,51 +24,26 @@ def _disjoint(sets: list[Expr]) -> Iterator[Expr]:
 
 
 class Facts:
-    """Three layers, each dearer for a solver than the one before. Any subset is sound."""
+    """Layers, each dearer for a solver than the last: basic, recent, history, sizes. Any subset is sound."""
 
     def __init__(self, core: Core, at: At) -> None:
         self._core, self._at, self._state = core, at, core.state
-        self._groups = core.flow.groups
-        self._steps = core.steps
+        self._time = Timeline(core, at)
+        self._is_past = self._time.is_past
         self._in_trick = at in (At.PLAY, At.TRICK)
-
-    def _place(self, at: At) -> int:
-        return next(index for index, group in enumerate(self._groups) if at in group)
-
-    def _is_past(self, at: At) -> bool:
-        return at in self._steps and self._place(at) < self._place(self._at)
-
-    def _written(self, places: range) -> set[Expr]:
-        steps = [self._steps[at] for place in places for at in self._groups[place] if at in self._steps]
-        return {variable for step in steps for variable in step.updates}
-
-    def _untouched(self, at: At) -> dict[Expr, Expr]:
-        """The variables that no step can have written before this one, with their first values."""
-        place = self._place(at)
-        written = self._written(range(place + (len(self._groups[place]) > 1)))
-        return {variable: value for variable, value in self._state.initial.items() if variable not in written}
-
-    def _then(self, at: At, label: str, known: Mapping[Expr, Expr]) -> Substitution:
-        """The state as it was at an earlier step: `known`, or not yet written, or never since, or a ghost."""
-        since = self._written(range(self._place(at), len(self._groups)))
-        parameters = [parameter.variable for parameter in self._steps[at].parameters]
-        ghosts = {one: x.renamed(one, f"{label} {one.name}") for one in (*self._state.initial, *parameters)}
-        changed = {one: ghost for one, ghost in ghosts.items() if one in since or one in parameters}
-        return Substitution({**changed, **self._untouched(at), **known})
-
-    def _went(self, step: Step, then: Substitution, *lasting: Expr) -> Expr:
-        """The step was taken without trouble, and these variables still hold what it gave them."""
-        kept = [x.equal(variable, then.apply(step.updates[variable])) for variable in lasting]
-        return x.and_(then.apply(step.guard), then.apply(step.calm), *kept)
-
-    def _led_to(self, step: Step, then: Substitution, *targets: At) -> Expr:
-        return x.or_(*(x.is_(then.apply(step.updates[self._state.at]), target) for target in targets))
+        s = self._state
+        self._hand_on_turn = x.select(s.turn, s.hands, EMPTY)
+        # Ghosts for hands that matter whoever holds them. They spare a solver one proof for each seat.
+        self._napoleon_dealt = x.renamed(s.kitty, "dealt to napoleon")
+        self._played_from = [x.renamed(s.kitty, f"hand at card {place}") for place in s.seats]
+        self.discard_order = [x.renamed(s.card, f"discard {index}") for index in range(s.to_discard.high)]
 
     def basic(self) -> list[Expr]:
+        """The position alone."""
         s, at = self._state, self._at
-        facts = [x.equal(variable, value) for variable, value in self._untouched(at).items()]
+        facts = [x.equal(variable, value) for variable, value in self._time.untouched(at).items()]
         if at is not At.DEAL:
-            rivals = [check.trouble for check in self._steps[At.DEAL].checks if not check.ask.answer]
+            rivals = [check.trouble for check in self._core.steps[At.DEAL].checks if not check.ask.answer]
             facts.append(x.not_(x.or_(*rivals)))
         if self._is_past(At.REVIEW):
             facts += [x.not_(x.is_(s.napoleon, NOBODY)), x.not_(x.equal(s.adjutant, s.napoleon))]
@@ -83,14 +53,64 @@ class Facts:
         if at in (At.DISCARD, At.PLAY):
             facts += [x.some(self._hand_on_turn), x.within(self._hand_on_turn, s.shape.deck)]
         if at is At.DISCARD:
-            facts.append(x.less(ZERO, s.to_discard))
+            facts += [x.less(ZERO, s.to_discard), x.several(self._hand_on_turn)]
         if self._is_past(At.OPEN):
             facts += self._table()
         return facts
 
+    def recent(self) -> list[Expr]:
+        """The part of the history that this step most often turns on."""
+        if self._at is At.DEAL:
+            return list(self._deal())
+        facts = [*self._auction()]
+        if self._at in (At.DISCARD, At.CALL, At.PLAY):
+            facts += self._exchange()
+        if self._is_past(At.OPEN):
+            facts += [*self._seats(), *self._this_trick()]
+        if self._at in (At.BETWEEN, At.RESULT):
+            facts += [*self._counters(), *self._declarations(), *_disjoint(self._opening_hands)]
+        return facts
+
+    def history(self) -> list[Expr]:
+        """Where every card is, and that each move which still shows was legal."""
+        s, time = self._state, self._time
+        facts = [*self.recent(), *self._deal()]
+        if self._at is not At.DEAL:
+            at_deal = time.then(At.DEAL, "deal", {})
+            facts += [time.went(At.DEAL, at_deal), time.led_to(At.DEAL, at_deal, At.REVIEW)]
+            facts.append(x.equal(self._napoleon_dealt, x.select(s.napoleon, s.dealt, EMPTY)))
+            facts += [*self._call(), *self._exchange()]
+        if self._is_past(At.OPEN):
+            facts += [*self._cards_in_play(), *self._counters(), *self._declarations()]
+        elif self._is_past(At.TAKE_KITTY):
+            facts += map(x.equal, s.hands, self._opening_hands)
+        return list(dict.fromkeys(facts))
+
+    def own_hand_size(self) -> list[Expr]:
+        """The one size that most positions turn on."""
+        s, size = self._state, x.number(self._state.shape.hand_size)
+        held = {At.BID: size, At.DISCARD: x.add(size, s.to_discard), At.PLAY: self._size_at_the_lead}
+        return [x.equal(x.count(self._hand_on_turn), held[self._at])] if self._at in held else []
+
+    def sizes(self) -> list[Expr]:
+        s, points = self._state, self._state.shape.point_cards
+        facts = [x.is_(x.count(dealt), s.shape.hand_size) for dealt in s.dealt]
+        if self._is_past(At.CONTRACT) and Phase.EXCHANGE not in s.shape.phases:
+            facts.append(x.equal(s.discarded_points, x.count(x.intersection(s.kitty, points))))
+        if self._is_past(At.OPEN):
+            at_the_lead = self._before_card(0)
+            facts += [x.equal(x.count(at_the_lead[hand]), self._size_at_the_lead) for hand in s.hands]
+            facts.append(x.equal(x.total(s.points_taken), x.count(x.intersection(s.played, points))))
+        return facts
+
     @property
-    def _hand_on_turn(self) -> Expr:
-        return x.select(self._state.turn, self._state.hands, EMPTY)
+    def _size_at_the_lead(self) -> Expr:
+        return x.subtract(x.number(self._state.shape.hand_size + 1), self._state.trick_number)
+
+    def _deal(self) -> Iterator[Expr]:
+        s = self._state
+        yield from _disjoint([*s.dealt, s.kitty])
+        yield x.equal(x.union(*s.dealt, s.kitty), s.shape.deck)
 
     def _table(self) -> Iterator[Expr]:
         s, at = self._state, self._at
@@ -100,97 +120,76 @@ class Facts:
             yield x.is_(s.position, s.shape.players if at is At.TRICK else 0)
         if self._in_trick:
             yield x.at_most(s.trick_number, x.number(s.shape.hand_size))
-        yield from (
-            _iff(x.some(card), x.less(x.number(place), s.position)) for place, card in enumerate(s.table)
-        )
+        for place, card in enumerate(s.table):
+            yield x.equal(x.some(card), x.less(x.number(place), s.position))
         yield from _disjoint([*s.table, *([self._hand_on_turn] if at is At.PLAY else [])])
         yield x.within(s.trick, s.shape.deck)
         fresh = x.and_(x.is_(s.named_suit, NO_SUIT), *map(x.not_, s.declared_now.values()))
         yield x.implies(x.is_(s.position, 0), fresh)
 
-    def history(self) -> list[Expr]:
-        s, at = self._state, self._at
-        facts = [*_disjoint([*s.dealt, s.kitty]), x.equal(x.union(*s.dealt, s.kitty), s.shape.deck)]
-        if at is At.DEAL:
-            return facts
-        deal = self._steps[At.DEAL]
-        at_deal = self._then(At.DEAL, "deal", {})
-        facts += [self._went(deal, at_deal), self._led_to(deal, at_deal, At.REVIEW), *self._auction()]
-        if self._is_past(At.CONTRACT):
-            contract = self._steps[At.CONTRACT]
-            lasting = [s.discards] if s.discards in contract.updates else []
-            facts.append(self._went(contract, self._then(At.CONTRACT, "contract", {}), *lasting))
-        if self._is_past(At.CALL):
-            known = {s.turn: s.napoleon, s.card: s.called}
-            if At.DISCARD in self._steps and self._place(At.DISCARD) < self._place(At.CALL):
-                known |= dict(zip(s.hands, self.opening_hands, strict=True))
-            facts.append(self._went(self._steps[At.CALL], self._then(At.CALL, "call", known), s.adjutant))
-        if self._is_past(At.TAKE_KITTY):
-            facts += self._exchange()
-        if self._is_past(At.OPEN):
-            facts += [*self._cards_in_play(), *self._counters(), *self._this_trick(), *self._declarations()]
-        elif self._is_past(At.TAKE_KITTY):
-            facts += map(x.equal, s.hands, self.opening_hands)
-        return facts
-
     def _standing(self, now: Substitution) -> Iterator[Expr]:
         """What holds all through the auction."""
         s = self._state
-        no_bid = x.is_(s.bids_made, 0)
+        no_bid, passers = x.is_(s.bids_made, 0), x.total(map(x.one_if, s.passed))
+        no_contract = x.and_(x.is_(s.bid, 0), x.is_(s.trump, NO_SUIT))
         facts = [
-            _iff(no_bid, x.is_(s.napoleon, NOBODY)),
-            x.implies(
-                no_bid, x.and_(x.is_(s.bid, 0), x.is_(s.trump, NO_SUIT), x.equal(s.passes, s.passes_in_a_row))
-            ),
+            x.equal(no_bid, x.is_(s.napoleon, NOBODY)),
+            x.implies(no_bid, x.and_(no_contract, x.equal(s.passes, s.passes_in_a_row))),
             x.at_most(s.passes_in_a_row, s.passes),
-            x.at_most(x.total(map(x.one_if, s.passed)), s.passes),
-            _iff(x.or_(*s.passed), x.less(ZERO, s.passes)),
-        ]
-        facts += [
-            x.at_most(one, s.bids_made)
-            for (node, _), one in self._core.lowerer.tallies.items()
-            if node.op == "count_bids"
+            x.at_most(passers, s.passes),
+            x.equal(x.or_(*s.passed), x.less(ZERO, s.passes)),
+            *(x.at_most(counter, s.bids_made) for counter in self._tallies("count_bids")),
         ]
         if Phase.VOLUNTEERING in s.shape.phases:
             facts += [x.not_(x.and_(*pair)) for pair in zip(s.passed, s.volunteered, strict=True)]
-            facts.append(x.equal(x.total(map(x.one_if, s.volunteered)), s.bids_made))
-            facts.append(x.equal(x.total(map(x.one_if, s.passed)), s.passes))
-            facts.append(x.or_(no_bid, x.select(s.napoleon, s.volunteered, FALSE)))
-            facts += [x.is_(s.bid, 0), x.is_(s.trump, NO_SUIT)]
+            facts += [x.equal(x.total(map(x.one_if, s.volunteered)), s.bids_made), x.equal(passers, s.passes)]
+            facts += [x.or_(no_bid, x.select(s.napoleon, s.volunteered, FALSE)), no_contract]
         return map(now.apply, facts)
 
+    def _tallies(self, kind: str) -> list[Expr]:
+        return [counter for (node, _), counter in self._core.lowerer.tallies.items() if node.op == kind]
+
     def _auction(self) -> Iterator[Expr]:
-        s, review, bid = self._state, self._steps[At.REVIEW], self._steps[At.BID]
+        s, time, steps = self._state, self._time, self._core.steps
         someone_bid = x.less(ZERO, s.bids_made)
         # A forced contract is written over the standing bid as the auction closes.
         standing = {one: x.if_(someone_bid, one, s.initial[one]) for one in (s.napoleon, s.bid, s.trump)}
-        spoken = {one: one for one in bid.updates if one is not s.at}
-        closing = self._then(At.REVIEW, "review", spoken | standing)
+        spoken = {one: one for one in steps[At.BID].updates if one is not s.at}
+        closing = time.then(At.REVIEW, "review", spoken | standing)
+        yield from self._standing(closing if self._is_past(At.REVIEW) else Substitution({}))
         if self._is_past(At.REVIEW):
-            yield from self._standing(closing)
-            yield self._went(review, closing, s.napoleon, s.bid, s.trump)
-            yield self._led_to(review, closing, At.CONTRACT, At.CHOOSE)
-        else:
-            yield from self._standing(Substitution({}))
-            if self._at is not At.REVIEW:
-                yield self._went(review, closing, s.turn)
-                yield self._led_to(review, closing, self._at)
+            yield time.went(At.REVIEW, closing, s.napoleon, s.bid, s.trump)
+            yield time.led_to(At.REVIEW, closing, At.CONTRACT, At.CHOOSE)
+        elif self._at is not At.REVIEW:
+            yield time.went(At.REVIEW, closing, s.turn)
+            yield time.led_to(At.REVIEW, closing, self._at)
+        if self._is_past(At.CONTRACT):
+            lasting = [s.discards] if s.discards in steps[At.CONTRACT].updates else []
+            yield time.went(At.CONTRACT, time.then(At.CONTRACT, "contract", {}), *lasting)
 
-        offer = (
-            {s.offer: s.bid, s.offer_trump: s.trump} if Phase.AUCTION in s.shape.phases else {s.offer: ONE}
-        )
-        then = self._then(At.BID, "last bid", {s.turn: x.maximum(s.napoleon, ZERO), **offer})
+        auction = Phase.AUCTION in s.shape.phases
+        offer = {s.offer: s.bid, s.offer_trump: s.trump} if auction else {s.offer: ONE}
+        then = time.then(At.BID, "last bid", self._napoleon_holding(self._napoleon_dealt) | offer)
         earlier = x.or_(
             x.less(then.apply(s.bids_made), s.bids_made), x.is_(s.bids_made, limits.AUCTION_COUNT)
         )
         passed = [x.implies(then.apply(one), one) for one in s.passed]
-        was_legal = x.and_(
-            x.less(ZERO, offer[s.offer]), self._went(bid, then), earlier, *passed, *self._standing(then)
-        )
-        yield x.implies(someone_bid, was_legal)
+        was_legal = x.and_(x.less(ZERO, offer[s.offer]), time.went(At.BID, then), *self._standing(then))
+        yield x.implies(someone_bid, x.and_(was_legal, earlier, *passed))
+
+    def _napoleon_holding(self, hand: Expr) -> dict[Expr, Expr]:
+        return {self._state.turn: x.maximum(self._state.napoleon, ZERO), self._hand_on_turn: hand}
+
+    def _call(self) -> Iterator[Expr]:
+        s, time = self._state, self._time
+        if self._is_past(At.CALL):
+            known = {s.turn: x.maximum(s.napoleon, ZERO), s.card: s.called}
+            if time.comes_before(At.DISCARD, At.CALL):
+                known |= dict(zip(s.hands, self._opening_hands, strict=True))
+            yield time.went(At.CALL, time.then(At.CALL, "call", known), s.adjutant)
 
     @property
-    def opening_hands(self) -> list[Expr]:
+    def _opening_hands(self) -> list[Expr]:
         """The hands after the exchange, or after as much of it as is done."""
         s = self._state
         if Phase.EXCHANGE not in s.shape.phases:
@@ -200,45 +199,51 @@ class Facts:
             for seat, dealt in enumerate(s.dealt)
         ]
 
-    @property
-    def discard_order(self) -> list[Expr]:
-        """Ghosts for the discards, one by one."""
-        return [
-            x.renamed(self._state.card, f"discard {index}") for index in range(self._state.to_discard.high)
-        ]
-
     def _exchange(self) -> Iterator[Expr]:
-        s, step = self._state, self._steps[At.DISCARD]
-        done = x.subtract(s.shape.kitty_size, s.to_discard)
-        yield x.at_most(ZERO, done) if self._at is At.DISCARD else x.is_(s.to_discard, 0)
-        so_far, points = EMPTY, ZERO
-        for index, card in enumerate(self.discard_order):
-            hands = map(Substitution({s.discards: so_far}).apply, self.opening_hands)
-            known = {s.turn: x.maximum(s.napoleon, ZERO), s.card: card, s.discards: so_far}
-            then = self._then(At.DISCARD, f"discard {index}", known | dict(zip(s.hands, hands, strict=True)))
-            yield x.if_(x.less(x.number(index), done), self._went(step, then), x.not_(x.some(card)))
-            so_far, points = (
-                x.union(so_far, card),
-                x.add(points, x.one_if(x.meets(card, s.shape.point_cards))),
+        """Napoleon's hand, from the bid through each discard."""
+        s, time, hand = self._state, self._time, self._napoleon_dealt
+        if self._is_past(At.TAKE_KITTY):
+            done = x.subtract(s.shape.kitty_size, s.to_discard)
+            yield x.at_most(ZERO, done) if self._at is At.DISCARD else x.is_(s.to_discard, 0)
+            hand, so_far, points = x.union(hand, s.kitty), EMPTY, ZERO
+            for index, card in enumerate(self.discard_order):
+                hands = map(Substitution({s.discards: so_far}).apply, self._opening_hands)
+                known = dict(zip(s.hands, hands, strict=True)) | {s.card: card, s.discards: so_far}
+                then = time.then(At.DISCARD, f"discard {index}", known | self._napoleon_holding(hand))
+                yield x.if_(x.less(x.number(index), done), time.went(At.DISCARD, then), x.not_(x.some(card)))
+                hand, so_far = x.minus(hand, card), x.union(so_far, card)
+                points = x.add(points, x.one_if(x.meets(card, s.shape.point_cards)))
+            yield x.and_(x.equal(s.discards, so_far), x.equal(s.discarded_points, points))
+        if self._at in (At.CALL, At.DISCARD):
+            yield x.equal(self._hand_on_turn, hand)
+        if self._at is At.PLAY:
+            still = x.if_(
+                x.is_(s.trick_number, 1),
+                x.equal(self._hand_on_turn, hand),
+                x.within(self._hand_on_turn, hand),
             )
-        yield x.equal(s.discards, so_far)
-        yield x.equal(s.discarded_points, points)
+            yield x.implies(x.equal(s.turn, s.napoleon), still)
+
+    def _seats(self) -> Iterator[Expr]:
+        s = self._state
+        if self._at is At.PLAY:
+            yield x.equal(s.turn, x.select(s.position, [s.seat_at(place) for place in s.seats], ZERO))
+        at_opening = self._time.then(At.OPEN, "open", dict(zip(s.hands, self._opening_hands, strict=True)))
+        first_leader = at_opening.apply(self._core.steps[At.OPEN].updates[s.leader])
+        yield self._time.went(At.OPEN, at_opening)
+        yield x.equal(s.leader, x.select(x.subtract(s.trick_number, ONE), [first_leader, *s.takers], ZERO))
 
     def _cards_in_play(self) -> Iterator[Expr]:
-        s, opening = self._state, self.opening_hands
+        s, opening = self._state, self._opening_hands
         yield from map(x.within, s.hands, opening)
         yield from _disjoint([x.union(*s.hands), s.trick, s.played])
         yield x.equal(x.union(*s.hands, s.trick, s.played), x.union(*opening))
-        yield _iff(x.some(s.played), x.less(ONE, s.trick_number))
-        yield from (
-            x.within(card, x.select(s.seat_at(place), opening, EMPTY)) for place, card in enumerate(s.table)
-        )
-        if self._at is At.PLAY:
-            yield x.equal(s.turn, x.select(s.position, [s.seat_at(place) for place in s.seats], ZERO))
-        at_opening = self._then(At.OPEN, "open", dict(zip(s.hands, opening, strict=True)))
-        first_leader = at_opening.apply(self._steps[At.OPEN].updates[s.leader])
-        yield self._went(self._steps[At.OPEN], at_opening)
-        yield x.equal(s.leader, x.select(x.subtract(s.trick_number, ONE), [first_leader, *s.takers], ZERO))
+        yield x.equal(x.some(s.played), x.less(ONE, s.trick_number))
+        for place, card in enumerate(s.table if self._in_trick else ()):
+            seat = s.seat_at(place)
+            held = x.union(x.select(seat, s.hands, EMPTY), card)
+            yield x.within(card, x.select(seat, opening, EMPTY))
+            yield x.implies(x.some(card), x.equal(self._played_from[place], held))
 
     def _counters(self) -> Iterator[Expr]:
         s = self._state
@@ -247,27 +252,25 @@ class Facts:
         yield x.at_most(gone, s.shape.all_points)
         yield x.implies(x.is_(finished, s.shape.hand_size), x.equal(gone, s.shape.all_points))
         for trick, taker in enumerate(s.takers):
-            yield _iff(x.is_(taker, NOBODY), x.at_most(finished, x.number(trick)))
+            yield x.equal(x.is_(taker, NOBODY), x.at_most(finished, x.number(trick)))
         for seat, taken in enumerate(s.points_taken):
             yield x.or_(x.is_(taken, 0), *(x.is_(taker, seat) for taker in s.takers))
-        for (node, _), counter in self._core.lowerer.tallies.items():
-            if node.op == "count_tricks":
-                yield x.at_most(counter, finished)
+        yield from (x.at_most(counter, finished) for counter in self._tallies("count_tricks"))
 
     def _before_card(self, place: int) -> dict[Expr, Expr]:
         """The state just before this card of the trick was played."""
         s = self._state
         since = x.union(*s.table[place:])
-        same = (
+        same = [
             s.trick_number,
             s.leader,
             s.played,
             *s.points_taken,
             *s.takers,
-            *self._core.lowerer.tallies.values(),
-        )
+            *self._tallies("count_tricks"),
+        ]
         known = {one: one for one in (*same, *s.table[:place])} | dict.fromkeys(s.table[place:], EMPTY)
-        for hand, opening in zip(s.hands, self.opening_hands, strict=True):
+        for hand, opening in zip(s.hands, self._opening_hands, strict=True):
             known[hand] = x.union(hand, x.intersection(since, opening))
         for key, now in s.declared_now.items():
             known[now] = x.and_(now, x.flag(f"card {place} {now.name}")) if place else FALSE
@@ -279,65 +282,37 @@ class Facts:
         }
 
     def _this_trick(self) -> Iterator[Expr]:
-        s, between, play = self._state, self._steps[At.BETWEEN], self._steps[At.PLAY]
+        s, time = self._state, self._time
         if self._at is At.BETWEEN:
             return
-        before = self._then(At.BETWEEN, "between", self._before_card(0))
-        yield self._went(between, before, s.backward)
-        yield self._led_to(between, before, At.PLAY if self._in_trick else At.RESULT)
-        for place, card in enumerate(s.table if self._in_trick else ()):
-            known = self._before_card(place) | {
-                s.backward: s.backward,
-                s.turn: s.seat_at(place),
-                s.card: card,
-            }
-            then = self._then(At.PLAY, f"card {place}", known)
-            yield x.implies(x.some(card), self._went(play, then, *([] if place else [s.named_suit])))
+        before = time.then(At.BETWEEN, "between", self._before_card(0))
+        yield time.went(At.BETWEEN, before, s.backward)
+        yield time.led_to(At.BETWEEN, before, At.PLAY if self._in_trick else At.RESULT)
+        # While a card is still to be played, the last place is empty.
+        for place, card in enumerate(
+            s.table[: s.shape.players - (self._at is At.PLAY)] if self._in_trick else ()
+        ):
+            move = {s.turn: s.seat_at(place), self._hand_on_turn: self._played_from[place], s.card: card}
+            then = time.then(
+                At.PLAY, f"card {place}", self._before_card(place) | {s.backward: s.backward} | move
+            )
+            yield x.implies(x.some(card), time.went(At.PLAY, then, *([] if place else [s.named_suit])))
 
     def _declarations(self) -> Iterator[Expr]:
-        s = self._state
-        allowed = {
-            check.ask.declaration: check.ask.answer[0]
-            for check in self._steps[At.PLAY].checks
-            if check.ask.declaration
-        }
+        s, asks = self._state, [check.ask for check in self._core.steps[At.PLAY].checks]
+        allowed = {ask.declaration: ask.answer[0] for ask in asks if ask.declaration}
         for key, by_seat in s.declared.items():
             yield x.implies(s.declared_now[key], x.or_(*by_seat))
             yield x.implies(x.or_(*by_seat), self._core.setup.on(key.option))
             for seat, declared in enumerate(by_seat):
                 first_time = {s.turn: x.number(seat), s.declaring[key]: TRUE, declared: FALSE}
-                then = self._then(At.PLAY, f"when {declared.name}", first_time)
+                then = self._time.then(At.PLAY, f"when {declared.name}", first_time)
                 card, hand = then.apply(s.card), then.apply(s.hands[seat])
-                from_hand = [x.meets(card, hand), x.within(hand, self.opening_hands[seat])]
+                was_legal = [then.apply(allowed.get(key, FALSE)), x.meets(card, hand)]
                 since = [
+                    x.within(hand, self._opening_hands[seat]),
                     x.within(s.hands[seat], x.minus(hand, card)),
-                    x.at_most(then.apply(s.trick_number), s.trick_number),
                 ]
-                others = [x.implies(then.apply(one), one) for flags in s.declared.values() for one in flags]
-                yield x.implies(
-                    declared, x.and_(then.apply(allowed.get(key, FALSE)), *from_hand, *since, *others)
-                )
-
-    def own_hand_size(self) -> list[Expr]:
-        """The one size that most positions turn on."""
-        s, size = self._state, x.number(self._state.shape.hand_size)
-        held = {
-            At.BID: size,
-            At.DISCARD: x.add(size, s.to_discard),
-            At.PLAY: x.subtract(x.add(size, ONE), s.trick_number),
-        }
-        return [x.equal(x.count(self._hand_on_turn), held[self._at])] if self._at in held else []
-
-    def sizes(self) -> list[Expr]:
-        s, size = self._state, x.number(self._state.shape.hand_size)
-        facts = [x.equal(x.count(dealt), size) for dealt in s.dealt]
-        if self._is_past(At.CONTRACT) and Phase.EXCHANGE not in s.shape.phases:
-            facts.append(x.equal(s.discarded_points, x.count(x.intersection(s.kitty, s.shape.point_cards))))
-        if self._is_past(At.OPEN):
-            at_the_lead = x.subtract(x.add(size, ONE), s.trick_number)
-            for hand, opening in zip(s.hands, self.opening_hands, strict=True):
-                facts.append(x.equal(x.count(x.union(hand, x.intersection(s.trick, opening))), at_the_lead))
-            facts.append(
-                x.equal(x.total(s.points_taken), x.count(x.intersection(s.played, s.shape.point_cards)))
-            )
-        return facts
+                since.append(x.at_most(then.apply(s.trick_number), s.trick_number))
+                since += [x.implies(then.apply(one), one) for flags in s.declared.values() for one in flags]
+                yield x.implies(declared, x.and_(*was_legal, *since))

@@ -1,7 +1,7 @@
 """What a seat knows beyond its own hand and the open moves."""
 
 from yoromeki.core import expr as x
-from yoromeki.core.expr import EMPTY, FALSE, Expr
+from yoromeki.core.expr import EMPTY, FALSE, TRUE, Expr
 from yoromeki.core.state import At, State
 from yoromeki.model.vocabulary import Phase
 
@@ -16,6 +16,8 @@ def has_seen_kitty(state: State, seat: Expr) -> Expr:
 
 def knows_adjutant(state: State, seat: Expr) -> Expr:
     """The seat has seen where the called card is, or the game is over."""
+    if Phase.CALL not in state.shape.phases:
+        return TRUE
     kitty = x.if_(has_seen_kitty(state, seat), state.kitty, EMPTY)
     seen = x.union(x.select(seat, state.dealt, EMPTY), kitty, state.played, state.trick)
     return x.or_(x.meets(state.called, seen), x.is_(state.at, At.OVER))

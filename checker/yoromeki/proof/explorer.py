@@ -85,7 +85,7 @@ class Explorer:
         solver = self._solvers[at, sizes]
         if history and not sizes and at not in self._with_history:
             self._with_history.add(at)
-            solver.assume([*facts.history(), *self._also(at)])
+            solver.assume([*facts.recent(), *self._also(at)])
         solver.clock = self.clock
         return solver
 

@@ -130,7 +130,16 @@ class Script:
 
 
 def _several(name: str) -> str:
-    return f"(not (= (bvand {name} (bvsub {name} {_bits(1, _BITS)})) {_bits(0, _BITS)}))"
+    """Folds the set in half again and again, keeping where a card has been seen and where two have."""
+    size = 64
+    text = f"(let ((one ((_ zero_extend {size - _BITS}) {name})) (two {_bits(0, size)})) "
+    while size > 1:
+        one, two = (
+            [_extract(part, size - 1, size // 2), _extract(part, size // 2 - 1, 0)] for part in ("one", "two")
+        )
+        text += f"(let ((one (bvor {' '.join(one)})) (two (bvor {' '.join(two)} (bvand {' '.join(one)})))) "
+        size //= 2
+    return text + "(= two #b1)" + ")" * 7
 
 
 def _count(name: str, mask: int, size: int) -> str:
