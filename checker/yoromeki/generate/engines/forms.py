@@ -40,6 +40,12 @@ class Forms:
         self._forms[variable] = Form("item", (index,), name)
         return variable
 
+    def symbol(self, name: str, value: int) -> Expr:
+        """A number that is written as the name of a constant."""
+        variable = x.integer(name, value, value)
+        self._forms[variable] = Form("local", name=name)
+        return variable
+
     def __getitem__(self, expr: Expr) -> Form:
         if expr not in self._forms:
             self._forms[expr] = self._lookup(expr) or self._select(expr) or _plain(expr)

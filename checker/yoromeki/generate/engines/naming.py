@@ -14,9 +14,9 @@ from yoromeki.model.definitions import Definition
 
 _SCRIPT_WORDS = """
     any arguments async await boolean break case catch class const constructor continue debugger declare
-    default delete do else enum eval export extends false finally for function if implements import in instanceof
-    interface let new null number package private protected public return static super switch this throw
-    true try typeof undefined var void while with yield
+    default delete do else enum eval export extends false finally for function if implements import in
+    instanceof interface let new null number package private protected public return static super switch
+    this throw true try typeof undefined var void while with yield
 """
 _USED_BY_FUNCTIONS = "s m given bool int min max highest lowest several count equal remainder copy"
 RESERVED = frozenset([*keyword.kwlist, *_SCRIPT_WORDS.split(), *_USED_BY_FUNCTIONS.split()])

@@ -217,6 +217,7 @@ class Plan:
 
     def _writes(self, at: At) -> list[Write]:
         updates = {one: value for one, value in self._updates[at].items() if one in self.kept}
+        updates[self.state.at] = self._with_step_names(updates[self.state.at])
         indexed = []
         for members in self.lists.values():
             if members[0] in updates and (write := self._indexed(members, updates)):
@@ -224,6 +225,11 @@ class Plan:
                 updates = {one: value for one, value in updates.items() if one not in members}
         changed = {one: value for one, value in updates.items() if value is not self._simplify(one)}
         return [*indexed, *(Write(one, value, frozenset([one])) for one, value in changed.items())]
+
+    def _with_step_names(self, at: Expr) -> Expr:
+        if at.op == "if":
+            return x.if_(at.args[0], *map(self._with_step_names, at.args[1:]))
+        return self._forms.symbol(f"AT_{At(at.value).name}", at.value) if at.op == "const" else at
 
     def _indexed(self, members: tuple[Expr, ...], updates: Mapping[Expr, Expr]) -> Write | None:
         values = [updates.get(member, member) for member in members]

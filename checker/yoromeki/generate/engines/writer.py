@@ -52,7 +52,7 @@ class Writer(ABC):
         functions = [block for section in sections for block in self._section(section)]
         about = (facts.about_cards, facts.about_rules, facts.about_requests)
         blocks = [
-            "\n".join([*map(self.comment, facts.header(plan)), self._template("prelude")]),
+            "\n".join([*map(self.comment, facts.header(plan)), "", self._template("prelude")]),
             *("\n".join(map(self.fact, group(plan))) for group in about),
             "\n".join(self._definitions),
             self._template("records"),
@@ -105,6 +105,7 @@ class Writer(ABC):
             few = "_".join(cards.codes(mask)) if mask.bit_count() <= 4 else "CARDS"
             shape = self.plan.state.shape
             known = {**_SETS, shape.point_cards.mask: "POINT_CARDS", shape.deck.mask: "DECK"}
+            known = {shape.deck.mask & ~one: f"ALL_BUT_{name}" for one, name in known.items()} | known
             name = self._constants[mask,] = self._constant_names.fresh(known.get(mask, few))
             shown = self.tab[:2] + self.comment(cards.show_cards(mask)) if name.startswith("CARDS") else ""
             self._definitions.append(self.set_constant(name, mask) + shown)
@@ -112,9 +113,14 @@ class Writer(ABC):
 
     def table(self, expr: Expr, form: Form, label: naming.Label | None) -> str:
         """The name of a constant that holds a lookup's values."""
-        key = (expr.kind, form.values)
+        players = self.plan.state.shape.players
+        wish = label.name if label else naming.identifier(f"by_{form.args[0].name}".rstrip("_"), "by")
+        if expr.kind == "int" and form.values == tuple(
+            (form.values[0] + one) % players for one in range(players)
+        ):
+            wish = f"seat_plus_{form.values[0]}"
+        key = (wish, expr.kind, form.values)
         if key not in self._constants:
-            wish = label.name if label else naming.identifier(f"by_{form.args[0].name}".rstrip("_"), "by")
             name = self._constants[key] = self._constant_names.fresh(f"{wish.upper()}_TABLE")
             self._definitions += self.table_constant(name, expr, form.values)
         return self._constants[key]

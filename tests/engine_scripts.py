@@ -1,0 +1,241 @@
+"""Random scripts for the engines, with what the interpreter makes of them."""
+
+import copy
+import json
+from itertools import product
+
+from yoromeki import cards
+from yoromeki.core.state import At
+from yoromeki.model.vocabulary import Phase
+from yoromeki.play import records
+from yoromeki.play.adapter import POSITION_ASKS, Adapter
+from yoromeki.play.game import Table
+from yoromeki.play.replay import Replay, attempt, due, parameters_of
+
+TRUMPS = [*"SHDC", "NT"]
+ODDITIES = [
+    None,
+    True,
+    False,
+    -1,
+    0,
+    2.0,
+    1.5,
+    99,
+    10**12,
+    "",
+    "JK3",
+    "♥Ｑ",
+    " ハートのq",
+    "constructor",
+    [],
+    [[]],
+    {},
+]
+
+
+def in_order(moves):
+    return sorted(moves, key=lambda move: json.dumps(move, sort_keys=True))
+
+
+def comparable(reply):
+    """An error's wording may differ."""
+    return {**reply, "error": True} if isinstance(reply.get("error"), str) else reply
+
+
+class Author:
+    def __init__(self, core, rng):
+        self.core, self.state, self.rng = core, core.state, rng
+        self.adapter = Adapter(core)
+        self.table = Table(core, lambda check: False)
+        self.deck = cards.codes(self.state.shape.deck.value)
+        self.players = self.state.shape.players
+
+    def script(self, engine, games, positions):
+        """The engine only deals, since the interpreter has no shuffle."""
+        seeds = [self.rng.randrange(2**32) for _ in range(games)]
+        played = [self._play(engine.Game.from_seed(seed).to_record()) for seed in seeds]
+        requests = [self._position(ask) for ask in POSITION_ASKS for _ in range(positions)]
+        requests += [self._bid() for _ in range(positions // 3)]
+        for _, outcome in played:
+            record = outcome["record"]
+            requests += [{"ask": "game", "game": one} for one in (record, self._spoilt_record(record))]
+        requests += [self.spoilt(request) for request in requests[::2]]
+        requests = [
+            {**one, "id": index} if isinstance(one, dict) else one for index, one in enumerate(requests)
+        ]
+        games = [{"seed": seed, "moves": moves} for seed, (moves, _) in zip(seeds, played, strict=True)]
+        expected = {
+            "replies": [*map(self.adapter.answer, requests)],
+            "games": [outcome for _, outcome in played],
+        }
+        return {"requests": requests, "games": games}, expected
+
+    def _position(self, ask):
+        """Any position at all, reachable or not. Half of them crowd the special cards together."""
+        rng, special = self.rng, self.rng.random() < 0.5
+        suit = rng.choice("SHDC")
+        deck = sorted(
+            self.deck,
+            key=lambda card: (
+                rng.random() * (0.15 if special and (card[0] in suit + "J" or card[1] in "JQA") else 1)
+            ),
+        )
+        size = self.players if ask == "winner" else rng.randrange(self.players)
+        request = {"ask": ask, "cards" if ask == "winner" else "table": deck[:size]}
+        request["hand"] = deck[size : size + rng.choice([1, 2, 3, 10])]
+        for one in self.core.queries[ask].inputs:
+            if one.field not in request:
+                request[one.field] = self._value(one, deck)
+        return request
+
+    def _value(self, one, deck):
+        rng = self.rng
+        if one.form == "declared":
+            return [{"seat": rng.randrange(self.players), "declare": one.name}] * rng.randrange(2)
+        if one.form in ("number", "seat"):
+            return rng.choice([*one.bounds, *[rng.randint(*one.bounds)] * 3, *[None] * (one.form == "seat")])
+        some = {"suit": TRUMPS, "truth": [True, False], "card": [*deck[:12], None]}
+        return rng.choice(some[one.form]) if one.form in some else rng.sample(deck, rng.randrange(20))
+
+    def _offer(self, seat):
+        if self.rng.random() < 0.5:
+            return {"seat": seat, "pass": True}
+        if Phase.AUCTION not in self.state.shape.phases:
+            return {"seat": seat, "volunteer": True}
+        return {"seat": seat, "bid": self.rng.randint(7, 21), "trump": self.rng.choice(TRUMPS)}
+
+    def _bid(self):
+        rng, size = self.rng, self.state.shape.hand_size
+        bids = [self._offer(turn % self.players) for turn in range(rng.randrange(self.players + 2))]
+        deck = rng.choice([self.deck, rng.sample(self.deck, len(self.deck))])
+        move = {field: value for field, value in self._offer(0).items() if field != "seat"}
+        request = {"ask": "bid", "bids": bids, "hand": deck[:size], "move": move}
+        if rng.random() < 0.3:
+            hands = [deck[seat * size : (seat + 1) * size] for seat in range(self.players)]
+            request |= {"hands": hands, "kitty": deck[self.players * size :]}
+        return request
+
+    def _spoilt_record(self, record):
+        moves = record["moves"][: self.rng.randint(0, len(record["moves"]))]
+        return record | {"moves": [*moves, *record["moves"][len(moves) + self.rng.randrange(2) :][:1]]}
+
+    def spoilt(self, value):
+        """With one part, somewhere inside it, dropped, doubled or replaced."""
+        rng = self.rng
+        if not isinstance(value, dict | list) or not value or rng.random() < 0.05:
+            return rng.choice(ODDITIES)
+        value = copy.copy(value)
+        place = rng.choice([*value] if isinstance(value, dict) else range(len(value)))
+        if (chance := rng.random()) < 0.2:
+            del value[place]
+        elif chance < 0.35 and isinstance(value, list):
+            value.append(value[place])
+        else:
+            value[place] = self.spoilt(value[place])
+        return value
+
+    def _candidates(self, game):
+        seat, state = game.turn, self.state
+        if game.at is At.CHOOSE:
+            return [records.Move("chosen", one) for one in state.seats]
+        if game.at is At.BID:
+            offers = product(range(1, state.offer.high + 1), range(len(TRUMPS)))
+            bids = [records.Move("bid", seat, *offer) for offer in offers]
+            return [
+                records.Move("pass", seat),
+                *(bids if "bid" in due(game) else [records.Move("volunteer", seat)]),
+            ]
+        held = state.shape.deck.value if game.at is At.CALL else game.values[state.hands[seat]]
+        moves = [records.Move(due(game)[0], seat, cards=(card,)) for card in cards.each_card(held)]
+        for key in state.declaring if game.at is At.PLAY else ():
+            moves += [move._replace(declare=(*move.declare, key)) for move in moves]
+        return moves
+
+    def _legal(self, game, candidates):
+        def allows(move):
+            return game.allows(parameters_of(game, move, *move.cards))
+
+        game.position.of(game.step.parameters[0].among or game.state.at)  # once, and not for each move
+        legal = []
+        for move in candidates:
+            if allows(move):
+                legal.append(move)
+            elif game.at is At.PLAY and not game.values[self.state.position]:
+                legal += filter(allows, (move._replace(suit=suit) for suit in range(4)))
+        return legal
+
+    def _play(self, record):
+        rng, game = self.rng, self.table.deal(*records.read_deal(record, self.core))
+        moves, turns = [], []
+        while game.at is not At.OVER:
+            candidates = self._candidates(game)
+            legal = self._legal(game, candidates)
+            notable = [move for move in legal if move.declare or move.kind == "pass"]
+            move = rng.choice(
+                notable if notable and rng.random() < 0.5 else legal[:12] if game.at is At.BID else legal
+            )
+            if rng.random() < 0.25:
+                astray = [
+                    move._replace(seat=move.seat + 1),
+                    move._replace(cards=(1 << 12,) * len(move.cards)),
+                ]
+                move = rng.choice(astray if rng.random() < 0.2 else candidates)
+            turn = {
+                "turn": None if game.at is At.CHOOSE else game.turn,
+                "due": due(game)[0],
+                "legal": in_order(one.to_json() for one in legal),
+                "refused": None,
+                "view": self._view(game, len(moves) % self.players),
+            }
+            if move in legal:
+                game.make(parameters_of(game, move, *move.cards))
+            else:
+                turn["refused"] = sorted({rule.name for rule in attempt(game, move).rules})
+            moves.append(move.to_json())
+            turns.append(turn)
+        record = records.record_of(game)
+        end = Replay(record, game)
+        result = {"outcome": end.ending} | (
+            {"points": end.points, "scores": end.scores} if end.played_out else {}
+        )
+        return moves, {"turns": turns, "record": record.to_json(), "result": result, "left": []}
+
+    def _view(self, game, seat):
+        """What is secret is worked out here from the moves, not by the product's expressions."""
+        state, value = self.state, game.values
+        moves = [move.to_json() for move in records.moves_of(game.history, state)]
+        discarding = game.at is At.DISCARD or any("discard" in move for move in moves)
+        saw_kitty = discarding and seat == value[state.napoleon]
+        seen = cards.codes(value[state.dealt[seat]] | (value[state.kitty] if saw_kitty else 0))
+        seen += [move["play"] for move in moves if "play" in move]
+        called = next((move["call"] for move in moves if "call" in move), None)
+        known = called in seen or Phase.CALL not in state.shape.phases
+
+        def seat_or_none(variable):
+            return None if value[variable] < 0 else value[variable]
+
+        return {
+            "seat": seat,
+            "turn": None if game.at is At.CHOOSE else game.turn,
+            "due": due(game)[0],
+            "hand": cards.codes(value[state.hands[seat]]),
+            "hand_sizes": [value[hand].bit_count() for hand in state.hands],
+            "kitty": cards.codes(value[state.kitty]) if saw_kitty else None,
+            "discards": cards.codes(value[state.discards]) if saw_kitty else None,
+            "napoleon": seat_or_none(state.napoleon),
+            "bid": value[state.bid],
+            "trump": TRUMPS[value[state.trump]],
+            "called": called,
+            "adjutant_known": known,
+            "adjutant": seat_or_none(state.adjutant) if known else None,
+            "trick": value[state.trick_number],
+            "leader": value[state.leader] if game.at is At.PLAY else None,
+            "table": [cards.code(value[card]) for card in state.table if value[card]],
+            "named_suit": [*"SHDC", None][value[state.named_suit]],
+            "takers": [value[taker] for taker in state.takers[: value[state.trick_number] - 1]],
+            "points_taken": [value[points] for points in state.points_taken],
+            "moves": [
+                move | {"discard": []} if "discard" in move and not saw_kitty else move for move in moves
+            ],
+        }

@@ -1,0 +1,76 @@
+"""Runs one script of requests and games on the interpreter and on the generated engines."""
+
+import json
+import subprocess
+import sys
+import types
+from pathlib import Path
+
+from yoromeki.generate.engines import engine_source
+
+NODE = Path(__file__).parent / "node"
+TSC = NODE / "node_modules" / "typescript" / "bin" / "tsc"
+FOURTEEN = """no_trump same_two opening_no_same_two yoromeki yoromeki_gaeshi yoromeki_gaeshi_gaeshi joker_second
+    joker_calls_suit club_three_calls_joker adjutant_betrayal napoleon_betrayal triumph opening_trump_ban
+    plain_ends""".split()
+
+
+def python_engine(core, language="en"):
+    """It is loaded under Python's usual recursion limit, which the product raises."""
+    source, module = engine_source(core, "python", language), types.ModuleType("engine")
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(1000)
+    try:
+        exec(compile(source, "engine.py", "exec"), module.__dict__)
+    finally:
+        sys.setrecursionlimit(limit)
+    return module
+
+
+def call(*command, **how):
+    done = subprocess.run([*map(str, command)], capture_output=True, encoding="utf-8", timeout=300, **how)
+    assert done.returncode == 0, (done.stdout + done.stderr)[:4000]
+    return done.stdout
+
+
+def compile_typescript(
+    folder, sources, flags=("--target", "es2020", "--module", "es2020", "--lib", "es2020")
+):
+    """Leaves NAME.js in the folder for each source."""
+    assert TSC.exists(), "run `npm ci` in tests/node"
+    (folder / "package.json").write_text('{"type": "module"}')
+    for name, source in sources.items():
+        (folder / f"{name}.ts").write_text(source, encoding="utf-8")
+    files = [f"{name}.ts" for name in sources]
+    call("node", TSC, "--strict", "--erasableSyntaxOnly", "--skipLibCheck", *flags, *files, cwd=folder)
+
+
+def run_typescript(folder, cores, scripts, language="en"):
+    """Each script's outcome on the engine of the core with the same name."""
+    compile_typescript(
+        folder, {name: engine_source(core, "typescript", language) for name, core in cores.items()}
+    )
+    return json.loads(call("node", NODE / "script.js", folder, input=json.dumps(scripts)))
+
+
+def run_python(engine, script):
+    """Does what node/script.js does."""
+    games = [_play(engine, **game) for game in script["games"]]
+    return json.loads(json.dumps({"replies": [*map(engine.answer, script["requests"])], "games": games}))
+
+
+def _play(engine, seed, moves):
+    game, turns = engine.Game.from_seed(seed), []
+    for index, move in enumerate(moves):
+        if index % 7 == 0:
+            game = engine.Game.from_record(json.loads(json.dumps(game.to_record())))
+        legal, before = game.legal_moves(), game
+        game = game.copy()
+        turn = {"turn": game.turn, "due": game.due, "legal": legal, "refused": None}
+        try:
+            game.apply(next((one for one in legal if one == move), move))
+        except engine.IllegalMove as error:
+            turn["refused"] = sorted(error.rules)
+        # Seen in the game that was copied, which the move must not have reached.
+        turns.append(turn | {"view": before.view(index % engine.PLAYERS)})
+    return {"turns": turns, "record": game.to_record(), "result": game.result(), "left": game.legal_moves()}

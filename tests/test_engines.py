@@ -1,0 +1,293 @@
+"""One suite, run on the interpreter and on both engines."""
+
+import random
+import sys
+from itertools import chain
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import referee
+from engine_scripts import TRUMPS, Author, comparable, in_order
+from engines import FOURTEEN, call, python_engine, run_python, run_typescript
+from helpers import rules_from
+from yoromeki import api
+from yoromeki.core.program import Core
+from yoromeki.generate.engines import engine_source
+from yoromeki.model.choices import choose, validate, with_needs
+from yoromeki.model.load import load, shipped
+
+
+def agree(folder, cores, games=1, positions=12, language="en"):
+    """Returns what the interpreter made of each core's script."""
+    scripts, expected, outcomes = {}, {}, {}
+    for name, core in cores.items():
+        engine = python_engine(core, language)
+        scripts[name], expected[name] = Author(core, random.Random(name)).script(engine, games, positions)
+        outcomes[name] = run_python(engine, scripts[name])
+    in_node = run_typescript(folder, cores, scripts, language)
+    for name, script in scripts.items():
+        for target, got in (("python", outcomes[name]), ("typescript", in_node[name])):
+            for request, reply, right in zip(
+                script["requests"], got["replies"], expected[name]["replies"], strict=True
+            ):
+                assert comparable(reply) == comparable(right), (name, target, request)
+            for game, right in zip(got["games"], expected[name]["games"], strict=True):
+                for turn, right_turn in zip(game["turns"], right["turns"], strict=True):
+                    assert turn | {"legal": in_order(turn["legal"])} == right_turn, (name, target)
+                assert game | {"turns": None} == right | {"turns": None}, (name, target)
+        # The order of the legal moves too, so that a seeded bot plays one game in both.
+        assert outcomes[name]["games"] == in_node[name]["games"], name
+    return expected
+
+
+def type_check(folder, cores):
+    for name, core in cores.items():
+        (folder / f"engine_{name}.py").write_text(engine_source(core, "python", "en"), encoding="utf-8")
+    call(
+        sys.executable, "-m", "mypy", "--strict", "--python-version", "3.10", *folder.glob("*.py"), cwd=folder
+    )
+
+
+def replies(expected):
+    return list(chain.from_iterable(one["replies"] for one in expected.values()))
+
+
+def random_options(rng):
+    while True:
+        use, jokers = {one for one in referee.OPTIONS if rng.random() < 0.5}, rng.randrange(3)
+        if referee.valid(use, jokers):
+            return sorted(use), jokers
+
+
+def test_base_sets_and_houses(tmp_path):
+    houses = [name for name, path in shipped().items() if path.parent.name == "houses"]
+    cores = {name: api.load(name).core for name in ("simple", "standard", *houses)}
+    cores["fourteen"] = api.load("standard", FOURTEEN, {"jokers": 2}).core
+    type_check(tmp_path, {name: cores[name] for name in ("simple", "fourteen")})
+    for seed in range(4):
+        use, jokers = random_options(random.Random(seed))
+        cores[f"random_{seed}"] = api.load("standard", use, {"jokers": jokers}).core
+    expected = agree(tmp_path, cores, games=3, positions=40)
+    assert len(houses) >= 4
+    refusals = {
+        rule
+        for one in expected.values()
+        for game in one["games"]
+        for turn in game["turns"]
+        for rule in turn["refused"] or ()
+    }
+    assert {"follow_suit", "bid_higher", "no_declarations"} <= refusals
+    answered = {field for reply in replies(expected) for field in reply}
+    assert {"winner", "legal", "outcome", "scores", "allowed", "illegal", "error", "skip"} <= answered
+
+
+def catalogue_cores():
+    loaded = load("catalogue")
+    model, own = loaded.model, choose(loaded.model)
+    chosen = {
+        key.name: with_needs(model, own, [key]) for key in model.options if key not in model.parent.options
+    }
+    for key, setting in model.settings.items():
+        values = (
+            range(setting.low, setting.high + 1) if key.name == "players" else (setting.low, setting.high)
+        )
+        for value in set(values) - {setting.default} if model.is_visible(key) else ():
+            chosen[f"{key.name}_{value}"] = choose(model, (), {key.name: value})
+    return {name: Core(loaded, validate(model, choice)) for name, choice in sorted(chosen.items())}
+
+
+@pytest.mark.parametrize("half", [0, 1])
+def test_each_catalogue_rule(tmp_path, half):
+    agree(tmp_path, dict([*catalogue_cores().items()][half::2]))
+
+
+UNSETTLED = """
+ruleset "Unsettled" extends standard
+rule silent: must not pass when standing_bid == 12 or standing_bid >= 19 overrides any_pass
+rule eager: may bid when bid == 13 and standing_bid == 14
+rule no_black: must not play ♠ + ♣ when trick_number == 1 overrides any_card, follow_suit
+"""
+
+
+def test_where_the_rules_fail_the_kind_is_named(tmp_path):
+    cores = {
+        "as_told": api.load("as_told", ["yoromeki", "joker_second"], {"jokers": 2}).core,
+        "unsettled": rules_from(UNSETTLED).core,
+    }
+    expected = agree(tmp_path, cores, games=0, positions=300)
+    assert {reply.get("kind") for reply in replies(expected)} == {None, "conflict", "tie", "gap", "stuck"}
+
+
+def scoring(expression, before=""):
+    return rules_from(f"""
+        ruleset "Scoring" extends standard
+        set jokers = 2
+        {before}
+        rule odd_score: score is {expression} overrides ally_score, pair_score, lone_score
+        waive scores_sum_to_zero: en "The scores show values."
+    """).core
+
+
+def chain_of_definitions(length):
+    lets = [
+        f"let v{n + 1} = if v{n} % 3 == {n % 3} then (v{n} + bid) % 1009 else (v{n} * 7 + v{n}) % 997"
+        for n in range(length)
+    ]
+    return scoring(f"v{length}", "\n".join(["let v0 = points", *lets]))
+
+
+def random_term(rng, kind, depth):
+    leaves = {
+        "N": ["bid", "points", "points_taken", "trick_number", "(0 - 3)", "2"],
+        "C": ["played", "dealt", "kitty", "discards", "called", "jokers", "jacks", "trumps", "♥", "♣"],
+        "T": ["alone", "player == napoleon", "has_passed", "trump == ♦"],
+    }
+    forms = {
+        "N": "N + N|N - N|N * (N % 5)|N / (N % 3 + 1)|N % (-4)|min(N, N)|max(N, N)|count(C)|if T then N else N",
+        "C": "C + C|C - C|C & C|highest(C)|lowest(C)|if T then C else C|C otherwise C|cards(suit(highest(C)))",
+        "T": "T and T|T or T|not T|N < N|N == N|C == C|C in C|all C in C|count(C) > 1|T == T",
+    }
+    if depth <= 0:
+        return f"({rng.choice(leaves[kind])})"
+    form = rng.choice(forms[kind].split("|"))
+    return (
+        "("
+        + "".join(
+            random_term(rng, one, depth - rng.choice([1, 1, 2])) if one in forms else one for one in form
+        )
+        + ")"
+    )
+
+
+TALLIES = """
+ruleset "Tallies" extends standard
+replace let phases = [auction, play]
+rule twice: must not bid when count(bids where bidder == player) >= 2 overrides any_bid
+rule by_length: must not bid when count(hand & trumps) + 13 < bid overrides any_bid
+rule by_count: must not bid when count(hand & some_jokers(bid - 12)) > 0 overrides any_bid
+rule hot: lowest(trick) wins when count(tricks where taker == leader) > 1 overrides speculation
+set jokers = 1
+"""
+
+
+def test_unusual_expressions(tmp_path):
+    rng = random.Random(0)
+    cores = {
+        "division": scoring("(points - 9) / (bid + 1) * 100 + (9 - points) / (-1 - bid)"),
+        "remainder": scoring("(points - 9) % (bid + 1) * 100 + (9 - points) % (-1 - bid) * (bid - 10)"),
+        "chain": chain_of_definitions(60),
+        "tallies": rules_from(TALLIES).core,
+    }
+    for index in range(3):
+        cores[f"random_{index}"] = scoring(" + ".join(random_term(rng, "N", 4) for _ in range(12)))
+    type_check(tmp_path, {name: cores[name] for name in ("tallies", "random_0")})
+    agree(tmp_path, cores, games=2, positions=60)
+    request = {"ask": "score", "bid": 3, "points": 2, "napoleon": 0, "adjutant": None}
+    assert python_engine(cores["division"]).answer(request)["scores"][0] == -2 * 100 - 2
+    assert python_engine(cores["remainder"]).answer(request)["scores"][0] == 1 * 100 + -1 * -7
+
+
+@pytest.mark.parametrize("target", ["python", "typescript"])
+def test_a_chain_of_definitions_stays_linear(target):
+    short, middle, long = (len(engine_source(chain_of_definitions(n), target, "en")) for n in (20, 40, 60))
+    assert 0 < long - middle < 1.2 * (middle - short)
+
+
+NASTY = r"""</script><!-- */ \"\"\" ''' ` ${1} {found} \\ coding: latin-1 type: ignore @ts-expect-error"""
+NASTY += " \u2028 throw 1; \u2029 raise \x85 \u202e \x0c \U000e0001 🃏 \\\\"
+NAMES = (
+    "class None s m given count equal type mypy constructor __proto__ よろめき２ t1 hand_lo min var".split()
+)
+
+
+def test_names_and_sentences_stay_text(tmp_path):
+    lines = [f'ruleset "{NASTY}" extends standard']
+    for index, name in enumerate(NAMES):
+        rank = cards_of_rank = "twos threes fours fives".split()[index % 4]
+        if name not in ("None", "count", "min"):
+            lines.append(f'let {name} "{NASTY}" = {cards_of_rank} & hand en "{NASTY}"')
+            rank = name
+        if name != "None":
+            lines += [
+                f'declaration {name} "{NASTY}"' * (index in (0, 10, 11)),
+                f"rule say_{index}: may declare {name} when leading overrides no_declarations"
+                * (index in (0, 10, 11)),
+                f'rule {name} "{NASTY}": en "{NASTY}" ja "{NASTY}"',
+                f"  must not play {rank} when trick_number == {index % 9 + 1} and count(hand - {rank}) > 0",
+                "  and leading overrides any_card",
+            ]
+    core = rules_from("\n".join(lines)).core
+    type_check(tmp_path, {"nasty": core})
+    (expected,) = agree(tmp_path, {"nasty": core}, games=3, language="ja").values()
+    assert {"__proto__", "よろめき2"} & {
+        name for game in expected["games"] for turn in game["turns"] for name in turn["refused"] or ()
+    } or any("declare" in move for game in expected["games"] for move in game["record"]["moves"])
+    said = core.model.versions[core.model.names["rule"]["class"]][0].prose.en
+    assert "</script>" in said and "\u2028" in said
+    assert python_engine(core).RULES["class"] == said
+    shown = "import('./nasty.js').then((engine) => process.stdout.write(engine.RULES.get('class')))"
+    assert call("node", "-e", shown, cwd=tmp_path) == said
+    for target in ("python", "typescript"):
+        source = engine_source(core, target, "en")
+        assert "</script" not in source and source.replace("\n", "").isprintable()
+
+
+@st.composite
+def positions(draw, rules):
+    likely = [*rules.jokers, "SA", "HQ", "HK", "HA", "C3", "H2", "H5", "H9", *(suit + "J" for suit in "SHDC")]
+    held = draw(
+        st.lists(st.sampled_from(likely) | st.sampled_from(rules.deck), min_size=8, max_size=8, unique=True)
+    )
+    trump, size = draw(st.sampled_from(rules.trumps)), draw(st.integers(0, 4))
+    context = {
+        "trump": trump,
+        "trick": draw(st.integers(1, 10)),
+        "named_suit": draw(st.sampled_from(TRUMPS[:4])),
+    }
+    contract = {"bid": draw(st.integers(11, rules.top_bid)), "points": draw(st.integers(0, 20))}
+    return [
+        {"ask": "winner", "cards": held[:5], **context},
+        {"ask": "legal", "table": held[:size], "hand": held[5:], **context},
+        {"ask": "outcome", **contract},
+        {"ask": "score", "napoleon": 1, "adjutant": draw(st.sampled_from([None, 0, 4])), **contract},
+    ]
+
+
+@st.composite
+def games(draw, rules):
+    record = rules.random_game(random.Random(draw(st.integers(0, 2**32))))
+    moves = record["moves"]
+    place = draw(st.integers(0, len(moves) - 1))
+    wrong = dict(moves[draw(st.just(place) | st.integers(0, len(moves) - 1))])
+    changes = {
+        "seat": st.integers(0, rules.players - 1),
+        "play": st.sampled_from(record["hands"][wrong.get("seat", 0)]),
+        "call": st.sampled_from(rules.deck),
+        "bid": st.integers(9, 21),
+    }
+    for field in [field for field in changes if field in wrong and draw(st.booleans())]:
+        wrong[field] = draw(changes[field])
+    spoilt = record | {"moves": [*moves[:place], wrong, *moves[place + 1 :]]}
+    return [{"ask": "game", "game": one} for one in (record, spoilt)]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_referee_agrees(seed):
+    use, jokers = random_options(random.Random(100 + seed))
+    rules = referee.Referee(use, jokers) if seed else referee.SimpleReferee()
+    product = api.load("standard", use, {"jokers": jokers}) if seed else api.load("simple")
+    engine = python_engine(product.core)
+
+    @settings(derandomize=True, deadline=None, max_examples=25, database=None)
+    @given(games(rules), st.lists(positions(rules), min_size=3, max_size=3) if seed else st.just([]))
+    def check(whole_games, some_positions):
+        for request in chain(whole_games, *some_positions):
+            right = rules.answer(request)
+            if right.get("legal") == []:  # only trumps under the opening ban, which no game reaches
+                assert engine.answer(request)["kind"] == product.answer(request)["kind"] == "stuck"
+            else:
+                assert engine.answer(request) == product.answer(request) == right
+
+    check()
