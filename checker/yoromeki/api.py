@@ -1,6 +1,6 @@
 """The public Python API. What `docs/api.md` describes is kept in every release, and nothing else is."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -12,6 +12,8 @@ from yoromeki.model import load as loading
 from yoromeki.play.adapter import Adapter
 
 if TYPE_CHECKING:
+    from yoromeki.conformance import Conformance, Identification
+    from yoromeki.proof.diff import Comparison
     from yoromeki.proof.findings import Report
 
 __all__ = ["InputError", "NotProved", "Rules", "load"]
@@ -86,8 +88,46 @@ class Rules:
         self.proof()
         return vectors(self.core, language)
 
+    def rulebook(
+        self,
+        format: Literal["html", "markdown"] = "html",
+        language: str = "en",
+        *,
+        sheet: bool = False,
+        draft: bool = False,
+    ) -> str:
+        """A draft needs no proof, and prints what the check left open."""
+        from yoromeki.generate.rulebook import rulebook
+
+        report = (self._report or self.check()) if draft else self.proof()
+        return rulebook(self.core, report, format, language, sheet=sheet)
+
     def artifacts(self, language: str = "en") -> dict[str, str]:
         """What `build` writes: each file's name and text."""
+        from yoromeki.generate.rulebook import rulebook_files
+        from yoromeki.generate.vectors import vector_files
+
         return {
             "engine.py": self.engine("python", language),
+            "engine.ts": self.engine("typescript", language),
+            **rulebook_files(self.core, self.proof()),
+            **vector_files(self.core, language),
         }
+
+    def diff(self, other: "Rules", *, timeout: float = DEFAULT_TIMEOUT) -> "Comparison":
+        from yoromeki.proof.diff import compare
+
+        return compare(self.core, other.core, timeout)
+
+    def conform(
+        self, program: Sequence[str] | Path, *, require: Iterable[str] = (), **limits: Any
+    ) -> "Conformance":
+        """`program` is an adapter's command line, or the path of its recorded answers."""
+        from yoromeki.conformance import conform
+
+        return conform(self.core, program, require=require, **limits)
+
+    def identify(self, program: Sequence[str], **limits: Any) -> "Identification":
+        from yoromeki.conformance import identify
+
+        return identify(self.loaded, self.choice, program, **limits)

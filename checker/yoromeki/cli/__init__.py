@@ -18,11 +18,18 @@ _COMMANDS = {
     "init": "start",
     "list": "start",
     "check": "check",
+    "settle": "settle",
+    "web": "web",
     "build": "build",
     "judge": "judge",
     "replay": "referee",
-    "answer": "referee",
+    "diff": "diff",
     "engine": "build",
+    "docs": "docs",
+    "vectors": "build",
+    "answer": "referee",
+    "conform": "conform",
+    "identify": "conform",
 }
 _INTERRUPTED, _PIPE_CLOSED, _OUR_FAULT = 130, 141, 70
 

@@ -51,3 +51,14 @@ def engine_command(
 ) -> None:
     prove(rules, timeout)
     write({Path(output): rules.engine(target, console.language)})
+
+
+@command("vectors")
+@with_rules
+@output_file
+@timeout_option
+def vectors_command(rules: Rules, output: str, timeout: float) -> None:
+    from yoromeki.generate.vectors import vector_lines
+
+    prove(rules, timeout)
+    write({Path(output): vector_lines(rules.vectors(console.language))})
