@@ -1,7 +1,9 @@
 """The many ways in which people type one thing."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 _FULL_WIDTH = {code: chr(code - 0xFEE0).lower() for code in range(0xFF01, 0xFF5F) if chr(code) not in "＂＼"}
 _UPPER_CASE = {code: chr(code).lower() for code in range(ord("A"), ord("Z") + 1)}
@@ -9,22 +11,31 @@ _SPACES = dict.fromkeys(
     map(ord, "\t\f\v\x1a\x85\xa0\u2002\u2003\u2009\u200b\u2028\u2029\u202f\u3000\ufeff"), " "
 )
 _PUNCTUATION = {ord(typed): meant for typed, meant in zip("、､−–—‐", ",,----", strict=True)}
+_HIRAGANA = {code: code + 0x60 for code in range(0x3041, 0x3097)}
 _FOLDED = _FULL_WIDTH | _UPPER_CASE | _SPACES | _PUNCTUATION
 
 
 def fold_in_place(text: str) -> str:
     """Lower case, half width and plain spaces, with every character at its old offset."""
-    return text.translate(_FOLDED)
+    folded = text.translate(_FOLDED)
+    # A Japanese keyboard types the long-vowel mark for a hyphen. After katakana it is part of the word.
+    return re.sub("(?<![ァ-ヶ])ー>", "->", folded) if "ー>" in folded else folded
 
 
+@lru_cache(maxsize=4096)
 def fold(word: str) -> str:
     """The form in which names are compared."""
     return unicodedata.normalize("NFKC", fold_in_place(word)).lower().strip()
+
+
+def in_katakana(text: str) -> str:
+    return text.translate(_HIRAGANA)
 
 
 def closest(word: str, known: Iterable[str]) -> str | None:
     """The known name that was probably meant."""
     import difflib
 
-    matches = difflib.get_close_matches(word[:100], sorted(known), n=1, cutoff=0.6)
-    return matches[0] if matches else None
+    names = {in_katakana(name[:100]): name for name in sorted(known)}
+    matches = difflib.get_close_matches(in_katakana(word[:100]), names, n=1, cutoff=0.6)
+    return names[matches[0]] if matches else None

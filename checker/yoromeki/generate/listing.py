@@ -11,15 +11,13 @@ from yoromeki.model.load import Loaded, shipped
 from yoromeki.model.outline import group_of, option_prose, parts_of
 from yoromeki.model.vocabulary import GROUPS
 from yoromeki.play.page import Line
-from yoromeki.spelling import fold
+from yoromeki.spelling import fold, in_katakana
 from yoromeki.syntax.parser import parse
 from yoromeki.syntax.tree import Prose
 
-_HIRAGANA_TO_KATAKANA = {code: code + 0x60 for code in range(0x3041, 0x3097)}
-
 
 def _plain(text: str) -> str:
-    return fold(text).translate(_HIRAGANA_TO_KATAKANA).replace("_", " ").replace("-", " ")
+    return in_katakana(fold(text)).replace("_", " ").replace("-", " ")
 
 
 def matches(search: str, *texts: str) -> bool:

@@ -61,7 +61,7 @@ def _model_of(source: Source) -> Model:
     chain: list[tuple[Source, File]] = []
     found: Source | Model | None = source
     while isinstance(found, Source):
-        file = parse(found)
+        file = parse(found, sum(earlier.words for _, earlier in chain))
         chain.append((found, file))
         limits.EXTENDS_DEPTH.enforce(len(chain), file.header.span)
         found = _parent(file.header.parent, [one for one, _ in chain]) if file.header.parent else None

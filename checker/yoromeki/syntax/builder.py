@@ -1,16 +1,15 @@
-"""Turns Lark's tree into ours. Each method is named after a rule of the grammar."""
+"""Builds the tree. Each method is named after a rule of the grammar, and is given that rule's children."""
 
 import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeVar
-
-from lark import Token, Transformer_NonRecursive, v_args
 
 from yoromeki import limits
 from yoromeki.diagnostics import Source, Span, refusal
 from yoromeki.messages import Text
 from yoromeki.spelling import fold
 from yoromeki.syntax import tree
+from yoromeki.syntax.grammar import Token
 from yoromeki.syntax.tree import Claim, Name, Number, Prose, Term
 
 T = TypeVar("T")
@@ -29,21 +28,20 @@ class _Rank(NamedTuple):
 
 
 def _only(kind: type[T], items: Iterable[object]) -> tuple[T, ...]:
-    return tuple(item for item in items if isinstance(item, kind))
+    return tuple([item for item in items if isinstance(item, kind)])
 
 
-@v_args(inline=True)
-class Builder(Transformer_NonRecursive[Token, Any]):
+class Builder:
     def __init__(self, source: Source) -> None:
-        super().__init__(visit_tokens=False)
         self._source = source
 
     def _span(self, token: Token) -> Span:
-        return Span(self._source, token.start_pos or 0, token.end_pos or 0)
+        return Span(self._source, token.start, token.end)
 
     def _string(self, token: Token) -> str:
         typed = self._span(token).text
-        return re.sub(r'\\(["\\])', r"\1", typed[1:-1]) if typed[0] == '"' else typed[1:-1]
+        escaped = typed[0] == '"' and "\\" in typed
+        return re.sub(r'\\(["\\])', r"\1", typed[1:-1]) if escaped else typed[1:-1]
 
     def _prose(self, title: Token | None, items: Iterable[object]) -> Prose:
         fields = {"title": self._string(title)} if title else {}
@@ -74,7 +72,7 @@ class Builder(Transformer_NonRecursive[Token, Any]):
     def names(self, *items: T) -> tuple[T, ...]:
         return items
 
-    references = assignment = need = range = cards = names
+    file = fragment = references = assignment = need = range = cards = names
 
     def integer(self, minus: Token | None, digits: Token) -> Number:
         span = self._span(minus or digits).to(self._span(digits))
@@ -236,6 +234,5 @@ class Builder(Transformer_NonRecursive[Token, Any]):
     def list(self, *items: Any) -> Term:
         return self._term("list", self._span(items[0]).to(self._span(items[-1])), *items[1:-1])
 
-    def group(self, inner: Term, close: Token) -> Term:
-        start = self._source.text.rfind("(", 0, inner.span.start)
-        return self._term("group", Span(self._source, start, self._span(close).end), inner)
+    def group(self, opening: Token, inner: Term, close: Token) -> Term:
+        return self._term("group", self._span(opening).to(self._span(close)), inner)

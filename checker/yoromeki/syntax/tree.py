@@ -173,3 +173,4 @@ class Header(NamedTuple):
 class File(NamedTuple):
     header: Header
     statements: tuple[Member | Option, ...]
+    words: int

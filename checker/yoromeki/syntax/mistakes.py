@@ -1,0 +1,92 @@
+"""Words a syntax error: what was expected, and what was probably meant."""
+
+from collections.abc import Iterable, Set
+
+from yoromeki import cards
+from yoromeki.diagnostics import InputError, Source, Span, refusal, suggestion
+from yoromeki.messages import Series, Text
+from yoromeki.spelling import closest
+from yoromeki.syntax.grammar import END, Token, grammar
+
+_VALUE_STARTS = frozenset("WORD CARD SUIT INTEGER NONE TRUE FALSE LPAR OPEN_LIST MINUS NOT ALL IF".split())
+# Ways to make an expression longer. They fit almost everywhere, so naming them would hide what is missing.
+_CONTINUATIONS = frozenset(
+    "AND OR IN NOT COMPARE OTHERWISE PLUS MINUS TIMES AMPERSAND OF WITHOUT APPLIES LPAR".split()
+)
+_DESCRIBED = ("WORD", "CARD", "SUIT", "INTEGER", "STRING", "COMPARE")
+_LINE_STARTS = "overrides yields must may suspends source requires excludes example rule use set".split()
+_OPENING_QUOTES = '"“”＂「｢『'
+_STRAY_HELP = {"?": "errors.lost_sign_help"} | dict.fromkeys("'‘’`", "errors.single_quote_help")
+
+
+def syntax_error(
+    source: Source, tokens: list[Token], position: int, accepted: set[str], statement_starts: Set[str]
+) -> InputError:
+    token = tokens[position]
+    if token.type == "STRAY":
+        return _stray(Span(source, token.start, token.start + 1), token)
+    span = Span(source, token.start, token.end)
+    if "RULESET" in accepted:
+        help = suggestion(token, ["ruleset"]) if token != "rule" else None
+        return refusal("errors.no_header", span, help or Text("errors.no_header_help"))
+    if token.type == "WORD" and "CARD" in accepted - _names_in(accepted) and cards.looks_like_card(token):
+        return refusal("errors.unknown_card", span, Text("errors.unknown_card_help"), card=span.text)
+    expected = Series(_described(accepted, statement_starts), alternatives=True)
+    if token.type == END:
+        return refusal("errors.ends_early", span, expected=expected)
+    help = _help(tokens, position, accepted)
+    return refusal("errors.unexpected", span, help, expected=expected, found=span.text[:40])
+
+
+def _names_in(accepted: set[str]) -> set[str]:
+    """Where a name may stand, so may one that spells a card or a suit."""
+    return {"CARD", "SUIT"} if "WORD" in accepted else set()
+
+
+def _stray(span: Span, rest_of_line: str) -> InputError:
+    if span.text in _OPENING_QUOTES:
+        return refusal("errors.unclosed_string", span, Text("errors.unclosed_string_help"))
+    help = Text(_STRAY_HELP[rest_of_line[0]]) if rest_of_line[0] in _STRAY_HELP else None
+    return refusal("errors.stray", span, help, character=span.text, code=f"U+{ord(span.text):04X}")
+
+
+def _help(tokens: list[Token], position: int, accepted: set[str]) -> Text | None:
+    token, keywords = tokens[position], grammar().keywords
+    if token.type == "EQUAL" and "COMPARE" in accepted:
+        return Text("errors.single_equals_help")
+    if token in keywords and "WORD" in accepted and not accepted & {"INTEGER", "WHEN"}:
+        return Text("errors.reserved_help", word=str(token))
+    fitting = [word for word, kind in keywords.items() if kind in accepted]
+    if token.isalpha() and (meant := suggestion(token, fitting)):
+        return meant
+    if token.type == "WORD" and "COMMA" in accepted and "RULE" in accepted:
+        return Text("errors.comma_help")
+    # A misspelt keyword reads as a name, so the parser trips only on what follows it.
+    for earlier in reversed(tokens[max(0, position - 2) : position]):
+        if earlier.type == "WORD" and (word := closest(earlier, _LINE_STARTS)):
+            return Text("errors.misspelt_help", word=str(earlier), meant=word)
+    return None
+
+
+def _described(accepted: set[str], statement_starts: Set[str]) -> Iterable[object]:
+    """What may come next, in a player's words."""
+    rest = accepted - {END}
+    groups = []
+    if "AMPERSAND" in rest:
+        rest -= _CONTINUATIONS
+    if {"MAY", "MUST"} <= rest:
+        groups.append("claim")
+        rest -= _VALUE_STARTS | {"MAY", "MUST", "SUSPENDS", "DROP"}
+    if {"WORD", "INTEGER", "LPAR"} <= rest:
+        groups.append("value")
+        rest -= _VALUE_STARTS
+    rest -= _names_in(rest)
+    if "INTEGER" in rest:
+        rest -= {"MINUS"}
+    groups += [name.lower() for name in _DESCRIBED if name in rest]
+    if {"RULE", "LET"} <= rest:
+        groups.append("statement")
+        rest -= statement_starts
+    literals = grammar().literals | {"ARROW": "->"}
+    words = sorted(f"`{literals[name]}`" for name in rest if name not in _DESCRIBED)
+    return [*words, *(Text(f"errors.expected_{group}") for group in groups)]
