@@ -1,0 +1,115 @@
+"""What the possible answers to every kind of finding have in common."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from yoromeki.core.asks import Say
+from yoromeki.core.expr import FALSE
+from yoromeki.messages import Series, Speakable, Text
+from yoromeki.model.definitions import Key, Rule
+from yoromeki.model.order import rules_above
+from yoromeki.play.game import Game
+from yoromeki.play.troubles import Trouble, standing
+from yoromeki.settle import writing
+from yoromeki.settle.draft import Draft
+from yoromeki.settle.moments import Moment
+from yoromeki.settle.writing import Title, called
+
+
+class Offer(NamedTuple):
+    """An answer that has not been tried yet."""
+
+    words: Speakable
+    ways: Sequence[Draft]  # of writing it, from the smallest
+    reason: Speakable | None = None
+    winner: int = 0  # the card that must then take the trick
+    moment: Moment | None = None  # the example to write, if it is not the finding's own position
+    example: str | None = None  # or one that no moment of the game shows
+
+
+class Dispute:
+    """A trouble, in the game that reaches it."""
+
+    def __init__(self, draft: Draft, game: Game, trouble: Trouble) -> None:
+        self.draft, self.game, self.trouble = draft, game, trouble
+        self.model, self.core, self.state = draft.model, game.core, game.state
+        self.ask, self.value = trouble.ask, trouble.position.of
+        self.standing = standing(self.ask, trouble.position)
+
+    @cached_property
+    def above(self) -> dict[Key, frozenset[Key]]:
+        return rules_above(self.model, self.core.choice.options)
+
+    @property
+    def moment(self) -> Moment:
+        ask, position = self.ask, self.trouble.position
+        move = [one.variable for one in self.game.step.parameters if position.has(one.variable)]
+        return Moment(
+            len(self.game.history),
+            ask.question.name,
+            {variable: self.value(variable) for variable in move},
+            self.value(ask.player) if ask.player else None,
+            ask.declaration and ask.declaration.name,
+        )
+
+    def rules_of(self, question: str) -> list[Rule]:
+        """Those that can be named, whether or not they are switched on."""
+        found = (rules for key, rules in self.model.answering.items() if key.name == question)
+        return [rule for rules in found for rule in rules if self.model.is_visible(rule.key)]
+
+    def live(self, rules: Iterable[Rule]) -> list[Rule]:
+        return [rule for rule in rules if self.core.lowerer.rules.active(rule) is not FALSE]
+
+    def lowest(self, rules: Sequence[Rule]) -> list[Rule]:
+        return [one for one in rules if not any(one.key in self.above[other.key] for other in rules)]
+
+    def highest(self, rules: Sequence[Rule]) -> list[Rule]:
+        return [one for one in rules if not any(other.key in self.above[one.key] for other in rules)]
+
+    def priority(self, higher: Say, lower: Sequence[Say]) -> str:
+        rules = [say.rule for say in lower]
+        sentence = Text("settle.comes_first", higher=called(higher.rule), lower=Series(map(called, rules)))
+        return writing.priority(self.model, higher.rule, rules, sentence)
+
+    def exception(self, chosen: Say, claim: str, outcome: Speakable, *conditions: str) -> str:
+        """A rule for just those positions in which the same rules stand as here.
+
+        They are all in trouble now, so it changes nothing that was settled. And it is above every rule
+        that stands in them, so each such ruling leaves fewer standing, and the questions come to an end.
+        """
+        over = [say.rule for say in self.standing]
+        meeting = list(dict.fromkeys((*over, chosen.rule)))
+        higher = [
+            rule
+            for rule in self.live(self.rules_of(self.ask.question.name))
+            if rule.claim.form != "cannot_win" and any(rule.key in self.above[one.key] for one in over)
+        ]
+        above_all = [rule for rule in higher if all(rule.key in self.above[one.key] for one in over)]
+        unless = [rule for rule in higher if rule not in above_all and rule not in meeting]
+        tests = [f"{rule.name} applies" for rule in meeting] + [f"not {rule.name} applies" for rule in unless]
+        sentence: Speakable = Text(
+            "settle.where_they_meet", rules=Series(map(called, meeting)), outcome=outcome
+        )
+        if unless:
+            exceptions = Text("settle.unless", rules=Series(map(called, unless), alternatives=True))
+            sentence = Text("settle.joined", first=sentence, second=exceptions)
+        return writing.ruling(
+            self.model,
+            f"{chosen.rule.name}_exception",
+            Text("settle.title_exception", rule=Title(chosen.rule)),
+            sentence,
+            claim + writing.when((*tests, *conditions)),
+            self.highest(over),
+            self.lowest(above_all),
+        )
+
+    def fallback(self, claim: str, sentence: Speakable, *, apart: bool = False) -> str:
+        """A rule for where no other answers. It is below them all, or else kept `apart` by its condition."""
+        name = self.ask.question.name
+        answering = [rule for rule in self.rules_of(name) if rule.claim.form != "cannot_win"]
+        head = (self.model, f"{name}_otherwise", Text("settle.title_otherwise"), sentence)
+        if not apart:
+            return writing.ruling(*head, claim, (), self.lowest(answering))
+        silent = dict.fromkeys(f"not {rule.name} applies" for rule in self.live(answering))
+        return writing.ruling(*head, claim + writing.when(silent), [say.rule for say in self.standing])

@@ -1,0 +1,99 @@
+"""The answers where the rules leave nothing open, but a promise or an example does not hold."""
+
+from collections.abc import Iterator
+
+from yoromeki.core.expr import Expr
+from yoromeki.core.state import At
+from yoromeki.messages import Text
+from yoromeki.model.definitions import WINNABLE, Definition, Key
+from yoromeki.model.vocabulary import NOBODY
+from yoromeki.play.examples import Failure
+from yoromeki.play.wording import value_words
+from yoromeki.settle import writing
+from yoromeki.settle.draft import Draft
+from yoromeki.settle.editing import Layout, set_aside
+from yoromeki.settle.moments import Moment, example
+from yoromeki.settle.offers import Dispute, Offer
+from yoromeki.settle.writing import Title, called
+from yoromeki.syntax import tree
+
+
+def waiving(draft: Draft, promise: Definition | None) -> Offer:
+    name, title = (promise.name, called(promise)) if promise else (WINNABLE.name, Text("settle.winnable"))
+    waiver = writing.statement(f"waive {name}", Text("settle.waived", promise=title))
+    return Offer(Text("settle.waive"), [draft.adding(waiver)], Text("settle.waive_reason", promise=title))
+
+
+def for_unwinnable_bid(dispute: Dispute) -> Iterator[Offer]:
+    draft, model, count = dispute.draft, dispute.model, dispute.value(dispute.state.bid)
+    allowing = [
+        rule
+        for rule in dispute.rules_of("bid")
+        if rule.claim.form != "must_not" and rule.claim.verb != "pass"
+    ]
+    sentence, title = Text("settle.no_bid", count=count), Text("settle.title_no_bid", count=count)
+    ban = writing.ruling(
+        model, f"no_bid_of_{count}", title, sentence, f"must not bid when bid == {count}", allowing
+    )
+    bids = [
+        index
+        for index, taken in enumerate(dispute.game.history)
+        if taken.step.at is At.BID and taken.position.of(dispute.state.offer) == count
+    ]
+    if bids:
+        move = _move(dispute, bids[0])
+        yield Offer(sentence, [draft.adding(ban)], moment=Moment(bids[0], "bid", move))
+
+    sentence, title = Text("settle.bid_wins", count=count), Text("settle.title_bid_wins", count=count)
+    claim = f"outcome is napoleon_wins when bid == {count} and points >= {count}"
+    over = dispute.highest(dispute.live(dispute.rules_of("outcome")))
+    win = writing.ruling(model, f"bid_of_{count}_wins", title, sentence, claim, over)
+    case = f"bid {count}, points {count} -> outcome == napoleon_wins"
+    shown = example(draft, title.say(draft.language), case, set(), with_settings=False)
+    yield Offer(sentence, [draft.adding(win)], example=shown)
+    yield waiving(draft, None)
+
+
+def _move(dispute: Dispute, index: int) -> dict[Expr, int]:
+    step, position = dispute.game.history[index]
+    return {one.variable: position.of(one.variable) for one in step.parameters}
+
+
+def for_broken_promise(dispute: Dispute) -> Iterator[Offer]:
+    """A game can do without a declaration, so each that was made is a suspect."""
+    made: dict[Key, int] = {}
+    for index, (step, position) in enumerate(dispute.game.history):
+        for key, flag in dispute.state.declaring.items() if step.at is At.PLAY else ():
+            if position.of(flag):
+                made.setdefault(key, index)
+    for key, index in made.items():
+        declaration = next(one for one in dispute.model.declarations if one.key is key)
+        alone = dispute.value(dispute.state.adjutant) == NOBODY
+        sentence = Text("settle.not_alone" if alone else "settle.never", declaration=called(declaration))
+        allowing = [rule for rule in dispute.rules_of("declare") if rule.claim.form != "must_not"]
+        ban = writing.ruling(
+            dispute.model,
+            f"no_{key.name}",
+            Text("settle.title_limit", declaration=Title(declaration)),
+            sentence,
+            f"must not declare {key.name}{' when alone' if alone else ''}",
+            [rule for rule in allowing if key in rule.claim.targets or not rule.claim.targets],
+        )
+        moment = Moment(index, "declare", _move(dispute, index), declaration=key.name)
+        yield Offer(sentence, [dispute.draft.adding(ban)], moment=moment)
+    yield waiving(dispute.draft, dispute.trouble.culprits[0])
+
+
+def for_broken_example(draft: Draft, failure: Failure) -> Iterator[Offer]:
+    case, span = failure.case, failure.case.span
+    if span.source is not draft.source:
+        return
+    if failure.got and not failure.trouble:
+        expected = case.expected.args[1].span
+        corrected = draft.spliced(expected.start, expected.end, writing.literal(*failure.got))
+        yield Offer(Text("settle.correct_example", got=value_words(*failure.got)), [corrected])
+    statement = Layout(draft).at(span.start)
+    if len(failure.example.cases) > 1:
+        yield Offer(Text("settle.drop_example"), [set_aside(draft, span.start, span.end)])
+    elif statement and isinstance(statement.what, tree.Example):
+        yield Offer(Text("settle.drop_example"), [set_aside(draft, statement.start, statement.end)])

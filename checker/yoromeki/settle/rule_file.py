@@ -1,0 +1,100 @@
+"""The one file that the product may overwrite: the rule file that it was given."""
+
+import codecs
+import hashlib
+import re
+from difflib import SequenceMatcher
+from pathlib import Path
+from typing import NamedTuple
+
+from yoromeki import limits
+from yoromeki.diagnostics import refusal
+from yoromeki.files import decode, replace_file
+
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+_UNMARKED = ("utf-8", "cp932", "utf-16-le", "utf-16-be")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+
+
+class ChangedOnDisk(Exception):
+    """Someone else has written the file since it was read."""
+
+
+class RuleFile(NamedTuple):
+    """The file as it was when it was read or last saved."""
+
+    path: Path
+    data: bytes | None  # none while there is no such file
+
+    @staticmethod
+    def read(path: Path) -> "RuleFile":
+        try:
+            with path.open("rb") as file:
+                data = file.read(limits.FILE_BYTES.most + 1)
+        except FileNotFoundError:
+            return RuleFile(path, None)
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", error)
+            raise refusal("errors.unreadable", file=str(path), cause=cause) from None
+        limits.FILE_BYTES.enforce(len(data))
+        return RuleFile(path, data)
+
+    @property
+    def text(self) -> str:
+        return decode(self.data or b"", str(self.path))
+
+    @property
+    def version(self) -> str:
+        return "" if self.data is None else hashlib.sha256(self.data).hexdigest()
+
+    @property
+    def _mark(self) -> bytes:
+        return next((mark for mark in _MARKS if (self.data or b"").startswith(mark)), b"")
+
+    @property
+    def encoding(self) -> str:
+        if self._mark:
+            return _MARKS[self._mark]
+        data, text = self.data or b"", self.text
+        return next(one for one in _UNMARKED if _unix(data.decode(one, "replace")) == text)
+
+    def saved(self, text: str) -> "RuleFile":
+        data = self._encoded(text)
+        limits.FILE_BYTES.enforce(len(data))
+        if RuleFile.read(self.path).data != self.data:
+            raise ChangedOnDisk
+        try:
+            if self.data is not None:
+                # A rename would go through even where the file itself is protected.
+                self.path.open("ab").close()
+            replace_file(self.path, data)
+        except OSError as error:
+            raise refusal("commands.unwritable", file=str(self.path), cause=error.strerror) from None
+        return RuleFile(self.path, data)
+
+    def _encoded(self, text: str) -> bytes:
+        """Each line that is unchanged keeps its bytes. Text that the encoding cannot hold becomes UTF-8."""
+        encoding, body = self.encoding, (self.data or b"").removeprefix(self._mark)
+        old, new = _LINE.findall(body.decode(encoding)), _LINE.findall(text)
+        ending = max(("\n", "\r\n", "\r"), key=[line[len(line.rstrip("\r\n")) :] for line in old].count)
+        # CP932 has two codes for some characters, so encoding a line again could change it.
+        kept = (
+            body.splitlines(keepends=True) if encoding == "cp932" else [one.encode(encoding) for one in old]
+        )
+        lines = [line.replace("\n", ending).encode(encoding, "replace") for line in new]
+        for before, after, size in SequenceMatcher(None, [*map(_unix, old)], new).get_matching_blocks():
+            lines[after : after + size] = kept[before : before + size]
+        data = self._mark + b"".join(lines)
+        if decode(data, str(self.path)) == text:
+            return data
+        return codecs.BOM_UTF8 + text.replace("\n", ending).encode("utf-8", "replace")
+
+
+def _unix(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,107 @@
+"""Writes pieces of the language."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from yoromeki import cards
+from yoromeki.diagnostics import printable
+from yoromeki.messages import LANGUAGES, Speakable, Text
+from yoromeki.model.definitions import Definition, Key, Model, Node, Rule
+from yoromeki.model.vocabulary import ENUMS, NOBODY, Type
+from yoromeki.proof.advice import unused_name
+
+
+class Title:
+    """What a player calls a thing. Display names are mostly Japanese, and English has the name itself."""
+
+    def __init__(self, definition: Definition) -> None:
+        self._name, self._title = definition.name, definition.prose.title
+
+    def say(self, language: str) -> str:
+        if self._title and (language == "ja" or self._title.isascii() or not self._name.isascii()):
+            return self._title
+        return self._name.replace("_", " ")
+
+
+def called(definition: Definition) -> Text:
+    return Text("settle.quoted", title=Title(definition))
+
+
+def string(text: str) -> str:
+    return '"' + re.sub(r'(["\\])', r"\\\1", printable(" ".join(text.split()))) + '"'
+
+
+def code(node: Node) -> str:
+    """An expression as its author typed it, on one line."""
+    return " ".join(re.sub("[#＃].*", "", node.span.text).split())
+
+
+def operand(node: Node) -> str:
+    text = code(node)
+    return f"({text})" if " " in text else text
+
+
+def when(conditions: Iterable[str]) -> str:
+    joined = " and ".join(conditions)
+    return f" when {joined}" if joined else ""
+
+
+def names(things: Iterable[Key | Definition]) -> str:
+    return ", ".join(dict.fromkeys(one.name for one in things))
+
+
+def literal(kind: Type, terms: Sequence[int]) -> str:
+    first = terms[0]
+    match kind:
+        case Type.TRUTH:
+            return "true" if first else "false"
+        case Type.NUMBER:
+            return str(first)
+        case Type.SCORE:
+            return str(terms[1]) if first else "none"
+        case Type.CARDS:
+            shown = cards.show_cards(first) or "none"
+            return f"[{shown}]" if " " in shown else shown
+        case Type.SUIT:
+            return "none" if first == cards.NO_SUIT else cards.SUIT_SIGNS[first]
+        case Type.CONTRACT if first != NOBODY:
+            return f"contract(seat({first}), {terms[1]}, {literal(Type.SUIT, terms[2:])})"
+    if first == NOBODY:
+        return "redeal" if kind is Type.CONTRACT else "none"
+    return ENUMS[kind](first).name.lower() if kind in ENUMS else f"seat({first})"
+
+
+def statement(head: str, sentence: Speakable, *lines: str) -> str:
+    sentences = (f"{language} {string(sentence.say(language))}" for language in LANGUAGES)
+    return "\n  ".join((f"{head}:", *sentences, *filter(None, lines)))
+
+
+def ruling(
+    model: Model,
+    name: str,
+    title: Speakable,
+    sentence: Speakable,
+    claim: str,
+    overrides: Sequence[Key | Definition] = (),
+    yields_to: Sequence[Key | Definition] = (),
+) -> str:
+    return statement(
+        f"ruling {unused_name(model, name)} {string(title.say('ja'))}",
+        sentence,
+        claim,
+        f"overrides {names(overrides)}" if overrides else "",
+        f"yields to {names(yields_to)}" if yields_to else "",
+    )
+
+
+def priority(model: Model, higher: Rule, lower: Sequence[Rule], sentence: Speakable) -> str:
+    title = Text("settle.title_first", rule=Title(higher))
+    return ruling(model, f"{higher.name}_first", title, sentence, f"{higher.name} overrides {names(lower)}")
+
+
+def replacement(rule: Rule, claim: str, addition: Speakable) -> str:
+    """The rule with another claim under its old condition. It keeps its rank."""
+    title = f" {string(rule.prose.title)}" if rule.prose.title else ""
+    condition = when([code(rule.claim.condition)] if rule.claim.condition else [])
+    sentence = Text("settle.joined", first=rule.prose, second=addition)
+    return statement(f"replace ruling {rule.name}{title}", sentence, claim + condition)
