@@ -16,6 +16,8 @@ from yoromeki.settle.offers import Dispute, Offer
 from yoromeki.settle.writing import called
 
 _EVERY_MOVE = {"play": "play hand", "discard": "discard hand", "call": "call deck"}
+_EVERY_VALUE = {kind: [*map(int, members)] for kind, members in ENUMS.items()}
+_EVERY_VALUE |= {Type.TRUTH: [1, 0], Type.SIDE: [*_EVERY_VALUE[Type.SIDE], NOBODY]}
 # Answers that need no number or card from the player. Each has its words in `settle.value_NAME`.
 _ANSWERS = {
     Type.PLAYER: {
@@ -105,8 +107,7 @@ def _some_value(dispute: Dispute) -> Iterator[Offer]:
 
 
 def _values(dispute: Dispute, kind: Type) -> Iterator[tuple[str, Words]]:
-    listed = {Type.TRUTH: [1, 0], Type.SIDE: [*ENUMS[Type.SIDE], NOBODY]}.get(kind) or ENUMS.get(kind, ())
-    for value in listed:
+    for value in _EVERY_VALUE.get(kind, ()):
         yield writing.literal(kind, [value]), value_words(kind, [value])
     auction = Phase.AUCTION in dispute.state.shape.phases
     for name, code in _ANSWERS.get(kind, {}).items():

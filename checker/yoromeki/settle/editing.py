@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from yoromeki.diagnostics import InputError, Span
 from yoromeki.settle.draft import Draft
+from yoromeki.spelling import fold_in_place
 from yoromeki.syntax import tree
-from yoromeki.syntax.parser import _span, _tokens, parse
+from yoromeki.syntax.grammar import grammar
+from yoromeki.syntax.parser import parse
 
 _REST_OF_LINE = re.compile(r"[^\S\n]*(?:[#＃].*)?$", re.MULTILINE)
 
@@ -36,7 +38,7 @@ class Layout:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self.file = parse(draft.source)
-        self._tokens = [_span(draft.source, token) for token in _tokens(draft.source)[:-1]]
+        self._tokens = list(grammar().tokens(fold_in_place(draft.text)))
         firsts = [self._first_token(one) for one in self.file.statements]
         ends = [self._tokens[first - 1].end for first in (*firsts, len(self._tokens))]
         self.header_end = ends[0]

@@ -50,7 +50,7 @@ class Dispute:
             ask.question.name,
             {variable: self.value(variable) for variable in move},
             self.value(ask.player) if ask.player else None,
-            ask.declaration and ask.declaration.name,
+            ask.declaration.name if ask.declaration else None,
         )
 
     def rules_of(self, question: str) -> list[Rule]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from yoromeki.model import choices
 from yoromeki.model.choices import Choice
-from yoromeki.model.definitions import Key, Model
+from yoromeki.model.definitions import Key, Model, Need
 from yoromeki.model.names import lookup
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.editing import Layout, Statement
@@ -44,7 +44,7 @@ def _without(model: Model, choice: Choice, options: Iterable[Key]) -> Choice:
     """With these off, and every option that cannot do without them."""
     choice = replace(choice, options=choice.options - set(options))
 
-    def is_met(need: choices.Need) -> bool:
+    def is_met(need: Need) -> bool:
         if need.comparison:
             value = choices.setting_value(model, choice, need.key)
             return bool(choices.COMPARISONS[need.comparison](value, need.value))
