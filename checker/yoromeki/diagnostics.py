@@ -76,6 +76,10 @@ class InputError(Exception):
         return self.say("en")
 
 
+class LimitError(InputError):
+    """Ends the run at once: going on to look for more errors would be slow."""
+
+
 def refusal(
     key: str, span: Span | None = None, help: Speakable | None = None, **fields: object
 ) -> InputError:
@@ -98,7 +102,7 @@ class Problems:
             self.finish()
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
-        if not isinstance(error, InputError):
+        if not isinstance(error, InputError) or isinstance(error, LimitError):
             return False
         self._found += error.problems
         return True

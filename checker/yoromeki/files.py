@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from yoromeki import limits
-from yoromeki.diagnostics import Source, refusal
+from yoromeki.diagnostics import Source, refusal, suggestion
 from yoromeki.messages import Text
 
 _PACKAGE = Path(__file__).parent
@@ -28,13 +28,16 @@ _BYTE_ORDER_MARKS = (
 
 def decode(data: bytes, name: str) -> str:
     """The text, with every line ending made a line feed."""
+    readable = ""
     for encoding in _likely_encodings(data):
         try:
             text = data.decode(encoding)
-        except UnicodeDecodeError:
+        except UnicodeDecodeError as error:
+            readable = max(readable, data[: error.start].decode(encoding, "replace"), key=len)
             continue
         return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise refusal("errors.encoding", help=Text("errors.encoding_help"), file=name)
+    line = len(f"{readable}.".splitlines())
+    raise refusal("errors.encoding", help=Text("errors.encoding_help"), file=name, line=line)
 
 
 def _likely_encodings(data: bytes) -> tuple[str, ...]:
@@ -64,11 +67,19 @@ def read_source(path: Path, name: str | None = None, *, shipped: bool = False) -
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES.most + 1)
     except FileNotFoundError:
-        raise refusal("errors.no_file", file=name) from None
+        raise refusal("errors.no_file", None, suggestion(str(path), neighbours(path)), file=name) from None
     except (OSError, ValueError) as error:
         raise refusal("errors.unreadable", file=name, cause=getattr(error, "strerror", error)) from None
     limits.FILE_BYTES.enforce(len(data))
     return Source(name, decode(data, name), path, shipped)
+
+
+def neighbours(path: Path) -> list[str]:
+    """The files of the same kind in the same folder."""
+    try:
+        return [str(other) for other in path.parent.iterdir() if path.suffix in other.suffixes][:1000]
+    except (OSError, ValueError):
+        return []
 
 
 def is_ours(path: Path) -> bool:

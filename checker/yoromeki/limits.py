@@ -3,7 +3,7 @@
 import sys
 from typing import NamedTuple
 
-from yoromeki.diagnostics import InputError, Span, refusal
+from yoromeki.diagnostics import InputError, LimitError, Problem, Span
 from yoromeki.messages import Text
 
 
@@ -12,7 +12,8 @@ class Limit(NamedTuple):
     most: int
 
     def refusal(self, span: Span | None = None) -> InputError:
-        return refusal("errors.limit", span, what=Text(f"limits.{self.name}"), most=f"{self.most:,}")
+        words = Text("errors.limit", what=Text(f"limits.{self.name}"), most=f"{self.most:,}")
+        return LimitError(Problem(words, span))
 
     def enforce(self, amount: int, span: Span | None = None) -> None:
         if amount > self.most:
@@ -25,8 +26,12 @@ NESTING = Limit("nesting", 100)
 EXPANDED_NESTING = Limit("expanded_nesting", 2_000)
 RULES = Limit("rules", 1_000)
 OPTIONS = Limit("options", 300)
+SETTINGS = Limit("settings", 100)
+VARIED_VALUES = Limit("varied_values", 100)
+DECLARATIONS = Limit("declarations", 12)
 EXTENDS_DEPTH = Limit("extends_depth", 20)
 PLAYERS = Limit("players", 10)
+DECK = Limit("deck", 55)
 INTEGER = Limit("integer", 1_000_000_000)
 CORE_SIZE = Limit("core_size", 100_000)
 # Not a refusal: counts of bids and passes stop rising here, which keeps the game's state finite.

@@ -12,9 +12,11 @@ from yoromeki import api
 from yoromeki.cli import console
 from yoromeki.diagnostics import InputError, refusal, suggestion
 from yoromeki.messages import LANGUAGES, Text
+from yoromeki.play.vetting import vet_arithmetic
 from yoromeki.spelling import fold
 
 EXIT = {"proved": 0, "findings": 1, "bad input": 2, "undecided": 3}
+_WRAPPING = ' "“”「」'
 Function = Callable[..., Any]
 
 
@@ -84,8 +86,8 @@ def usage_problem(key: str, name: str, known: Iterable[str]) -> InputError:
     )
 
 
-def command(name: str) -> Callable[[Function], click.Command]:
-    return lambda function: click.command(name, cls=Command)(language_option(function))
+def command(name: str, kind: type[Command] = Command) -> Callable[[Function], click.Command]:
+    return lambda function: click.command(name, cls=kind)(language_option(function))
 
 
 def language_option(function: Function) -> Function:
@@ -116,7 +118,7 @@ def parsed_settings(texts: Iterable[str]) -> dict[str, int]:
 
 
 def parsed_options(texts: Iterable[str]) -> list[str]:
-    return [piece.strip() for text in texts for piece in fold(text).split(",") if piece.strip()]
+    return [name for text in texts for piece in fold(text).split(",") if (name := piece.strip(_WRAPPING))]
 
 
 def choice_options(function: Function) -> Function:
@@ -126,12 +128,18 @@ def choice_options(function: Function) -> Function:
     return click.option("--use", multiple=True, metavar="A,B", help="help.use")(function)
 
 
+def loaded_rules(rules: str, use: Iterable[str], settings: Iterable[str]) -> api.Rules:
+    loaded = api.load(rules, parsed_options(use), parsed_settings(settings))
+    vet_arithmetic(loaded.loaded, loaded.choice)
+    return loaded
+
+
 def with_rules(function: Function) -> Function:
     """Adds RULES, `--use` and `--set`, and passes the loaded rules in their place."""
 
     @functools.wraps(function)
     def loading(rules: str, use: tuple[str, ...], settings: tuple[str, ...], **rest: Any) -> Any:
-        return function(api.load(rules, parsed_options(use), parsed_settings(settings)), **rest)
+        return function(loaded_rules(rules, use, settings), **rest)
 
     return click.argument("rules")(choice_options(loading))
 

@@ -19,7 +19,9 @@ from yoromeki.play.page import Line, render
 from yoromeki.spelling import fold
 
 _COLOURS = {"good": "green", "bad": "red", "caution": "yellow"}
-_STAND_INS = dict(zip(cards.SUIT_SIGNS, cards.SUIT_LETTERS, strict=True)) | {"…": "...", "→": "->"}
+_STAND_INS = dict(zip(cards.SUIT_SIGNS, cards.SUIT_LETTERS, strict=True)) | dict(
+    zip("…→−—×“”", ("...", "->", "-", "-", "x", '"', '"'), strict=True)
+)
 
 language = "en"
 
@@ -40,7 +42,8 @@ def start(arguments: list[str]) -> None:
 def _of_locale() -> str:
     names = (os.environ.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG"))
     name = next(filter(None, names), None) or locale.getlocale()[0] or ""
-    return "ja" if name.lower().startswith("ja") else "en"
+    printable = "あ".encode(sys.stdout.encoding or "utf-8", "ignore")
+    return "ja" if name.lower().startswith("ja") and printable else "en"
 
 
 def _stand_in(error: UnicodeError) -> tuple[str, int]:

@@ -9,18 +9,33 @@ import click
 from yoromeki import cards
 from yoromeki.api import Rules
 from yoromeki.cli import console
-from yoromeki.cli.arguments import command, pieces, whole_number, with_rules
+from yoromeki.cli.arguments import Command, command, whole_number, with_rules
 from yoromeki.diagnostics import Source, refusal
 from yoromeki.messages import Text
-from yoromeki.play.fields import parse_json
+from yoromeki.play import fields
 from yoromeki.play.judging import Judgement
+from yoromeki.play.vetting import vet_game
+from yoromeki.spelling import fold
 
 _FLAGS = ("trump", "trick", "named_suit", "called")
+_LONGEST_CARD = 12
+
+
+def _words(text: str) -> list[str]:
+    """Cards may be parted by spaces or punctuation, or not at all."""
+    words = []
+    for rest in filter(None, re.split(r"""[][\s,;/・"'「」]""", fold(text))):
+        pieces, whole = [], rest
+        while size := next((n for n in range(_LONGEST_CARD, 0, -1) if cards.parse_card(rest[:n])), 0):
+            pieces.append(rest[:size])
+            rest = rest[size:]
+        words += [whole] if rest else pieces
+    return words
 
 
 def _codes(texts: Iterable[str], seen: list[int]) -> list[str]:
     found = []
-    for word in pieces(re.sub(r"(?=[♠-♧❤])", " ", text) for text in texts):
+    for word in _words(" ".join(texts)):
         card = cards.parse_card(word, seen)
         if not card:
             raise refusal("errors.unknown_card", None, Text("errors.unknown_card_help"), card=word.upper())
@@ -29,7 +44,22 @@ def _codes(texts: Iterable[str], seen: list[int]) -> list[str]:
     return found
 
 
-@command("judge")
+class _Judge(Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """`--hand H4 SA JK` is one hand. After a hand that is one argument, the cards are the table again."""
+        joined: list[str] = []
+        gathering = False
+        for argument in args:
+            if gathering and (words := _words(argument)) and cards.parse_card(words[0]):
+                joined[-1] += f" {argument}"
+                continue
+            unfinished = len(_words(argument)) == 1 or fold(argument).endswith(",")
+            gathering = joined[-1:] == ["--hand"] and unfinished
+            joined.append(argument)
+        return super().parse_args(ctx, joined)
+
+
+@command("judge", _Judge)
 @with_rules
 @click.argument("table", nargs=-1, metavar="CARDS...")
 @click.option("--trump", metavar="SUIT", help="help.trump")
@@ -41,6 +71,7 @@ def _codes(texts: Iterable[str], seen: list[int]) -> list[str]:
 def judge_command(
     rules: Rules, table: tuple[str, ...], hand: tuple[str, ...], given: tuple[str, ...], **flags: str | None
 ) -> int:
+    vet_game(rules.loaded, rules.core.choice)
     seen: list[int] = []
     request: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
     request |= (
@@ -48,14 +79,21 @@ def judge_command(
         if hand
         else {"ask": "winner", "cards": _codes(table, seen)}
     )
+    # A flag is checked even where these rules do not read it.
     if "trick" in request:
-        request["trick"] = whole_number(request["trick"], "--trick")
+        number = whole_number(request["trick"], "--trick")
+        request["trick"] = fields.a_number(number, "--trick", (1, rules.core.state.shape.hand_size))
+    for name in sorted(request.keys() & {"trump", "named_suit"}):
+        fields.a_suit(request[name], _flag(name))
     for text in given:
         field, _, value = text.partition("=")
-        request.setdefault(field, parse_json(Source(f"--given {field}", value)))
+        request.setdefault(field, fields.parse_json(Source(f"--given {field}", value)))
     if lacking := rules.adapter().lacking(request):
-        flag = f"--{lacking.replace('_', '-')}" if lacking in _FLAGS else f"--given {lacking}=…"
-        raise refusal("commands.judge_needs", flag=flag)
+        raise refusal("commands.judge_needs", flag=_flag(lacking))
     judgement = Judgement(rules.core, rules.adapter().consult(request))
     console.show(judgement.lines())
     return 1 if judgement.consultation.troubles else 0
+
+
+def _flag(field: str) -> str:
+    return f"--{field.replace('_', '-')}" if field in _FLAGS else f"--given {field}=…"

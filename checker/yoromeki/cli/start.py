@@ -4,20 +4,25 @@ from pathlib import Path
 
 import click
 
-from yoromeki import api
 from yoromeki.cli import console
-from yoromeki.cli.arguments import choice_options, command, parsed_options, parsed_settings
+from yoromeki.cli.arguments import choice_options, command, loaded_rules
+from yoromeki.diagnostics import printable
 from yoromeki.files import DATA, create
 from yoromeki.generate.listing import option_lines, rule_set_lines
 from yoromeki.messages import Text
 from yoromeki.play.page import Line
+from yoromeki.play.vetting import vet_game
+
+_STARTER = "house.yoro"
 
 
 @command("init")
-@click.argument("file", default="house.yoro")
+@click.argument("file", default=_STARTER)
 def init_command(file: str) -> None:
-    create(Path(file), (DATA / "spec" / "starters" / f"{console.language}.yoro").read_text(encoding="utf-8"))
-    console.show([Line(Text("commands.wrote", file=file)), Line(Text("commands.started", file=file))])
+    starter = (DATA / "spec" / "starters" / f"{console.language}.yoro").read_text(encoding="utf-8")
+    typed = printable(f'"{file}"' if " " in file else file)
+    create(Path(file), starter.replace(_STARTER, typed))
+    console.show([Line(Text("commands.wrote", file=file)), Line(Text("commands.started", file=typed))])
 
 
 @command("list")
@@ -36,5 +41,6 @@ def list_command(
     if rules is None:
         console.show(rule_set_lines(wanted))
     else:
-        chosen = api.load(rules, parsed_options(use), parsed_settings(settings))
+        chosen = loaded_rules(rules, use, settings)
+        vet_game(chosen.loaded, chosen.choice)
         console.show(option_lines(chosen.loaded, chosen.choice, wanted))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from yoromeki.diagnostics import Problems, Span, refusal
 from yoromeki.messages import Series, Text
 from yoromeki.model.definitions import Assignment, Example, Key, Model, Need, Setting, by_key
-from yoromeki.model.names import lookup
+from yoromeki.model.names import find, lookup
 from yoromeki.spelling import fold
 
 COMPARISONS = {
@@ -42,13 +42,19 @@ def choose(model: Model, use: Iterable[str] = (), settings: Mapping[str, int] | 
     values = {}
     for name in use:
         with problems:
-            options.add(lookup(model.names, "option", fold(name)))
+            options.update(_named_options(model, fold(name)))
     for name, value in (settings or {}).items():
         with problems:
             key = lookup(model.names, "setting", fold(name))
             values[key] = checked_setting(model.settings[key], value, None)
     problems.finish()
     return Choice(with_brought(model, options), values)
+
+
+def _named_options(model: Model, text: str) -> list[Key]:
+    """A display name may hold spaces. Otherwise they part one name from the next."""
+    names = [text] if find(model.names, "option", text) else text.split() or [text]
+    return [lookup(model.names, "option", name) for name in names]
 
 
 def _switched(model: Model) -> dict[Key, bool]:

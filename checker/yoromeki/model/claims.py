@@ -1,15 +1,16 @@
 """Resolves what a rule claims, and what an example says of its position."""
 
 from yoromeki import cards
-from yoromeki.diagnostics import refusal, suggestion
+from yoromeki.diagnostics import Span, refusal, suggestion
 from yoromeki.messages import Text, quoted
 from yoromeki.model.definitions import GAME_QUESTIONS, Case, Claim, Key, Node
 from yoromeki.model.expressions import Checker, bare_name, described, expect, unknown_card
-from yoromeki.model.names import Names
+from yoromeki.model.names import Names, find
 from yoromeki.model.vocabulary import GIVENS, NOBODY, QUESTIONS, VERBS, Type
 from yoromeki.syntax import tree
 
 _CARD_VERBS = ("play", "call", "discard")
+_REPEATABLE = ("passed", "declared")
 _ANSWERED_WITH_IS = [name for name, question in QUESTIONS.items() if question.type and name != "winner"]
 
 
@@ -28,13 +29,13 @@ def resolve_claim(claim: tree.Claim, names: Names, checker: Checker, types: dict
 
 
 def _question(name: tree.Name, names: Names) -> Key:
-    own = {text: key for text, key in names.spaces["value"].items() if key.kind == "question"}
-    if name.text in own:
-        return own[name.text]
+    if (key := find(names.spaces, "value", name.text)) and key.kind == "question":
+        return key
     if name.text in _ANSWERED_WITH_IS:
         return GAME_QUESTIONS[name.text]
+    own = [text for text, one in names.spaces["value"].items() if one.kind == "question"]
     help = suggestion(name.text, [*own, *_ANSWERED_WITH_IS])
-    if name.text in names.spaces["value"]:
+    if key:
         help = Text("errors.value_as_question_help", name=name.text)
     elif name.text in QUESTIONS:
         help = Text("errors.own_claim_help")
@@ -65,6 +66,10 @@ def resolve_case(case: tree.Case, names: Names, checker: Checker) -> Case:
     seen: list[int] = []
     table = tuple(_card(term, seen) for term in case.table)
     givens = tuple((given.name.text, _given(given, names, seen), given.name.span) for given in case.givens)
+    said: dict[object, Span] = {}
+    for name, value, span in givens:
+        if said.setdefault((name, value) if name in _REPEATABLE else name, span) is not span:
+            raise refusal("errors.said_twice", span, word=name)
     checker.in_example = True
     try:
         expected = checker.infer(case.expected)
@@ -96,6 +101,8 @@ def _given(given: tree.Given, names: Names, seen: list[int]) -> int | Key:
         return names.find(kind, bare_name(value))
     text = value.word.text if value.word else ""
     if kind is Type.CARDS and value.form in ("card", "word"):
+        if name.text in ("called", "card") and len(given.values) > 1:
+            raise refusal("errors.one_card", given.values[1].span, name=name.text)
         # The called card, the card being played and the kitty as dealt are also somewhere else.
         elsewhere = [] if name.text in ("called", "card", "kitty") else seen
         return sum(_card(term, elsewhere) for term in given.values)

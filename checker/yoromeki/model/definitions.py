@@ -1,6 +1,6 @@
 """The parts of a rule set, with every name resolved and every expression typed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -37,6 +37,11 @@ class Node:
     args: tuple["Node", ...] = ()
     key: Key | None = None
     value: int = 0
+
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for argument in self.args:
+            yield from argument.walk()
 
 
 @dataclass(frozen=True, eq=False)

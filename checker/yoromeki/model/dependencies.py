@@ -1,7 +1,7 @@
 """Follows what each definition reads: no circle, and nothing that the game does not know yet."""
 
 from yoromeki import limits
-from yoromeki.diagnostics import Problems, Span, refusal
+from yoromeki.diagnostics import InputError, Problems, Span, refusal
 from yoromeki.messages import Text
 from yoromeki.model.definitions import GAME_QUESTIONS, Analysis, Key, Model, Node, Rule
 from yoromeki.model.order import question_text, rules_above
@@ -44,6 +44,7 @@ class _Reader:
         self._needs: dict[Node, Facets] = {}
         self._first_asked: dict[Key, str] = {}
         self._tallies: list[Node] = []
+        self._circles: dict[frozenset[Key], InputError] = {}
         self._work = self._depth = self._deepest = 0
 
     def analyse(self) -> Analysis:
@@ -139,8 +140,12 @@ class _Reader:
         place = (key, without)
         if place not in self._known:
             if place in self._path:
-                circle = [one.name for one, _ in self._path[self._path.index(place) :]]
-                raise refusal("errors.circle", span, circle=" -> ".join([*circle, key.name]))
+                circle = [one for one, _ in self._path[self._path.index(place) :]]
+                names = " -> ".join(one.name for one in (*circle, key))
+                # A circle is met once from each of its members, and reported once.
+                raise self._circles.setdefault(
+                    frozenset(circle), refusal("errors.circle", span, circle=names)
+                )
             self._path.append(place)
             deepest, self._deepest = self._deepest, self._depth
             facets = self._facets(key, without)

@@ -6,12 +6,13 @@ from yoromeki import cards
 from yoromeki.diagnostics import InputError, Span, refusal, suggestion
 from yoromeki.messages import Text
 from yoromeki.model.definitions import GAME_QUESTIONS, Key, Node
-from yoromeki.model.names import Names
+from yoromeki.model.names import ALIASES, Names, find
 from yoromeki.model.vocabulary import CONSTANTS, FUNCTIONS, NONE_OF, QUESTIONS, VALUES, Type
 from yoromeki.syntax.tree import Name, Term
 
 _SET_OPERATORS = {"+": "union", "-": "minus", "&": "intersection"}
 _QUANTIFIERS = ("count", "any", "every")
+_CARD_HELP = (Type.TRUTH, Type.NUMBER, Type.SUIT)
 _COUNTED = ("players", "bids", "tricks")
 
 
@@ -38,16 +39,14 @@ def converted(node: Node, wanted: Type) -> Node | None:
 def expect(node: Node, wanted: Type) -> Node:
     if result := converted(node, wanted):
         return result
-    help = (
-        Text(f"errors.cards_as_{wanted}_help") if node.type is Type.CARDS and wanted in _CARD_HELP else None
-    )
+    help = None
+    if node.type is Type.CARDS and wanted in _CARD_HELP:
+        numbered = node.op == "trick" and wanted is Type.NUMBER
+        help = Text("errors.trick_number_help" if numbered else f"errors.cards_as_{wanted}_help")
     shown = " ".join(node.span.text.split())[:60]
     raise refusal(
         "errors.type", node.span, help, text=shown, wanted=described(wanted), found=described(node.type)
     )
-
-
-_CARD_HELP = (Type.TRUTH, Type.NUMBER, Type.SUIT)
 
 
 def unknown_card(name: Name) -> InputError:
@@ -122,6 +121,8 @@ class Checker:
             common = Type.SCORE
         elif kinds == {Type.CARDS, Type.SUIT} or kinds == {Type.NONE}:
             common = Type.CARDS
+        elif kinds == {Type.CARDS, Type.NUMBER}:
+            common = Type.NUMBER
         else:
             common = right.type if left.type is Type.NONE else left.type
         return expect(left, common), expect(right, common)
@@ -155,12 +156,13 @@ class Checker:
     def _named(self, word: Name) -> Node:
         text, span = word
         spaces = self._names.spaces
-        value = spaces["value"].get(text)
+        value = find(spaces, "value", text)
         # The fixed syntax has `jokers` as a setting and as cards. Bare, it is the cards.
-        setting = spaces["setting"].get(text) if text != "jokers" else None
+        setting = find(spaces, "setting", text) if text != "jokers" else None
         if setting and (not value or setting.level > value.level):
             return Node("value_of", Type.NUMBER, span, key=setting)
         if value:
+            value = self._names.find("value", word)
             return Node(value.kind, self._type_of(value, span), span, key=value)
         if text in VALUES:
             return Node(text, VALUES[text].type, span)
@@ -170,8 +172,9 @@ class Checker:
             return Node("question", kind, span, key=GAME_QUESTIONS[text])
         if cards.looks_like_card(text):
             raise unknown_card(word)
-        help = suggestion(text, [*spaces["value"], *spaces["setting"], *VALUES, *CONSTANTS, *QUESTIONS])
-        if text in spaces["rule"]:
+        own = [*spaces["value"], *spaces[ALIASES["value"]], *spaces["setting"]]
+        help = suggestion(text, [*own, *VALUES, *CONSTANTS, *QUESTIONS])
+        if find(spaces, "rule", text):
             help = Text("errors.rule_as_value_help", name=text)
         elif text in FUNCTIONS:
             help = Text("errors.function_as_value_help", name=text)

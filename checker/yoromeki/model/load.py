@@ -1,12 +1,13 @@
 """Finds a rule file and its parents, and builds their model."""
 
+import os
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from yoromeki import limits
 from yoromeki.diagnostics import Source, Span, refusal, suggestion
-from yoromeki.files import DATA, read_source
+from yoromeki.files import DATA, neighbours, read_source
 from yoromeki.messages import Text
 from yoromeki.model.definitions import Analysis, Model
 from yoromeki.model.dependencies import analyse
@@ -38,7 +39,8 @@ def load(rules: str | Path) -> Loaded:
     if not _is_file(path) and fold(str(rules)) in shipped():
         return checked(_shipped_model(fold(str(rules))))
     if not _is_file(path) and not path.suffix and len(path.parts) == 1:
-        help = suggestion(fold(str(rules)), shipped()) or Text("errors.no_rule_set_help")
+        known = [*shipped(), *neighbours(Path(f"{rules}{SUFFIX}"))]
+        help = suggestion(fold(str(rules)), known) or Text("errors.no_rule_set_help")
         raise refusal("errors.no_rule_set", None, help, name=str(rules))
     return load_source(read_source(path))
 
@@ -74,10 +76,8 @@ def _model_of(source: Source) -> Model:
 
 
 def _is_file(path: Path) -> bool:
-    try:
-        return path.exists() and not path.is_dir()
-    except (OSError, ValueError):
-        return False
+    """A pipe counts too."""
+    return os.path.exists(path) and not os.path.isdir(path)
 
 
 def _parent(name: Name, chain: list[Source]) -> Source | Model:
@@ -88,12 +88,15 @@ def _parent(name: Name, chain: list[Source]) -> Source | Model:
     if child.path and not child.shipped:
         candidates = [child.path.parent / one for one in (written + SUFFIX, name.text + SUFFIX)]
         candidates += [child.path.parent / written] if written != typed else []
-    existing = [path for path in candidates if _is_file(path)]
+    existing = [path for path in candidates if os.path.isfile(path)]
     others = [path for path in existing if child.path and path.resolve() != child.path.resolve()]
     if not others and name.text in shipped():
         return _shipped_model(name.text)
     if not existing:
-        help = suggestion(name.text, shipped()) or Text("errors.no_parent_help")
+        beside = [Path(one).stem for one in neighbours(candidates[0])] if candidates else []
+        help = suggestion(name.text.removesuffix(SUFFIX), [*shipped(), *beside]) or Text(
+            "errors.no_parent_help"
+        )
         raise refusal("errors.no_parent", name.span, help, name=written)
     path = (others or existing)[0]
     _refuse_circle(path, chain, name.span)

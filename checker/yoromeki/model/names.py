@@ -10,24 +10,35 @@ from yoromeki.syntax.tree import Name
 
 # A file's own questions share the namespace of values, since both are read by name.
 NAMESPACES = ("rule", "value", "setting", "option", "declaration", "promise")
-# Options and settings also answer to their display names, which are kept apart so that a name always wins.
-ALIASES = {"option": "option title", "setting": "setting title"}
+# Things also answer to their display names, which are kept apart so that in one file a name always wins.
+ALIASES = {space: f"{space} title" for space in NAMESPACES}
+# These are chosen by their display names, so two may not share one.
+_CHOSEN = ("option", "setting")
+_SHARED = "shared title"
+
+
+def find(names: Mapping[str, Mapping[str, Key]], namespace: str, text: str) -> Key | None:
+    found = [key for key in (names[namespace].get(text), names[ALIASES[namespace]].get(text)) if key]
+    return max(found, key=lambda key: key.level, default=None)
 
 
 def lookup(
     names: Mapping[str, Mapping[str, Key]], namespace: str, text: str, span: Span | None = None
 ) -> Key:
-    aliases = names[ALIASES[namespace]] if namespace in ALIASES else {}
-    found = [key for key in (names[namespace].get(text), aliases.get(text)) if key]
-    if found:
-        return max(found, key=lambda key: key.level)
-    help = suggestion(text, [*names[namespace], *aliases])
-    elsewhere = next((other for other in NAMESPACES if text in names[other]), None)
-    if elsewhere:
+    key, kind = find(names, namespace, text), Text(f"words.{namespace}")
+    if key and key.kind == _SHARED:
+        raise refusal(
+            "errors.ambiguous_title", span, Text("errors.ambiguous_title_help"), kind=kind, name=text
+        )
+    if key:
+        return key
+    help = suggestion(text, [*names[namespace], *names[ALIASES[namespace]]])
+    elsewhere = next((other for other in NAMESPACES if find(names, other, text)), None)
+    if elsewhere == "value" and namespace == "setting":
+        help = Text("errors.value_as_question_help", name=text)
+    elif elsewhere:
         help = Text("errors.other_kind_help", name=text, kind=Text(f"words.{elsewhere}"))
-    raise refusal(
-        "errors.unknown", span, help, kind=Text(f"words.{namespace}"), name=span.text if span else text
-    )
+    raise refusal("errors.unknown", span, help, kind=kind, name=text)
 
 
 class Names:
@@ -43,8 +54,12 @@ class Names:
         space = "value" if kind == "question" else kind
         key = Key(kind, name.text, self.level, option)
         self._enter(space, name.text, key, name.span)
-        if title and kind in ALIASES:
+        if title and kind in _CHOSEN:
             self._enter(ALIASES[kind], fold(title), key, name.span)
+        elif not fold(title).isascii():  # an English title must not take the place of a name
+            rival = self.spaces[ALIASES[space]].get(fold(title))
+            shared = rival and rival.level == self.level
+            self.spaces[ALIASES[space]][fold(title)] = Key(_SHARED, title, self.level) if shared else key
         return key
 
     def _enter(self, space: str, text: str, key: Key, span: Span) -> None:

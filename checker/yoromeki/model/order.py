@@ -48,9 +48,10 @@ def from_the_top(model: Model) -> list[Key]:
         links = set(pairwise(circle))
         closing = [one for one in model.priorities if (one.higher, one.lower) in links][-1]
         names = " > ".join(key.name for key in circle)
-        raise refusal(
-            "errors.order_circle", closing.span, Text("errors.order_circle_help"), circle=names
-        ) from None
+        name = closing.lower.name
+        hides = closing.higher is closing.lower and model.parent and name in model.parent.names["rule"]
+        help = Text("errors.hides_help", name=name) if hides else Text("errors.order_circle_help")
+        raise refusal("errors.order_circle", closing.span, help, circle=names) from None
 
 
 def rules_above(model: Model, options: frozenset[Key] | None = None) -> dict[Key, frozenset[Key]]:

@@ -1,9 +1,10 @@
 """Lays one file on top of its parent's model."""
 
+from collections import Counter
 from typing import Any
 
-from yoromeki import limits
-from yoromeki.diagnostics import Problems, Source, Span, refusal, suggestion
+from yoromeki import cards, limits
+from yoromeki.diagnostics import InputError, Problems, Source, Span, refusal, suggestion
 from yoromeki.messages import Text, quoted
 from yoromeki.model import definitions as model
 from yoromeki.model.choices import checked_setting
@@ -48,8 +49,10 @@ class _Resolver:
         self._examples: list[model.Example] = []
         self._written: dict[Key, tree.Let] = {}
         self._bodies: dict[Key, Node] = {}
+        self._switched: dict[Key, bool] = {}
+        self._circles: dict[frozenset[Key], InputError] = {}
         self._inferring: list[Key] = []
-        self._stated: dict[tuple[str, Key, Key | None], Span] = {}
+        self._stated: dict[tuple[str, Key, object], Span] = {}
 
     def resolve(self, source: Source, file: tree.File) -> Model:
         options = [statement for statement in file.statements if isinstance(statement, tree.Option)]
@@ -59,9 +62,7 @@ class _Resolver:
         members = [(one, None) for one in file.statements if not isinstance(one, tree.Option)] + [
             (one, self._names.find("option", option.name)) for option in options for one in option.members
         ]
-        limits.OPTIONS.enforce(len(self._options) + len(options), file.header.span)
-        rules = sum(isinstance(member, tree.Rule) for member, _ in members)
-        limits.RULES.enforce(len(self._lists["rules"]) + rules, file.header.span)
+        self._enforce_limits([*options, *(member for member, _ in members)], file.header.span)
         for member, inside in members:
             with self._problems:
                 self._declare(member, inside)
@@ -91,6 +92,13 @@ class _Resolver:
             **lists,
         )
 
+    def _enforce_limits(self, statements: list[object], span: Span) -> None:
+        written = Counter(map(type, statements))
+        limits.OPTIONS.enforce(len(self._options) + written[tree.Option], span)
+        limits.SETTINGS.enforce(len(self._settings) + written[tree.Setting], span)
+        limits.RULES.enforce(len(self._lists["rules"]) + written[tree.Rule] + written[tree.Drop], span)
+        limits.DECLARATIONS.enforce(len(self._lists["declarations"]) + written[tree.Declaration], span)
+
     def _declare(self, member: Any, inside: Key | None) -> None:
         kind = _KINDS.get(type(member))
         if not kind or getattr(member, "replaces", False):
@@ -107,6 +115,10 @@ class _Resolver:
                 Text("errors.replace_help", name=name.text),
                 name=name.text,
             )
+        if kind in ("value", "question") and (
+            cards.parse_card(name.text) or cards.parse_suit(name.text) is not None
+        ):
+            raise refusal("errors.card_as_name", name.span, name=name.text)
         key = self._names.declare(kind, name, inside, member.prose.title)
         if isinstance(member, tree.Let):
             self._written[key] = member
@@ -120,7 +132,10 @@ class _Resolver:
         if key not in self._types:
             if key in self._inferring:
                 circle = [*self._inferring[self._inferring.index(key) :], key]
-                raise refusal("errors.circle", span, circle=" -> ".join(one.name for one in circle))
+                names = " -> ".join(one.name for one in circle)
+                raise self._circles.setdefault(
+                    frozenset(circle), refusal("errors.circle", span, circle=names)
+                )
             self._inferring.append(key)
             try:
                 limits.EXPANDED_NESTING.enforce(len(self._inferring), span)
@@ -141,7 +156,7 @@ class _Resolver:
             self._once("replace", key, inside, member.name.span)
         return key, member.name.span, member.prose, self._level, inside, replaces
 
-    def _once(self, verb: str, key: Key, inside: Key | None, span: Span) -> None:
+    def _once(self, verb: str, key: Key, inside: object, span: Span) -> None:
         earlier = self._stated.setdefault((verb, key, inside), span)
         if earlier is not span:
             raise refusal(
@@ -216,6 +231,11 @@ class _Resolver:
     def _define_setting(self, setting: tree.Setting, inside: Key | None) -> None:
         if setting.replaces and inside:
             raise refusal("errors.range_in_option", setting.name.span)
+        if setting.low.value > setting.high.value:
+            span = setting.low.span.to(setting.high.span)
+            raise refusal("errors.empty_range", span, low=setting.low.value, high=setting.high.value)
+        if setting.varied:
+            limits.VARIED_VALUES.enforce(setting.high.value - setting.low.value + 1, setting.high.span)
         numbers = (setting.low.value, setting.high.value, setting.default.value)
         defined = model.Setting(*self._head(setting, "setting", inside), *numbers, setting.varied)
         self._settings[defined.key] = defined
@@ -237,13 +257,8 @@ class _Resolver:
         for name in options:
             with self._problems:
                 switch = model.Switch(self._names.find("option", name), on, name.span)
-                for other in self._lists["switches"]:
-                    if (
-                        other.option is switch.option
-                        and other.on != on
-                        and other.span.source is name.span.source
-                    ):
-                        raise refusal("errors.used_and_dropped", name.span, name=name.text)
+                if self._switched.setdefault(switch.option, on) != on:
+                    raise refusal("errors.used_and_dropped", name.span, name=name.text)
                 self._lists["switches"].append(switch)
 
     def _define_drop(self, drop: tree.Drop, inside: Key | None) -> None:
@@ -262,6 +277,8 @@ class _Resolver:
         use = self._used(example.choices)
         sets = [choice for choice in example.choices if isinstance(choice, tree.Set)]
         assignments = tuple(one for statement in sets for one in self._assignments(statement, None))
+        for one in assignments:
+            self._once("set", one.key, example.span, one.span)
         cases = tuple(resolve_case(case, self._names, self._checker) for case in example.cases)
         self._examples.append(model.Example(example.span, example.prose, inside, use, assignments, cases))
 

@@ -73,7 +73,7 @@ class Adapter:
         return "named_suit" if position.of(query.lacks_named_suit) else None
 
     def _reply(self, request: Json) -> Json:
-        ask = fields.required(request, "ask")
+        ask = request["ask"] = fold(str(fields.required(request, "ask")))
         if ask == "game":
             return self._game(request)
         if ask == "bid":

@@ -1,6 +1,5 @@
 """Runs the examples of a rule file."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from yoromeki import cards
@@ -13,8 +12,8 @@ from yoromeki.core.state import State
 from yoromeki.core.steps import Check
 from yoromeki.diagnostics import Problems, refusal
 from yoromeki.model.choices import example_choice
-from yoromeki.model.definitions import Case, Example, Key, Node, Rule
-from yoromeki.model.load import Loaded
+from yoromeki.model.definitions import Case, Example, Key, Rule
+from yoromeki.model.load import Loaded, checked
 from yoromeki.model.vocabulary import QUESTIONS, Type
 from yoromeki.play.evaluate import Position
 from yoromeki.play.fields import not_in_deck
@@ -38,31 +37,27 @@ def run_examples(loaded: Loaded) -> tuple[int, list[Failure]]:
     failures: list[Failure] = []
     ran, problems = 0, Problems()
     for model in loaded.model.lineage:
+        if not model.examples or (model.source.shipped and model is not loaded.model):
+            continue
+        own = loaded if model is loaded.model else checked(model)
         cores: dict[object, Core] = {}
-        for example in model.examples if model is loaded.model or not model.source.shipped else ():
+        for example in model.examples:
             with problems:
                 choice = example_choice(model, example)
                 identity = (choice.options, frozenset(choice.settings.items()))
-                core = cores.setdefault(identity, Core(Loaded(model, loaded.analysis), choice))
-                failures += filter(None, (_run(example, case, core) for case in example.cases))
+                if identity not in cores:
+                    cores[identity] = Core(own, choice)
+                failures += filter(None, (_run(example, case, cores[identity]) for case in example.cases))
                 ran += 1
     problems.finish()
     return ran, failures
 
 
-def _nodes(node: Node) -> Iterator[Node]:
-    yield node
-    for argument in node.args:
-        yield from _nodes(argument)
-
-
 def _about_auction(case: Case) -> bool:
     asked = [
-        one.key.name
-        for one in _nodes(case.expected)
-        if one.op == "question" and one.key and one.key.level < 0
+        one.key.name for one in case.expected.walk() if one.op == "question" and one.key and one.key.level < 0
     ]
-    judges_bid = any(one.op in ("bid_allowed", "pass_allowed") for one in _nodes(case.expected))
+    judges_bid = any(one.op in ("bid_allowed", "pass_allowed") for one in case.expected.walk())
     return judges_bid or any(QUESTIONS[name].group == "auction" for name in asked)
 
 
@@ -123,23 +118,22 @@ class _Setting:
             "trick": s.trick_number,
             "player": s.turn,
             "hand": s.hands[0],
+            "declared": s.turn,
             "passed": s.turn,
             "trick_taker": s.turn,
             **dict.fromkeys(_POINTS, s.discarded_points),
         }
         for name, value, span in case.givens:
             variable = targets.get(name) or getattr(s, name)
+            # With no cards in play, one trick past the last stands for the end of the game.
+            highest = variable.high - (name == "trick" and bool(case.table or "hand" in self._said))
             if isinstance(value, Key):
                 if value not in s.declared:
                     raise refusal("replay.no_such_declaration", span, name=value.name)
             elif variable.kind == "set" and value & ~variable.mask:
                 raise not_in_deck(next(cards.each_card(value & ~variable.mask)), span)
-            elif (
-                not variable.low <= (value.bit_count() if variable.kind == "set" else value) <= variable.high
-            ):
-                raise refusal(
-                    "errors.given_range", span, name=name, low=max(variable.low, 0), high=variable.high
-                )
+            elif variable.kind == "int" and not variable.low <= value <= highest:
+                raise refusal("errors.given_range", span, name=name, low=max(variable.low, 0), high=highest)
             elif name not in ("hand", "passed", "trick_taker", *_POINTS):
                 self.values[variable] = value
         if len(case.table) > s.shape.players:
@@ -156,6 +150,8 @@ class _Setting:
             values |= {s.napoleon: said.get("standing_bidder", s.seats[-1]), s.bids_made: 1}
         elif not bidding:
             values[s.napoleon] = said.get("napoleon", 0)
+        if not bidding and said.get("adjutant") == values[s.napoleon] >= 0:
+            raise refusal("records.own_adjutant", self._case.span)
         values[s.leader] = said.get("leader", max(0, values[s.napoleon]) * (not bidding))
         values[s.turn] = said.get("player", (values[s.leader] + len(self._case.table)) % s.shape.players)
         for name, value, _ in self._case.givens:

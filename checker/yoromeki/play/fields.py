@@ -1,32 +1,51 @@
 """Reads the values in a JSON record or request, and names the place of any that is wrong."""
 
 import json
+import re
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import Any
 
-from yoromeki import cards
+from yoromeki import cards, limits
 from yoromeki.diagnostics import InputError, Source, Span, refusal
 from yoromeki.messages import Text
-from yoromeki.spelling import fold_in_place
+from yoromeki.spelling import fold, fold_in_place
 
 _QUOTES = dict.fromkeys(map(ord, "“”＂「」"), '"')
+_STRING = r'"(?:[^"\\]|\\.)*"?'
 
 
 def parse_json(source: Source) -> Any:
     try:
-        return _loaded(source.text)
+        try:
+            return _loaded(source.text)
+        except json.JSONDecodeError:
+            return _loaded(_with_plain_signs(source.text))
     except json.JSONDecodeError as error:
         raise refusal("records.not_json", Span(source, error.pos, error.pos + 1), cause=error.msg) from None
-    except (ValueError, RecursionError):
-        raise refusal("records.json_too_large", name=source.name) from None
+    except ValueError:  # Python reads no number of thousands of digits
+        raise limits.INTEGER.refusal() from None
+
+
+def _with_plain_signs(text: str) -> str:
+    """Records and requests hold no prose, so full-width and curly signs can only mean the plain ones."""
+    pieces = re.split(f"({_STRING})", text.translate(_QUOTES))
+    return "".join(piece if index % 2 else fold_in_place(piece) for index, piece in enumerate(pieces))
 
 
 def _loaded(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError:
-        # Records and requests hold no prose, so full-width and curly signs can only mean the plain ones.
-        return json.loads(fold_in_place(text).translate(_QUOTES))
+    if text.count("[") + text.count("{") > limits.NESTING.most:
+        brackets = re.findall(r"[][{}]", re.sub(_STRING, "", text))
+        limits.NESTING.enforce(max(accumulate(1 if one in "[{" else -1 for one in brackets), default=0))
+    return json.loads(text, object_pairs_hook=_fields)
+
+
+def _fields(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for name, value in pairs:
+        if fields.setdefault(name, value) is not value and fields[name] != value:
+            raise refusal("records.field_twice", field=name)
+    return fields
 
 
 def wrong(place: str, value: object, wanted: str, **fields: object) -> InputError:
@@ -39,7 +58,7 @@ def wrong(place: str, value: object, wanted: str, **fields: object) -> InputErro
 def an_object(value: object, place: str) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise wrong(place, value, "object")
-    return value
+    return _fields((fold(str(name)), field) for name, field in value.items())
 
 
 def a_list(value: object, place: str) -> list[Any]:
@@ -57,6 +76,8 @@ def required(holder: dict[str, Any], field: str, place: str = "") -> Any:
 def a_number(value: object, place: str, bounds: tuple[int, int] | None = None) -> int:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
+    if isinstance(value, str) and re.fullmatch("-?[0-9]{1,18}", fold(value)):
+        value = int(fold(value))
     if not isinstance(value, int) or isinstance(value, bool):
         raise wrong(place, value, "number")
     if bounds and not bounds[0] <= value <= bounds[1]:

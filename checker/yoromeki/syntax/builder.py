@@ -72,7 +72,7 @@ class Builder:
     def names(self, *items: T) -> tuple[T, ...]:
         return items
 
-    file = fragment = references = assignment = need = range = cards = names
+    file = fragment = references = assignment = need = range = cards = table = names
 
     def integer(self, minus: Token | None, digits: Token) -> Number:
         span = self._span(minus or digits).to(self._span(digits))

@@ -1,4 +1,4 @@
-"""Has Lark turn the grammar into LALR tables. After a change to the grammar, run this module to store them."""
+"""Has Lark turn the grammar into LALR tables. Run this module after a change to the grammar."""
 
 import json
 from typing import Any

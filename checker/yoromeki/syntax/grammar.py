@@ -3,7 +3,7 @@
 import json
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -54,6 +54,23 @@ class Grammar:
             kind = found.lastgroup or ""
             if kind[0] != "_":
                 yield token(self.keywords.get(found[0], kind), found[0], found.start())
+
+    def accepted_after(self, start: str, tokens: Iterable[Token]) -> set[str]:
+        """The kinds of token that may follow these."""
+        stack = [self.starts[start]]
+        for one in tokens:
+            self._step(stack, one.type)
+        return {kind for kind in self.states[stack[-1]] if kind.isupper() and self._step([*stack], kind)}
+
+    def _step(self, stack: list[int], kind: str) -> bool:
+        while (action := self.states[stack[-1]].get(kind)) is not None and action < 0:
+            production = self.productions[~action]
+            del stack[len(stack) - production.size :]
+            stack.append(self.states[stack[-1]][production.name])
+            if kind == END and stack[-1] in self.ends:
+                return True
+        stack += [] if action is None else [action]
+        return action is not None
 
 
 def checksum() -> int:
@@ -111,19 +128,3 @@ class Parser:
         if production.transparent and len(children) == 1:
             return children[0]
         return getattr(self._builder, production.method)(*children)
-
-    def accepted(self) -> set[str]:
-        """The kinds of token that may come next."""
-        return {kind for kind in self._grammar.states[self._stack[-1]] if kind.isupper() and self._fits(kind)}
-
-    def _fits(self, kind: str) -> bool:
-        states, stack = self._grammar.states, list(self._stack)
-        while (action := states[stack[-1]].get(kind)) is not None:
-            if action >= 0:
-                return True
-            production = self._grammar.productions[~action]
-            del stack[len(stack) - production.size :]
-            stack.append(states[stack[-1]][production.name])
-            if kind == END and stack[-1] in self._grammar.ends:
-                return True
-        return False

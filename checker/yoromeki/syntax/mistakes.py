@@ -1,6 +1,6 @@
 """Words a syntax error: what was expected, and what was probably meant."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 
 from yoromeki import cards
 from yoromeki.diagnostics import InputError, Source, Span, refusal, suggestion
@@ -8,6 +8,11 @@ from yoromeki.messages import Series, Text
 from yoromeki.spelling import closest
 from yoromeki.syntax.grammar import END, Token, grammar
 
+STATEMENT_STARTS = frozenset(
+    "USE SET OPTION RULE RULING REPLACE LET SETTING QUESTION DECLARATION".split()
+    + "DROP ALWAYS POSSIBLE WAIVE NOTE EXAMPLE".split()
+)
+_PROSE = frozenset(("EN", "JA", "SOURCE"))
 _VALUE_STARTS = frozenset("WORD CARD SUIT INTEGER NONE TRUE FALSE LPAR OPEN_LIST MINUS NOT ALL IF".split())
 # Ways to make an expression longer. They fit almost everywhere, so naming them would hide what is missing.
 _CONTINUATIONS = frozenset(
@@ -19,9 +24,7 @@ _OPENING_QUOTES = '"“”＂「｢『'
 _STRAY_HELP = {"?": "errors.lost_sign_help"} | dict.fromkeys("'‘’`", "errors.single_quote_help")
 
 
-def syntax_error(
-    source: Source, tokens: list[Token], position: int, accepted: set[str], statement_starts: Set[str]
-) -> InputError:
+def syntax_error(source: Source, tokens: list[Token], position: int, accepted: set[str]) -> InputError:
     token = tokens[position]
     if token.type == "STRAY":
         return _stray(Span(source, token.start, token.start + 1), token)
@@ -31,10 +34,15 @@ def syntax_error(
         return refusal("errors.no_header", span, help or Text("errors.no_header_help"))
     if token.type == "WORD" and "CARD" in accepted - _names_in(accepted) and cards.looks_like_card(token):
         return refusal("errors.unknown_card", span, Text("errors.unknown_card_help"), card=span.text)
-    expected = Series(_described(accepted, statement_starts), alternatives=True)
+    if "RBRACE" in accepted and token.type in (END, "OPTION"):
+        opening = next(one for one in reversed(tokens[:position]) if one.type == "LBRACE")
+        return refusal("errors.unclosed_option", Span(source, opening.start, opening.end))
+    # One more piece may always follow a sentence.
+    missing = accepted - {"STRING"} if tokens[position - 1].type == "STRING" else accepted
+    expected = Series(_described(missing), alternatives=True)
     if token.type == END:
         return refusal("errors.ends_early", span, expected=expected)
-    help = _help(tokens, position, accepted)
+    help = _help(tokens, position, accepted, starts_line(source, tokens, position))
     return refusal("errors.unexpected", span, help, expected=expected, found=span.text[:40])
 
 
@@ -50,43 +58,60 @@ def _stray(span: Span, rest_of_line: str) -> InputError:
     return refusal("errors.stray", span, help, character=span.text, code=f"U+{ord(span.text):04X}")
 
 
-def _help(tokens: list[Token], position: int, accepted: set[str]) -> Text | None:
-    token, keywords = tokens[position], grammar().keywords
-    if token.type == "EQUAL" and "COMPARE" in accepted:
-        return Text("errors.single_equals_help")
-    if token in keywords and "WORD" in accepted and not accepted & {"INTEGER", "WHEN"}:
-        return Text("errors.reserved_help", word=str(token))
+def starts_line(source: Source, tokens: list[Token], position: int) -> bool:
+    """Line breaks carry no meaning, but they tell what the writer had in mind."""
+    return not position or "\n" in source.text[tokens[position - 1].end : tokens[position].start]
+
+
+def _help(tokens: list[Token], position: int, accepted: set[str], on_new_line: bool) -> Text | None:
+    token, before, keywords = tokens[position], tokens[position - 1], grammar().keywords
     fitting = [word for word, kind in keywords.items() if kind in accepted]
-    if token.isalpha() and (meant := suggestion(token, fitting)):
-        return meant
-    if token.type == "WORD" and "COMMA" in accepted and "RULE" in accepted:
+    rule_is_whole = {"YIELDS", "RULE"} <= accepted
+    if token.type in ("EQUAL", "IS") and "COMPARE" in accepted:
+        return Text("errors.single_equals_help")
+    if token.type == "IF" and "WHEN" in accepted:
+        return Text("words.did_you_mean", name="when")
+    if token.type == "SUIT" and before.end == token.start and cards.parse_card(token + before):
+        return Text("words.did_you_mean", name=(token + before).upper())
+    if token.type == "STRING" and before.type == "WORD" and "APPLIES" in accepted:
+        return Text("errors.sentence_help")
+    if token in keywords and "WORD" in accepted and not accepted & {"INTEGER", "WHEN"} and not on_new_line:
+        return Text("errors.reserved_help", word=str(token))
+    if token.isalpha() and token.type not in STATEMENT_STARTS and (word := _misspelt(token, fitting)):
+        return Text("words.did_you_mean", name=word)
+    if token.type == "WORD" and "COMMA" in accepted and not on_new_line:
         return Text("errors.comma_help")
+    if rule_is_whole and on_new_line and token.type in ("CARD", "MUST", "MAY", "SUSPENDS"):
+        return Text("errors.one_claim_help")
     # A misspelt keyword reads as a name, so the parser trips only on what follows it.
     for earlier in reversed(tokens[max(0, position - 2) : position]):
-        if earlier.type == "WORD" and (word := closest(earlier, _LINE_STARTS)):
+        if earlier.type == "WORD" and (word := _misspelt(earlier, _LINE_STARTS)):
             return Text("errors.misspelt_help", word=str(earlier), meant=word)
     return None
 
 
-def _described(accepted: set[str], statement_starts: Set[str]) -> Iterable[object]:
+def _misspelt(word: str, keywords: Iterable[str]) -> str | None:
+    return closest(word, keywords) if len(word) > 2 else None
+
+
+def _described(accepted: set[str]) -> Iterable[object]:
     """What may come next, in a player's words."""
-    rest = accepted - {END}
+    rest = (accepted - _PROSE - {END}) or accepted
     groups = []
-    if "AMPERSAND" in rest:
+    if rest & {"AMPERSAND", "AND"}:
         rest -= _CONTINUATIONS
     if {"MAY", "MUST"} <= rest:
         groups.append("claim")
-        rest -= _VALUE_STARTS | {"MAY", "MUST", "SUSPENDS", "DROP"}
+        rest -= _VALUE_STARTS | {"MAY", "MUST", "SUSPENDS", "DROP", "OVERRIDES", "YIELDS"}
     if {"WORD", "INTEGER", "LPAR"} <= rest:
         groups.append("value")
         rest -= _VALUE_STARTS
     rest -= _names_in(rest)
-    if "INTEGER" in rest:
-        rest -= {"MINUS"}
+    rest -= {"MINUS"} if "INTEGER" in rest else set()
     groups += [name.lower() for name in _DESCRIBED if name in rest]
     if {"RULE", "LET"} <= rest:
         groups.append("statement")
-        rest -= statement_starts
-    literals = grammar().literals | {"ARROW": "->"}
+        rest -= STATEMENT_STARTS
+    literals = grammar().literals | {"ARROW": "->", "YIELDS": "yields to", "CANNOT": "cannot win"}
     words = sorted(f"`{literals[name]}`" for name in rest if name not in _DESCRIBED)
     return [*words, *(Text(f"errors.expected_{group}") for group in groups)]

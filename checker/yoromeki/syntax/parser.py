@@ -6,12 +6,8 @@ from yoromeki.spelling import fold_in_place
 from yoromeki.syntax import tree
 from yoromeki.syntax.builder import Builder
 from yoromeki.syntax.grammar import END, Parser, Token, grammar, token
+from yoromeki.syntax.mistakes import STATEMENT_STARTS, starts_line, syntax_error
 
-_STATEMENT_STARTS = frozenset(
-    "USE SET OPTION RULE RULING REPLACE LET SETTING QUESTION DECLARATION".split()
-    + "DROP ALWAYS POSSIBLE WAIVE NOTE EXAMPLE".split()
-)
-_BEFORE_A_NAME = ("IF", "DROP", "RULE", "RULING", "OPTION", "LET", "SETTING", "QUESTION", "NOTE")
 _ONLY_IN_OPTIONS = ("RBRACE", "REQUIRES", "EXCLUDES")
 
 
@@ -31,10 +27,11 @@ def parse(source: Source, words_so_far: int = 0) -> tree.File:
                 position += 1
             # Starting again inside an option loses sight of its braces.
             if position < len(tokens) and (start == "file" or tokens[position].type not in _ONLY_IN_OPTIONS):
-                from yoromeki.syntax.mistakes import syntax_error
-
-                raise syntax_error(source, tokens, position, parser.accepted(), _STATEMENT_STARTS)
-        position = _next_statement(tokens, position if start == "file" else max(position, resumed + 1))
+                accepted = grammar().accepted_after(start, tokens[resumed:position])
+                raise syntax_error(source, tokens, position, accepted)
+        position = _next_statement(
+            source, tokens, position if start == "file" else max(position, resumed + 1)
+        )
         start = "fragment"
     problems.finish()
     header, *statements = parser.result
@@ -54,9 +51,8 @@ def _tokens(source: Source, most: int) -> list[Token]:
     return [*tokens, token(END, "", tokens[-1].end if tokens else 0)]
 
 
-def _next_statement(tokens: list[Token], position: int) -> int:
-    """Where to start again. A keyword that stands where a name belongs starts nothing."""
+def _next_statement(source: Source, tokens: list[Token], position: int) -> int:
     for index in range(position, len(tokens)):
-        if tokens[index].type in _STATEMENT_STARTS and tokens[index - 1].type not in _BEFORE_A_NAME:
+        if tokens[index].type in STATEMENT_STARTS and starts_line(source, tokens, index):
             return index
     return len(tokens)
