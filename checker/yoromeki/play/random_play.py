@@ -17,8 +17,8 @@ _MOST_ROUNDS = 30  # an auction that is still open then is left unfinished
 _DECLARING = 0.3
 
 
-def random_game(table: Table, rng: Random) -> Game:
-    """Played until it is over or a trouble shows. The table's core has no open options."""
+def random_game(table: Table, rng: Random, until: At = At.OVER) -> Game:
+    """Played until it is over, waits at that step or is in trouble. The core has no open options."""
     shape = table.core.state.shape
     deck = list(cards.each_card(shape.deck.value))
     rng.shuffle(deck)
@@ -26,17 +26,21 @@ def random_game(table: Table, rng: Random) -> Game:
     hands = [sum(deck[seat * size : (seat + 1) * size]) for seat in range(shape.players)]
     game = table.deal(hands, sum(deck[shape.players * size :]))
     spoken = 0
-    while not game.stopped and spoken < _MOST_ROUNDS * shape.players:
-        if game.at is At.BID:
-            spoken += 1
-            candidates = _offers(game, rng, eager=spoken <= _EAGER_ROUNDS * shape.players)
-        else:
-            candidates = _plays(game, rng) if game.at is At.PLAY else _choices(game, rng)
+    while not game.stopped and game.at is not until and spoken < _MOST_ROUNDS * shape.players:
+        spoken += game.at is At.BID
+        candidates = random_moves(game, rng, eager=spoken <= _EAGER_ROUNDS * shape.players)
         move = next(filter(game.allows, candidates), None)
         if move is None:  # a trouble that this table does not watch
             break
         game.make(move)
     return game
+
+
+def random_moves(game: Game, rng: Random, *, eager: bool = False) -> Iterator[Parameters]:
+    """Moves to try, among which is a legal one if there is any. Only an `eager` player bids unforced."""
+    if game.at is At.BID:
+        return _offers(game, rng, eager=eager)
+    return _plays(game, rng) if game.at is At.PLAY else _choices(game, rng)
 
 
 def _offers(game: Game, rng: Random, *, eager: bool) -> Iterator[Parameters]:

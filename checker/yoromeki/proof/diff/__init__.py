@@ -1,0 +1,110 @@
+"""Proves two rule sets the same, or shows each way in which they differ."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from yoromeki.core.program import Core
+from yoromeki.core.state import At
+from yoromeki.diagnostics import InputError
+from yoromeki.model.definitions import Node
+from yoromeki.model.vocabulary import GAME_VALUES, Phase
+from yoromeki.proof.diff.aspects import QUESTIONS_AT, Identity
+from yoromeki.proof.diff.comparison import Comparison, Difference, Unsettled
+from yoromeki.proof.diff.describing import described, value_difference
+from yoromeki.proof.diff.pairing import Pairing, game_let
+from yoromeki.proof.diff.sampling import Sample
+from yoromeki.proof.diff.search import Search
+from yoromeki.proof.diff.witness import is_real
+from yoromeki.proof.solver import Clock, OutOfTime
+
+__all__ = ["Comparison", "Difference", "compare"]
+
+# No game can be dealt for both unless they agree on these.
+_DEALING = ("players", "hand_size", "deck")
+
+
+def compare(a: Core, b: Core, seconds: float, *, quick: bool = False) -> Comparison:
+    """`quick` is for the verdict alone: it stops at the first difference, and plays no random games."""
+    clock = Clock(seconds)
+    # Rules that cannot be lowered are bad input, whatever they are compared with.
+    bidding = [
+        (Phase.AUCTION in one.state.shape.phases, one.steps[At.BID].parameters[0].variable.high)
+        for one in (a, b)
+    ]
+    if unlike := [name for name in _DEALING if a.lowerer.game_value(name) != b.lowerer.game_value(name)]:
+        sample = Sample() if quick else _sample_at_each_table(a, b, clock)
+        differences = [value_difference(name, a, b) for name in unlike]
+        return Comparison(a, b, differences, _beyond(sample, set()), [], sample.games)
+
+    # The driver's variables must be able to spell every bid of the other's.
+    search = Search(Pairing(a, b, swapped=bidding[0] < bidding[1]), clock)
+    sample = Sample()
+    if quick:
+        any(search.pursue(suspect) for suspect in search.suspects())
+    elif suspects := list(search.suspects()):
+        with suppress(OutOfTime):
+            sample = Sample.of(
+                [search.pairing, Pairing(a, b, swapped=not search.pairing.swapped)], search.risky, clock
+            )
+        for identity, sightings in sample.before.items():
+            any(search.offer(identity, sighting) for sighting in sightings)
+        for suspect in suspects:
+            search.pursue(suspect)
+    search.settle_slowly(first_only=quick)
+
+    differences = [
+        described(identity, sighting, record, sample.share(identity))
+        for identity, (sighting, record) in search.shown.items()
+    ]
+    left = [] if quick and differences else _left_open(search)
+    return Comparison(
+        a, b, _commonest_first(differences), _beyond(sample, set(search.shown)), left, sample.games
+    )
+
+
+def _left_open(search: Search) -> list[Unsettled]:
+    suspects = dict.fromkeys(one.identity for one in search.unsettled if one.identity not in search.shown)
+    steps = [Unsettled(question) for at in search.unexamined for question in QUESTIONS_AT[at]]
+    return [*(Unsettled(one.question, one.rules) for one in suspects), *dict.fromkeys(steps)]
+
+
+def _commonest_first(differences: list[Difference]) -> list[Difference]:
+    return sorted(differences, key=lambda one: (-(one.share or 0), one.place_in_play, one.rules))
+
+
+def _beyond(sample: Sample, reported: set[Identity]) -> list[Difference]:
+    """What random play met only where the two had parted already."""
+    found = [
+        described(identity, sighting, None, sample.share(identity))
+        for identity, sightings in sample.after.items()
+        if identity not in reported
+        and sample.touched[identity]
+        and (sighting := next(filter(is_real, sightings), None))
+    ]
+    return _commonest_first(found)
+
+
+def _sample_at_each_table(a: Core, b: Core, clock: Clock) -> Sample:
+    pairings = []
+    # A rule may make no sense with the other's players: it may divide by zero.
+    with suppress(InputError):
+        pairings.append(Pairing(a, _dealt_as(b, a)))
+    with suppress(InputError):
+        pairings.append(Pairing(_dealt_as(a, b), b, swapped=True))
+    try:
+        return Sample.of(pairings, (), clock, parted=True)
+    except OutOfTime:
+        return Sample()
+
+
+def _dealt_as(core: Core, other: Core) -> Core:
+    """The same rules, for the other's players and cards."""
+    lets = []
+    for name in _DEALING:
+        let = game_let(core, name)
+        value = Node(
+            "constant", GAME_VALUES[name], let.value.span, value=other.lowerer.game_value(name)[0].value
+        )
+        lets.append(replace(let, value=value, option=None, replaces=False))
+    kept = [let for let in core.model.lets if all(let.key is not one.key for one in lets)]
+    return Core(core.loaded._replace(model=replace(core.model, lets=(*kept, *lets))), core.choice)

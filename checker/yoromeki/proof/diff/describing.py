@@ -1,0 +1,188 @@
+"""Puts one difference into a player's words: the position, and what each side says of it."""
+
+from collections.abc import Iterator
+
+from yoromeki import cards
+from yoromeki.core import expr as x
+from yoromeki.core.asks import Ask, LegalAsk, Say
+from yoromeki.core.program import Core
+from yoromeki.core.state import At
+from yoromeki.messages import Series, Text
+from yoromeki.model.definitions import GAME_QUESTIONS, Let, Rule
+from yoromeki.model.vocabulary import GAME_VALUES, Type
+from yoromeki.play import wording
+from yoromeki.play.evaluate import Position
+from yoromeki.play.records import Record
+from yoromeki.play.troubles import Trouble, standing
+from yoromeki.play.wording import Named, Words
+from yoromeki.proof.diff.aspects import Identity, Rules, Voice
+from yoromeki.proof.diff.comparison import Difference, Stance, Statement
+from yoromeki.proof.diff.pairing import Side, game_let
+from yoromeki.proof.diff.witness import Sighting
+
+
+def value_difference(name: str, a: Core, b: Core) -> Difference:
+    """One that keeps the two from being dealt alike, and so touches every game."""
+    stances = [
+        Stance((game_let(core, name),), None, (_value_statement(name, core, other),))
+        for core, other in ((a, b), (b, a))
+    ]
+    return Difference(name, (), (stances[0], stances[1]), None, 1.0)
+
+
+def _value_statement(name: str, core: Core, other: Core) -> Statement:
+    ours, theirs = ([term.value for term in one.lowerer.game_value(name)] for one in (core, other))
+    words: Words
+    if GAME_VALUES[name] is Type.CARDS:
+        extra = cards.show_cards(ours[0] & ~theirs[0])
+        words = Text("diff.cards_with" if extra else "diff.cards", count=ours[0].bit_count(), cards=extra)
+    elif GAME_VALUES[name] is Type.PHASES:
+        words = Series(
+            (Text(f"diff.phase_{one.name.lower()}") for one in core.state.shape.phases), plain=True
+        )
+    else:
+        words = Text(f"diff.{name}_are", count=ours[0])
+    return Statement(words, game_let(core, name))
+
+
+def described(
+    identity: Identity, sighting: Sighting, record: Record | None, share: float | None
+) -> Difference:
+    pairing, move = sighting.pairing, sighting.aspect.move
+    order = -1 if pairing.swapped else 1
+    speakers = [
+        _Speaker(side, voice, rules, side.view(sighting.position, move), sighting)
+        for side, voice, rules in zip(
+            pairing.sides, sighting.aspect.voices, identity.rules[::order], strict=True
+        )
+    ][::order]
+    scenes = (
+        list(one.scene())
+        for one in sorted(speakers, key=lambda one: (not one.voice.trouble, one.side is not pairing.driver))
+    )
+    a, b = speakers
+    return Difference(
+        identity.question, tuple(next(filter(None, scenes), ())), (a.stance(b), b.stance(a)), record, share
+    )
+
+
+class _Speaker:
+    """One side in the position, which it sees in its own variables."""
+
+    def __init__(
+        self, side: Side, voice: Voice, rules: Rules, position: Position, sighting: Sighting
+    ) -> None:
+        self.side, self.voice, self.rules, self.position = side, voice, rules, position
+        self._core, self._at = side.core, sighting.aspect.at
+        self._cards = x.card_set(sighting.position.of(sighting.part)) if sighting.part.kind == "set" else None
+        self._trouble = self._own_trouble() if voice.trouble else None
+
+    def _own_trouble(self) -> Trouble | None:
+        found = self.side.table.inspectors[self._at].troubles(self.side.without_move(self.position))
+        fitting = [one for one in found if one.kind == self.voice.trouble]
+        return next(
+            (one for one in fitting if set(self.rules) <= set(one.culprits)), fitting[0] if fitting else None
+        )
+
+    def scene(self) -> Iterator[Words]:
+        if self._trouble:
+            yield from wording.scene(self._core, self._trouble)
+        elif ask := self.voice.effect or self.voice.ask:
+            yield from wording.scene(self._core, Trouble("", ask, (), self.position))
+
+    def stance(self, other: "_Speaker") -> Stance:
+        if trouble := self._trouble:
+            charges = [Statement(*charge) for charge in wording.charges(self._core, trouble)]
+            return Stance(self.rules, trouble.kind, (Statement(wording.headline(trouble)), *charges))
+        if other._trouble:
+            answering = self._answering(other._trouble)
+            rules = tuple(one.rule for one in answering if one.rule)
+            return Stance(rules, None, tuple(answering) or (Statement(Text("diff.goes_on")),))
+        statements = [*self._deciding(other), *self._behind(other), *self._effects()]
+        return Stance(self.rules, None, tuple(statements))
+
+    def _statement(self, ask: Ask, say: Say) -> Statement:
+        return Statement(wording.say_words(self._core, ask, say, self.position, self._cards), say.rule)
+
+    def _asked(self) -> list[Ask]:
+        """What this side asks at the step, as far as the position tells."""
+        known = self.position.has
+        checks = self.side.steps[self._at].checks
+        return [
+            ask
+            for ask, when in checks
+            if all(
+                map(
+                    known,
+                    x.variables(when, *(term for say in ask.says for term in (say.stands, *say.answer))),
+                )
+            )
+            and self.position.of(when)
+        ]
+
+    def _answering(self, trouble: Trouble) -> list[Statement]:
+        """This side's answer to the question that the other has none for."""
+        same = [
+            ask
+            for ask in self._asked()
+            if ask.question.name == trouble.ask.question.name
+            and (
+                not ask.player
+                or not trouble.ask.player
+                or self.position.of(ask.player) == trouble.position.of(trouble.ask.player)
+            )
+        ]
+        return [self._statement(ask, say) for ask in same[-1:] for say in standing(ask, self.position)]
+
+    def _deciding(self, other: "_Speaker") -> Iterator[Statement]:
+        ask = self.voice.ask
+        for rule in self.rules:
+            if isinstance(rule, Let):
+                yield _value_statement(rule.name, self._core, other._core)
+            elif ask:
+                yield next(self._statement(ask, say) for say in ask.says if say.rule is rule)
+        if not self.rules:
+            missing = other.voice.ask and other.voice.ask.declaration and not ask
+            silence = "diff.keeps_silent" if isinstance(ask, LegalAsk) else "diff.no_rule"
+            yield Statement(Text("diff.no_declaration" if missing else silence))
+
+    def _behind(self, other: "_Speaker") -> Iterator[Statement]:
+        """Why the rule that decides over there does not decide here, where some rule is the reason."""
+        ask, value = self.voice.ask, self.position.of
+        if not ask:
+            return
+        theirs = {rule.name for rule in other.rules}
+        for rule, applies in ask.blamed:
+            if isinstance(rule, Rule) and value(applies):
+                for name in (key.name for key in rule.claim.targets if key.name in theirs):
+                    yield Statement(Text("diff.suspends", rule=Named(rule), name=name), rule)
+        if other.voice.ask and ask.question is GAME_QUESTIONS["winner"]:
+            rival = other.position.of(other.voice.ask.answer[0])
+            barring = [say for say in ask.says if say.rule.claim.form == "cannot_win"]
+            yield from (self._statement(ask, say) for say in barring if value(say.answer[0]) & rival)
+        own, others = self._own_answers(), other._own_answers()
+        for name, (asking, answer) in own.items():
+            if name in others and others[name][1] != answer:
+                for say in standing(asking, self.position):
+                    words = Text("diff.own", name=name, statement=self._statement(asking, say).words)
+                    yield Statement(words, say.rule)
+
+    def _own_answers(self) -> dict[str, tuple[Ask, list[int]]]:
+        own = (ask for ask in self._asked() if ask.question.level >= 0 and ask.says)
+        return {ask.question.name: (ask, [*map(self.position.of, ask.answer)]) for ask in own}
+
+    def _effects(self) -> Iterator[Statement]:
+        """What comes of the answer, where that is what the players see."""
+        value, result = self.position.of, self._core.flow.result
+        if isinstance(ask := self.voice.effect, LegalAsk):
+            yield Statement(Text("commands.may_play", cards=cards.show_cards(value(ask.answer[0]))))
+        elif ask:
+            winning = [say for say in standing(ask, self.position) if say.rule.claim.form == "wins"]
+            yield self._statement(ask, winning[0])
+        if self._at is At.RESULT:
+            ending = value(self.side.steps[At.RESULT].updates[self.side.state.ending])
+            outcome = wording.value_words(Type.OUTCOME, [ending])
+            yield Statement(Text("diff.result", outcome=outcome, points=value(result.points)))
+            if value(result.has_scores):
+                scores = Series((f"{value(score):+}" for score in result.scores), plain=True)
+                yield Statement(Text("replay.scores", scores=scores))

@@ -1,0 +1,92 @@
+"""Guesses about the counters and the auction, cut down to those that every step of both games keeps."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations, permutations
+
+from yoromeki.core import expr as x
+from yoromeki.core.expr import FALSE, ONE, TRUE, ZERO, Expr, Substitution
+from yoromeki.core.facts import Facts
+from yoromeki.core.program import Core
+from yoromeki.core.state import At
+from yoromeki.proof.solver import Clock, Solver
+
+
+def _counter_guesses(core: Core) -> Iterator[Expr]:
+    """One side may count what the other counts too, or its opposite, or what the game counts anyway."""
+    s = core.state
+    taken = [x.total(x.one_if(x.is_(taker, seat)) for taker in s.takers) for seat in s.seats]
+    known = {"count_bids": [s.bids_made], "count_tricks": [x.subtract(s.trick_number, ONE), *taken]}
+    for kind, built_in in known.items():
+        counters = [one for (node, _), one in core.lowerer.tallies.items() if node.op == kind]
+        yield from (x.equal(one, other) for one in counters for other in (ZERO, *built_in))
+        yield from (x.at_most(one, other) for one, other in permutations(counters, 2))
+        for one, other in combinations(counters, 2):
+            yield x.equal(x.add(one, other), built_in[0])
+            yield x.equal(x.minimum(x.add(one, other), x.number(one.high)), built_in[0])
+
+
+def _auction_guesses(core: Core) -> Iterator[Expr]:
+    """How the passes, the turn and the standing bidder hang together under the usual kinds of auction."""
+    s, no_bid = core.state, x.is_(core.state.bids_made, 0)
+    players = x.number(s.shape.players)
+    guesses = [
+        x.equal(x.total(map(x.one_if, s.passed)), s.passes),
+        x.not_(x.select(s.napoleon, s.passed, FALSE)),
+        x.at_most(s.passes_in_a_row, players),
+        x.or_(no_bid, x.less(s.passes_in_a_row, players)),
+        *(
+            x.implies(no_bid, x.equal(one, x.less(x.number(seat), s.passes)))
+            for seat, one in enumerate(s.passed)
+        ),
+    ]
+    yield from guesses
+    since = x.add(s.napoleon, s.passes_in_a_row)
+    for at, ahead in ((At.REVIEW, 0), (At.BID, 1)):
+        here = [
+            x.equal(s.turn, x.remainder(x.add(since, x.number(ahead)), players)),
+            x.or_(x.not_(no_bid), x.equal(s.turn, x.remainder(x.add(since, x.number(ahead)), players))),
+            x.less(x.add(s.passes_in_a_row, x.one_if(x.not_(no_bid))), players),
+            x.not_(x.select(s.turn, s.passed, FALSE)),
+            x.not_(x.equal(s.turn, s.napoleon)),
+        ]
+        # Everyone between the standing bidder and the player on turn has passed.
+        distance = x.remainder(x.subtract(s.turn, s.napoleon), players)
+        for seat, passed in enumerate(s.passed):
+            gap = x.remainder(x.subtract(x.number(seat), s.napoleon), players)
+            between = x.and_(x.less(ZERO, gap), x.at_most(x.add(gap, x.number(ahead)), distance))
+            here.append(x.or_(no_bid, x.implies(between, passed)))
+        yield from (x.implies(x.is_(s.at, at), guess) for guess in here)
+
+
+def invariants(core: Core, clock: Clock) -> Callable[[At], Sequence[Expr]]:
+    """For each step, the guesses that hold at the deal and that no step can break while all hold."""
+    s = core.state
+    at_the_deal = Substitution(s.initial)
+    guesses = [
+        one for one in (*_counter_guesses(core), *_auction_guesses(core)) if at_the_deal.apply(one) is TRUE
+    ]
+    before = {at: Substitution({s.at: x.number(at)}) for at in core.steps}
+    after = {at: Substitution(step.updates) for at, step in core.steps.items()}
+    solvers: dict[At, Solver] = {}
+
+    def broken_by(at: At) -> list[Expr]:
+        held, step = [before[at].apply(one) for one in guesses], core.steps[at]
+        then = {one: after[at].apply(one) for one in guesses}
+        doubtful = {one: value for one, value in then.items() if value is not TRUE and value not in held}
+        if not doubtful:
+            return []
+        if at not in solvers:
+            facts = Facts(core, at)
+            solvers[at] = Solver([*facts.basic(), *facts.recent(), step.guard, step.calm], clock)
+        position = solvers[at].solve(x.and_(*held), x.not_(x.and_(*doubtful.values())))
+        broken = [one for one, value in doubtful.items() if position and not position.of(value)]
+        assert broken or not position
+        return broken
+
+    settled = False
+    while not settled:
+        settled = True
+        for at in core.steps:
+            while broken := broken_by(at):
+                guesses, settled = [one for one in guesses if one not in broken], False
+    return lambda at: [before[at].apply(one) for one in guesses]

@@ -1,0 +1,136 @@
+"""A game that shows a difference, once `replay` has refereed it on both sides and seen them part."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import NamedTuple
+
+from yoromeki.core import expr as x
+from yoromeki.core.expr import Expr
+from yoromeki.core.state import At
+from yoromeki.play.evaluate import Position
+from yoromeki.play.game import Game, Taken
+from yoromeki.play.random_play import random_moves
+from yoromeki.play.records import Record, moves_of, record_of
+from yoromeki.play.replay import Replay, replay
+from yoromeki.proof.diff.aspects import Aspect
+from yoromeki.proof.diff.pairing import Pairing, Side
+
+# A turn that differs shows with the next move, and a direction with the one after that.
+_MOST_MORE_MOVES = 3
+
+
+class Sighting(NamedTuple):
+    """A position in one of the driver's games, at which `part` of an aspect shows."""
+
+    pairing: Pairing
+    aspect: Aspect
+    part: Expr
+    history: Sequence[Taken]
+    position: Position
+
+    @property
+    def move(self) -> dict[str, int]:
+        """What the next move must say to show it. Nothing, where the step waits for none."""
+        if self.part.kind == "set":
+            cards = self.position.of(self.part)
+            return {self.pairing.state.card.name: cards & -cards}
+        read = x.variables(self.part)
+        parameters = [one.variable for one in self.pairing.driver.steps[self.aspect.at].parameters]
+        return {one.name: self.position.of(one) for one in parameters if one in read} | {**self.aspect.move}
+
+
+def game_showing(sighting: Sighting) -> Record | None:
+    sides = sighting.pairing.sides
+    mover = sides[sighting.aspect.mover]
+    game = _played_so_far(sighting, mover)
+    agreed = len(moves_of(game.history, game.state)) - _is_discarding(game)
+    if (move := sighting.move) and not _go_on(game, move):
+        return None
+    for _ in range(_MOST_MORE_MOVES):
+        while _is_discarding(game) and _go_on(game, {}):
+            pass
+        record = record_of(game)
+        replays = [replay(side.table, _as_read_by(side, mover, record)) for side in sides]
+        if not all(_gets_through(one, agreed) for one in replays):
+            return None
+        if _part_ways(*replays):
+            return record
+        if not _go_on(game, {}):
+            break
+    return None
+
+
+def is_real(sighting: Sighting) -> bool:
+    """Whether the driver's own game gets there without trouble."""
+    game = sighting.pairing.driver.table.deal(*_deal(sighting))
+    for taken in sighting.history:
+        if taken.step.parameters:
+            if game.stopped:
+                return False
+            game.make(_parameters(game, taken))
+    return len(game.history) >= len(sighting.history)
+
+
+def _deal(sighting: Sighting) -> tuple[list[int], int]:
+    state, value = sighting.pairing.state, sighting.position.of
+    return [value(dealt) for dealt in state.dealt], value(state.kitty)
+
+
+def _parameters(game: Game, taken: Taken) -> dict[Expr, int]:
+    said = {one.variable.name: taken.position.of(one.variable) for one in taken.step.parameters}
+    return {one.variable: said.get(one.variable.name, 0) for one in game.step.parameters}
+
+
+def _played_so_far(sighting: Sighting, side: Side) -> Game:
+    game = side.unwatched.deal(*_deal(sighting))
+    for taken in sighting.history:
+        if taken.step.parameters and not game.stopped:
+            game.make(_parameters(game, taken))
+    return game
+
+
+def _is_discarding(game: Game) -> bool:
+    """A record has all the discards as one move."""
+    return game.at is At.DISCARD and game.history[-1].step.at is At.DISCARD
+
+
+def _go_on(game: Game, wanted: Mapping[str, int]) -> bool:
+    if game.stopped:
+        return False
+    for candidate in random_moves(game, Random(0)):
+        move = {one: wanted.get(one.name, value) for one, value in candidate.items()}
+        if game.allows(move):
+            game.make(move)
+            return True
+    return False
+
+
+def _as_read_by(reader: Side, writer: Side, record: Record) -> Record:
+    keys = {flag.name: key for key, flag in reader.state.declaring.items()}
+    known = {key: keys.get(flag.name, key) for key, flag in writer.state.declaring.items()}
+    moves = (move._replace(declare=tuple(known[key] for key in move.declare)) for move in record.moves)
+    return record._replace(moves=tuple(moves))
+
+
+def _gets_through(result: Replay, moves: int) -> bool:
+    return len(moves_of(result.game.history, result.game.state)) >= moves
+
+
+def _part_ways(one: Replay, other: Replay) -> bool:
+    def told(result: Replay) -> tuple[object, ...]:
+        game, s = result.game, result.game.state
+        return (
+            result.illegal is None,
+            {(game.at, trouble.kind) for trouble in game.troubles},
+            [game.values[taker] for taker in s.takers],
+            (result.ending, result.points, result.scores) if result.played_out else result.ending,
+        )
+
+    if one.illegal is not None and other.illegal is not None:
+        return False
+    contracts = {
+        tuple(game.values[part] for part in (game.state.napoleon, game.state.bid, game.state.trump))
+        for game in (one.game, other.game)
+        if game.at > At.CONTRACT
+    }
+    return told(one) != told(other) or len(contracts) > 1
