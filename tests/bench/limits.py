@@ -13,7 +13,7 @@ from pathlib import Path
 sys.path[0] = str(Path(__file__).parent.parent)
 from oversized import BELOW, PAST, write
 
-MEMORY, REFUSAL_SECONDS, PATIENCE = 1 << 30, 2, 60
+MEMORY, REFUSAL_SECONDS, PATIENCE = 1 << 30, 2, 30
 COMMANDS = {
     "check": "--timeout 10",
     "judge": "--trump H --trick 1 --hand H5,H6",
