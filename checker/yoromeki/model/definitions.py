@@ -1,5 +1,6 @@
 """The parts of a rule set, with every name resolved and every expression typed."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -221,6 +222,27 @@ class Model:
     @cached_property
     def values(self) -> dict[Key, list[Let]]:
         return by_key(self.lets)
+
+    def expressions(self) -> Iterator[tuple[Definition, Node]]:
+        """Each that stands in a current rule, value or promise, whatever the order of the lines."""
+        for rule in (rule for versions in self.versions.values() for rule in versions):
+            yield from ((rule, node) for node in (rule.claim.subject, rule.claim.condition) if node)
+        yield from ((let, let.value) for versions in self.values.values() for let in versions)
+        for promise in sorted(self.promises, key=lambda one: (one.name, one.level)):
+            yield promise, promise.condition
+
+    @cached_property
+    def count_names(self) -> dict[Node, str]:
+        """Each count over bids or tricks goes by its definition's name, since requests give it as a field."""
+        written = [(one.name, node) for one, node in self.expressions()]
+        written += [("example", case.expected) for example in self.examples for case in example.cases]
+        names: dict[Node, str] = {}
+        so_far: Counter[str] = Counter()
+        for owner, node in ((owner, part) for owner, whole in written for part in whole.walk()):
+            if node.op in ("count_bids", "count_tricks"):
+                so_far[owner] += 1
+                names[node] = f"{node.op}_{so_far[owner]}_in_{owner}"
+        return names
 
     @cached_property
     def answering(self) -> dict[Key, list[Rule]]:

@@ -112,6 +112,7 @@ class _Reader:
         if node.op in _TALLIES:
             if node not in self._tallies:
                 self._tallies.append(node)
+                limits.COUNTS.enforce(len(self._tallies), node.span)
             return dict.fromkeys(
                 [_TALLIES[node.op][0], *(PLAYER if speaks_of_player(node.args[0]) else ())], node.span
             )

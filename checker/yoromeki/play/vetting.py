@@ -1,13 +1,12 @@
 """Finds the errors that show only when rules are lowered, in the parts that a command would not lower."""
 
-from collections.abc import Iterator
 from functools import cache
 
 from yoromeki.core.program import Core
 from yoromeki.core.scope import Scope
 from yoromeki.diagnostics import Problems
 from yoromeki.model.choices import Choice, with_needs
-from yoromeki.model.definitions import Key, Model, Node
+from yoromeki.model.definitions import Key
 from yoromeki.model.load import Loaded
 
 _CAN_FAIL = ("/", "%", "*", "+", "-")
@@ -27,22 +26,10 @@ def vet_arithmetic(loaded: Loaded, choice: Choice) -> None:
         return Core(loaded, with_needs(loaded.model, choice, [option]) if option else choice)
 
     problems = Problems()
-    for node, option in _written(loaded.model):
-        if any(part.op in _CAN_FAIL for part in node.walk()):
+    for definition, node in loaded.model.expressions():
+        option = definition.option or definition.key.option
+        if not definition.span.source.shipped and any(part.op in _CAN_FAIL for part in node.walk()):
             with problems:
                 core = core_with(None if option in choice.options else option)
                 core.lowerer.terms(node, Scope(core.state.turn))
     problems.finish()
-
-
-def _written(model: Model) -> Iterator[tuple[Node, Key | None]]:
-    """Each expression of the user's own files, with the option that it stands in."""
-    rules = [rule for versions in model.versions.values() for rule in versions]
-    found = [
-        *((rule, node) for rule in rules for node in (rule.claim.condition, rule.claim.subject)),
-        *((let, let.value) for versions in model.values.values() for let in versions),
-        *((promise, promise.condition) for promise in model.promises),
-    ]
-    for definition, node in found:
-        if node and not definition.span.source.shipped:
-            yield node, definition.option or definition.key.option
