@@ -61,7 +61,7 @@ PAST = {
     "squares": (limits.INTEGER, chain("v{last} * v{last}", 60)),
     "product in passing": (limits.INTEGER, reading("bid * 100000 * 100000 / 1000000")),
     "nested without": (limits.CORE_SIZE, nested_without(40)),
-    "nested counts": (limits.CORE_SIZE, nested_counts(10, 250)),
+    "nested counts": (limits.CORE_SIZE, nested_counts(10, 300)),
 }
 
 BELOW = {
