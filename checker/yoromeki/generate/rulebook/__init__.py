@@ -1,0 +1,38 @@
+"""Rulebooks and table sheets.
+
+`survey`, `tricks`, `ladder` and `scores` find out what is true of a house. `chapters` and `sheet` arrange
+that as `blocks`, which have no language or format yet, and `html` and `markdown` write the blocks out.
+"""
+
+from typing import Literal
+
+from yoromeki.core.program import Core
+from yoromeki.generate.rulebook.chapters import book_of
+from yoromeki.generate.rulebook.house import House
+from yoromeki.generate.rulebook.html import as_html
+from yoromeki.generate.rulebook.markdown import as_markdown
+from yoromeki.generate.rulebook.sheet import sheet_of
+from yoromeki.messages import LANGUAGES
+from yoromeki.proof.findings import Report
+
+_WRITERS = {"html": as_html, "markdown": as_markdown}
+_SUFFIXES = {"html": "html", "markdown": "md"}
+
+
+def rulebook(
+    core: Core, report: Report, format: Literal["html", "markdown"], language: str, *, sheet: bool = False
+) -> str:
+    """A report that is not proved makes a draft, which prints what the check left open."""
+    house = House(core, report)
+    return _WRITERS[format](sheet_of(house) if sheet else book_of(house), language)
+
+
+def rulebook_files(core: Core, report: Report) -> dict[str, str]:
+    """The book and the sheet in each language and format, by file name."""
+    house = House(core, report)
+    return {
+        f"{stem}.{language}.{_SUFFIXES[format]}": write(document, language)
+        for stem, document in (("rulebook", book_of(house)), ("sheet", sheet_of(house)))
+        for language in LANGUAGES
+        for format, write in _WRITERS.items()
+    }

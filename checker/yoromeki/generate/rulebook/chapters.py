@@ -1,0 +1,173 @@
+"""The book. Its own words tell only of the game's flow, which is the same at every table."""
+
+from collections.abc import Iterator
+
+from yoromeki.cards import NO_SUIT
+from yoromeki.core.expr import TRUE
+from yoromeki.generate.rulebook.blocks import (
+    Block,
+    Document,
+    Entries,
+    Figures,
+    Items,
+    Paragraph,
+    Section,
+    Table,
+)
+from yoromeki.generate.rulebook.differences import Differences
+from yoromeki.generate.rulebook.house import House
+from yoromeki.generate.rulebook.judge import judge_of
+from yoromeki.generate.rulebook.outline import name_of
+from yoromeki.generate.rulebook.survey import WINNER
+from yoromeki.generate.rulebook.words import Foreign, Link, Sentences, said
+from yoromeki.messages import Series, spoken
+from yoromeki.model.definitions import WINNABLE, Let, Note, Rule
+from yoromeki.model.vocabulary import GAME_VALUES, Phase, Type
+
+
+def book_of(house: House) -> Document:
+    model = house.core.model
+    opening: list[Block] = [Paragraph(model.prose)] if model.prose.say("en") else []
+    sections = [
+        *house.open_findings(),
+        *_differences(house),
+        Section("basics", said("basics"), [*_basics(house)]),
+        *_order_of_play(house),
+        Section("glossary", said("glossary"), [_glossary(house)]),
+        Section("proof", said("proof"), [*_proof(house)]),
+    ]
+    return Document("book", model.title, [*opening, house.facts()], sections, house.is_draft)
+
+
+def _differences(house: House) -> Iterator[Section]:
+    differences = Differences(house)
+    blocks, is_own = [*differences.blocks()], differences.base is house.core.model
+    if blocks or not is_own:
+        key = "differences_own" if is_own else "differences_intro" if blocks else "differences_none"
+        intro = [
+            said(key, base=differences.base.title),
+            said("newcomers", start=Link("basics", said("basics"))),
+        ]
+        yield Section("differences", said("differences"), [Paragraph(Sentences(intro)), *blocks])
+
+
+def _basics(house: House) -> Iterator[Block]:
+    shape, kitty = house.shape, house.shape.kitty_size.value
+    yield Paragraph(said("basics_game", players=shape.players))
+    yield Paragraph(said("basics_trick", players=shape.players))
+    dealing = [said("step_deal", count=shape.hand_size), *[said("step_kitty")] * bool(kitty)]
+    dealing += [said("step_kitty_unused")] * (bool(kitty) and Phase.EXCHANGE not in shape.phases)
+    steps: list[tuple[str, object]] = [("deal", Sentences(dealing))]
+    steps += [
+        (topic, said(f"step_{phase.name.lower()}"))
+        for topic, phase in zip(house.topics[1:], shape.phases, strict=False)
+    ]
+    steps.append(("result", said("step_result")))
+    yield Items([(Link(topic, house.heading(topic)), words) for topic, words in steps], numbered=True)
+    for topic, question in (("sides", "side"), ("aim", "outcome")):
+        rules = [
+            rule
+            for rule in house.outline.rules
+            if rule.claim.question and rule.claim.question.name == question
+        ]
+        # What is an exception to another rule is named there, and can wait for its own chapter.
+        first = [rule for rule in rules if not rule.key.option] or rules
+        entries = Entries([house.outline.of[rule] for rule in first], brief=True)
+        yield from [Section(f"basics-{topic}", said(f"basics_{topic}"), [entries])] if first else []
+
+
+def _order_of_play(house: House) -> Iterator[Section]:
+    for topic in house.topics:
+        entries = house.outline.topics.get(topic, [])
+        blocks: list[Block] = [Entries(entries)] if entries else []
+        if topic == "trick":
+            blocks = [Paragraph(said("trick_intro")), *blocks, *_about_tricks(house)]
+        if topic == "score":
+            blocks += [Section("score-table", said("score_table"), house.score_table)]
+        if blocks or topic != "manners":
+            yield Section(topic, house.heading(topic), blocks)
+        if topic == "trick":
+            judge = judge_of(house.survey, house.outline, house.strength.trumps)
+            yield Section("judge", said("judge"), [judge])
+
+
+def _about_tricks(house: House) -> Iterator[Block]:
+    tricks, strength = house.tricks, house.strength
+    if WINNER in house.survey.abridged:
+        yield Paragraph(said("abridged"), quiet=True)
+    usual = [one for one in tricks.showing if one.rules[0] in strength.rules]
+    unusual = [one for one in tricks.showing if one not in usual]
+    if house.ladders:
+        yield Section("ladders", said("ladders"), house.ladders)
+    for anchor, worked in (("usual", usual), ("unusual", unusual)):
+        if worked:
+            figures = Figures([*map(house.figure, worked)])
+            yield Section(anchor, said(anchor), [Paragraph(said(f"{anchor}_intro")), figures])
+    if tricks.meetings:
+        intro = (
+            said("meetings_intro"),
+            said("meetings_all" if tricks.shows_every_meeting else "meetings_some"),
+        )
+        figures = Figures([*map(house.figure, tricks.meetings)])
+        yield Section("meetings", said("meetings"), [Paragraph(Sentences(intro)), figures])
+
+
+def _glossary(house: House) -> Table:
+    shape, outline = house.shape, house.outline
+    wanted = {
+        **dict.fromkeys(("suit", "rank", "hand", "trick", "lead", "point_card"), True),
+        "kitty": shape.kitty_size.value,
+        "bid": Phase.AUCTION in shape.phases,
+        "trump": house.strength.trumps != [NO_SUIT],
+        "napoleon": True,
+        "adjutant": Phase.CALL in shape.phases,
+        "allies": True,
+        "declaration": house.core.state.declared,
+    }
+    terms: list[tuple[object, object]] = [
+        (said(f"term_{key}"), said(f"meaning_{key}")) for key, is_used in wanted.items() if is_used
+    ]
+    special = {say.rule for say in house.tricks.special}
+    named = {}
+    for one, entry in outline.of.items():
+        is_main = isinstance(one, Rule) and (
+            one in special or bool(one.option and one.option.name == one.name)
+        )
+        is_cards = isinstance(one, Let) and one.value.type is Type.CARDS and one.name not in GAME_VALUES
+        if (is_main or is_cards) and entry in outline.topic_of:
+            named[entry] = said("see", place=Link(entry.link.anchor, house.heading(outline.topic_of[entry])))
+    known = {said(f"term_{key}").say("ja") for key in wanted}
+    terms += [
+        (entry.link.words, place)
+        for entry, place in named.items()
+        if spoken(entry.link.words, "ja") not in known
+    ]
+    rows = [(Foreign(term, "ja"), Foreign(term, "en"), meaning) for term, meaning in terms]
+    return Table("words", [said("column_japanese"), said("column_english"), said("column_meaning")], rows)
+
+
+def _proof(house: House) -> Iterator[Block]:
+    core, outline = house.core, house.outline
+    yield Paragraph(said("proof_draft" if house.is_draft else "proof_intro"))
+    promises = [one for one in core.model.promises if one.key in house.report.promises]
+    kept: list[object] = [said("promise_winnable")] * (WINNABLE in house.report.promises)
+    kept += [
+        said(
+            "promise_always" if one.always else "promise_possible",
+            sentence=Sentences(outline.entry(one).sentences),
+        )
+        for one in promises
+    ]
+    if kept and not house.is_draft:
+        yield from (Paragraph(said("proof_promises")), Items([(None, one) for one in kept]))
+    if waived := [one for one in core.model.waivers if core.setup.on(one.option) is TRUE]:
+        yield from (Paragraph(said("proof_waived")), Items([(None, one.prose) for one in waived]))
+    has_notes = any(isinstance(one, Note) for one in outline.of)
+    has_rulings = any(rule.is_ruling for rule in outline.rules)
+    limits = ["proof_sentences", *["proof_notes"] * has_notes, *["proof_rulings"] * has_rulings]
+    yield Paragraph(Sentences(map(said, limits)))
+    idle = [rule for rule in house.survey.active if rule not in outline.of and rule.claim.form != "drop"]
+    if own := [rule for rule in idle if not rule.span.source.shipped]:
+        yield from (Paragraph(said("proof_idle")), Entries([*map(outline.entry, own)]))
+    if options := [name_of(one) for key, one in core.model.options.items() if key in core.choice.options]:
+        yield Paragraph(said("proof_options", options=Series(options, plain=True)), quiet=True)

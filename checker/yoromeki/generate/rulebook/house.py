@@ -1,0 +1,141 @@
+"""All that the book and the sheet say about one house, each part worked out once."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from yoromeki.cards import JOKERS, NO_SUIT, show_card, show_cards
+from yoromeki.core.program import Core
+from yoromeki.generate.rulebook.blocks import Block, Facts, Figure, Items, Ladders, Paragraph, Section, Step
+from yoromeki.generate.rulebook.judge import circumstances, label_of, value_words
+from yoromeki.generate.rulebook.ladder import Rung, Strength
+from yoromeki.generate.rulebook.outline import Outline
+from yoromeki.generate.rulebook.scores import Scores
+from yoromeki.generate.rulebook.survey import Survey
+from yoromeki.generate.rulebook.tricks import Tricks, Worked
+from yoromeki.generate.rulebook.words import Link, Sentences, Strong, said, trump_words
+from yoromeki.messages import Series
+from yoromeki.model.definitions import Rule
+from yoromeki.model.vocabulary import Phase
+from yoromeki.proof.findings import Report
+
+_TOPICS = {
+    Phase.AUCTION: "auction",
+    Phase.VOLUNTEERING: "auction",
+    Phase.CALL: "call",
+    Phase.EXCHANGE: "exchange",
+}
+
+
+class House:
+    def __init__(self, core: Core, report: Report) -> None:
+        # A core of its own, so that what was asked of the rules before changes no byte of the book.
+        self.core, self.report = Core(core.loaded, core.choice), report
+        self.shape = self.core.state.shape
+        self.is_draft = report.verdict != "proved"
+        self.survey = Survey(self.core)
+        self.outline = Outline(self.survey)
+        self.tricks = Tricks(self.survey, is_proved=not self.is_draft)
+        self.strength = Strength(self.survey, self.tricks)
+        self.score_table = list(Scores(self.survey).blocks())
+
+    @property
+    def topics(self) -> list[str]:
+        """In the order of play."""
+        opening = [_TOPICS[phase] for phase in self.shape.phases[:-1]]
+        return ["deal", *opening, "play", "trick", "sides", "result", "score", "manners"]
+
+    def heading(self, topic: str) -> object:
+        volunteering = topic == "auction" and Phase.AUCTION not in self.shape.phases
+        return said("topic_volunteering" if volunteering else f"topic_{topic}")
+
+    def link(self, rule: Rule) -> Link:
+        return self.outline.link(rule)
+
+    def facts(self) -> Facts:
+        shape = self.shape
+        jokers = (shape.deck.value & JOKERS).bit_count()
+        deck = said("cards_and_jokers" if jokers else "cards", count=shape.deck.high, jokers=jokers)
+        facts: list[tuple[object, object]] = [
+            (said("fact_players"), said("people", count=shape.players)),
+            (said("fact_deck"), deck),
+            (said("fact_hand"), said("cards", count=shape.hand_size)),
+            (said("fact_kitty"), said("cards", count=shape.kitty_size.value)),
+            (said("fact_points"), said("cards", count=shape.all_points.value)),
+        ]
+        return Facts([fact for index, fact in enumerate(facts) if index != 3 or shape.kitty_size.value])
+
+    def open_findings(self) -> Iterator[Section]:
+        """For a draft: what the check reported."""
+        if not self.is_draft:
+            return
+        groups: list[list[object]] = []
+        for line in self.report.lines(everything=True):
+            if line.words and (not line.indent or not groups):
+                groups.append([])
+            if line.words:
+                groups[-1].append(line.words)
+        blocks: list[Block] = [Paragraph(said("draft_intro"))]
+        for headline, *details in groups:
+            blocks += [
+                Paragraph(Strong(headline)),
+                *([Items([(None, one) for one in details])] if details else []),
+            ]
+        yield Section("draft", said("draft"), blocks)
+
+    @cached_property
+    def ladders(self) -> list[Block]:
+        has_trumps = self.strength.trumps != [NO_SUIT]
+        ladders = [
+            (_trump_heading(trump) if has_trumps else None, [*map(self._step, ladder)])
+            for trump, ladder in self.strength.ladders.items()
+            if ladder
+        ]
+        sentences = [said("ladder_intro")]
+        if exceptions := self.strength.exceptions:
+            sentences.append(said("ladder_exceptions", rules=Series(map(self.link, exceptions))))
+        return [Paragraph(Sentences(sentences)), Ladders(ladders)] if ladders else []
+
+    def _step(self, rung: Rung) -> Step:
+        label = said(f"rung_{rung.when}", rule=self.link(rung.rule))
+        if rung.when == "following":
+            return Step(label, [held & -held for held in rung.order], any_suit=True)
+        return Step(label, rung.order)
+
+    def figure(self, worked: Worked) -> Figure:
+        core, winner, value = self.core, self.survey.winner, worked.game.position.of
+        table = [value(card) for card in core.state.table]
+        won = value(winner.answer[0])
+        deciding = [say.rule for say in self.tricks.says if value(say.stands)]
+        deciding.sort(key=lambda rule: rule not in worked.rules)
+        reason = [said("wins_by", card=show_card(won), rule=self.link(deciding[0]))]
+        if worked.rules[0] in self.survey.without:
+            would = show_card(value(self.survey.without[worked.rules[0]].answer[0]))
+            reason.append(said("would_win", rule=self.link(worked.rules[0]), card=would))
+        else:
+            losing = [say for say in self.tricks.says if value(say.applies) and value(say.answer[0]) != won]
+            rivals = [say for say in losing if say.rule in worked.rules] or losing[:1]
+            beaten = [
+                said("card_of", card=show_cards(value(say.answer[0])), rule=self.link(say.rule))
+                for say in rivals
+            ]
+            reason += [said("beats", cards=Series(beaten))] if beaten else []
+        title = Series(self.link(rule).words for rule in worked.rules)
+        return Figure(title, self._setting(worked), table, table.index(won), Sentences(reason))
+
+    def _setting(self, worked: Worked) -> object:
+        """All that it takes to judge the trick, besides its cards."""
+        parts: list[object] = []
+        for one in circumstances(self.core):
+            value = worked.game.values[one.variable]
+            if one.field == "trick":
+                last = value == self.shape.hand_size
+                parts.append(said("last_trick" if last else "trick_number", number=value))
+            elif one.field == "trump":
+                parts.append(_trump_heading(value))
+            elif value != one.default:
+                parts.append(said("labelled", label=label_of(self.core, one), value=value_words(one, value)))
+        return Series(parts, plain=True)
+
+
+def _trump_heading(trump: int) -> object:
+    return trump_words(trump) if trump == NO_SUIT else said("trump_is", suit=trump_words(trump))

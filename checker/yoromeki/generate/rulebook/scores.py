@@ -1,0 +1,136 @@
+"""The score table: who wins and what each scores, for each contract and count of point cards."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, product
+
+from yoromeki.core import expr as x
+from yoromeki.core.expr import FALSE, ZERO, Expr, Substitution
+from yoromeki.core.state import At
+from yoromeki.generate.rulebook.blocks import Block, Paragraph, Table
+from yoromeki.generate.rulebook.survey import Survey
+from yoromeki.generate.rulebook.words import Sentences, said, trump_words
+from yoromeki.messages import Series
+from yoromeki.model.vocabulary import NOBODY, Outcome
+
+_MOST_ROWS = 44
+_VARIES = "?"
+_NO_SCORE = "–"
+
+Term = tuple[Expr, Expr]  # whether there is a value, and the value
+Cell = int | str
+
+
+class Scores:
+    """A cell holds a number only if it is the same in every seating, and whatever else has happened."""
+
+    def __init__(self, survey: Survey) -> None:
+        self._oracle, self._core, self._state = survey.oracle, survey.core, survey.core.state
+        self._queries = [self._core.queries["outcome"], self._core.queries["score"]]
+        self._assumed = {
+            one.variable: x.constant(one.variable.kind, one.default)
+            for query in self._queries
+            for one in query.inputs
+            if one.default is not None
+        }
+        self._columns: dict[tuple[str, str], dict[Term, None]] = {}
+        self._outcomes: dict[Term, None] = {}
+        self._fill_columns()
+        terms = [term for column in (self._outcomes, *self._columns.values()) for term in column]
+        self._read = x.variables(*(part for term in terms for part in term))
+
+    def _fill_columns(self) -> None:
+        s, (outcome, score) = self._state, self._queries
+        alone = x.is_(s.adjutant, NOBODY)
+        casts = self._oracle.possible({"pair": x.not_(alone), "alone": alone})
+        calm = [x.not_(x.or_(*(check.trouble for check in query.checks))) for query in self._queries]
+        for cast, napoleon in product(casts, s.seats):
+            for adjutant in [NOBODY] if cast == "alone" else [seat for seat in s.seats if seat != napoleon]:
+                seated = Substitution(
+                    self._assumed | {s.napoleon: x.number(napoleon), s.adjutant: x.number(adjutant)}
+                ).apply
+                self._outcomes[seated(calm[0]), seated(outcome.outputs[0])] = None
+                if score.outputs[0] is FALSE:
+                    continue
+                for seat in sorted(s.seats, key=lambda seat: (seat != napoleon, seat != adjutant)):
+                    role = "napoleon" if seat == napoleon else "adjutant" if seat == adjutant else "other"
+                    term = seated(x.and_(score.outputs[0], calm[1])), seated(score.outputs[1 + seat])
+                    self._columns.setdefault((cast, role), {})[term] = None
+
+    def _values(self, variable: Expr) -> Sequence[int | None]:
+        if variable not in self._read:
+            return [None]
+        return self._oracle.possible({one: x.is_(variable, one) for one in range(variable.high + 1)})
+
+    def _rows(self, bid: int | None, trump: int | None) -> Iterator[tuple[list[int], tuple[Cell, ...]]]:
+        """The point totals that end alike, from the fewest up."""
+        s, points = self._state, self._core.queries.points
+        contract = {s.bid: x.number(bid or 0), s.trump: x.number(trump or 0)}
+        alike: dict[tuple[Cell, ...], list[int]] = {}
+        for total in range(points.high + 1):
+            known = Substitution(contract | {points: x.number(total)})
+            cells = tuple(_cell(known, column) for column in (self._outcomes, *self._columns.values()))
+            alike.setdefault(cells, []).append(total)
+        return ((totals, cells) for cells, totals in alike.items())
+
+    def blocks(self) -> Iterator[Block]:
+        bids, trumps = self._values(self._state.bid), self._values(self._state.trump)
+        rows = [self._rows_for(bid, trumps) for bid in bids]
+        shortened = sum(map(len, rows)) > _MOST_ROWS and len(rows) > 1
+        shown = [row for group in (rows[:1] if shortened else rows) for row in group]
+        has_contract = bids != [None] or trumps != [None]
+        columns = [said("column_bid"), said("column_points"), said("column_winner")][not has_contract :]
+        groups: list[tuple[object, int]] = [("", len(columns))]
+        groups += [
+            (said(f"cast_{cast}"), len([*keys])) for cast, keys in groupby(self._columns, lambda key: key[0])
+        ]
+        columns += [said(f"role_{role}") for _, role in self._columns]
+        yield Table(
+            "numbers", columns, [row[not has_contract :] for row in shown], groups if self._columns else ()
+        )
+        remarks = {
+            "scores_key": True,
+            "scores_shortened": shortened,
+            "scores_undeclared": any(one.kind == "bool" for one in self._assumed),
+            "scores_all_counted": any(one.kind == "int" for one in self._assumed) and self._may_lose_points,
+            "scores_vary": any(cell == _VARIES for row in shown for cell in row),
+        }
+        yield Paragraph(Sentences(said(key) for key, holds in remarks.items() if holds), quiet=True)
+
+    @property
+    def _may_lose_points(self) -> bool:
+        ending = (ask for ask, _ in self._core.steps[At.BETWEEN].checks if ask.question.name == "play_over")
+        return self._state.shape.kitty_size is not ZERO or any(ask.answer[0] is not FALSE for ask in ending)
+
+    def _rows_for(self, bid: int | None, trumps: Sequence[int | None]) -> list[list[object]]:
+        alike: dict[tuple[tuple[str, tuple[Cell, ...]], ...], list[int | None]] = {}
+        for trump in trumps:
+            rows = tuple((_ranges(totals), cells) for totals, cells in self._rows(bid, trump))
+            alike.setdefault(rows, []).append(trump)
+        found: list[list[object]] = []
+        for rows, group in alike.items():
+            named = [trump_words(trump) for trump in group if trump is not None and len(alike) > 1]
+            contract = Series([*([] if bid is None else [bid]), *named], plain=True)
+            for index, (totals, (outcome, *scores)) in enumerate(rows):
+                winner = outcome if isinstance(outcome, str) else said(f"won_{Outcome(outcome).name.lower()}")
+                found.append([None if index else contract, totals, winner, *map(_signed, scores)])
+        return found
+
+
+def _cell(known: Substitution, column: dict[Term, None]) -> Cell:
+    terms = {(known.apply(exists), known.apply(value)) for exists, value in column}
+    if all(exists is FALSE for exists, _ in terms):
+        return _NO_SCORE
+    exists, value = terms.pop()
+    return _VARIES if terms or exists.op != "const" or value.op != "const" else value.value
+
+
+def _signed(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else f"{cell:+}".replace("-", "−") if cell else "0"
+
+
+def _ranges(numbers: list[int]) -> str:
+    runs = [
+        [number for _, number in run]
+        for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    ]
+    return ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]}–{run[-1]}" for run in runs)

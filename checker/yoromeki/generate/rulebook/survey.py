@@ -1,0 +1,179 @@
+"""Which rules have a part in this house's game, and which of them are exceptions to which.
+
+A rule or an exception is left out only where z3 has proved that no game has it.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import chain, permutations
+from typing import Literal, NamedTuple
+
+from yoromeki.core import expr as x
+from yoromeki.core.asks import Ask, LegalAsk, Say, differ, holds_any, meet
+from yoromeki.core.expr import FALSE, TRUE, Expr
+from yoromeki.core.program import Core
+from yoromeki.core.scope import Scope
+from yoromeki.core.state import At
+from yoromeki.generate.rulebook.oracle import Oracle
+from yoromeki.model.definitions import GAME_QUESTIONS, Key, Rule
+
+WINNER = GAME_QUESTIONS["winner"]
+# With more rules than this for one question, each names only the rules just above it.
+_MOST_COMPARED = 30
+
+
+class Chance(NamedTuple):
+    """What may happen to a rule. It is beaten or suspended `by` another."""
+
+    event: Literal["applies", "decides", "beaten", "suspended"]
+    rule: Rule
+    by: Rule | None = None
+
+
+class Survey:
+    def __init__(self, core: Core) -> None:
+        self.core = core
+        self.active = [
+            rule
+            for versions in core.model.versions.values()
+            for rule in versions
+            if core.lowerer.rules.active(rule) is TRUE
+        ]
+        self.winner = core.queries["winner"].checks[-1].ask
+        self.abridged: set[Key] = set()  # the questions with too many rules to compare
+        self._possible: dict[Chance, None] = {}
+        with core.lowerer.demands.gathered():
+            (self.suit_led,) = core.lowerer.rules.read(GAME_QUESTIONS["suit_led"], Scope())
+        self.calm = x.not_(x.or_(*(check.trouble for check in core.queries["winner"].checks)))
+        self.oracle = Oracle(core, At.TRICK, self._parts_of_a_trick())
+        for at in core.steps:
+            self._examine(at)
+
+    def _parts_of_a_trick(self) -> Iterator[Expr]:
+        yield from (self.core.state.trick, self.suit_led, self.calm, *self.holding_back.values())
+        for ask in (*(check.ask for check in self.core.queries["winner"].checks), *self.without.values()):
+            yield from (*ask.answer, ask.trouble)
+            yield from (term for say in ask.says for term in (say.applies, say.stands, *say.answer))
+
+    def _examine(self, at: At) -> None:
+        chances: dict[Chance, Expr] = {}
+        for ask, when in self.core.steps[at].checks:
+            for chance, condition in chain(self._contests(ask), self._suspensions(ask)):
+                if chance not in self._possible:
+                    chances[chance] = x.or_(chances.get(chance, FALSE), x.and_(when, condition))
+        oracle = self.oracle if at is At.TRICK else Oracle(self.core, at, chances.values())
+        self._possible |= dict.fromkeys(oracle.possible(chances))
+
+    def _contests(self, ask: Ask) -> Iterator[tuple[Chance, Expr]]:
+        says = [say for say in ask.says if say.applies is not FALSE]
+        yield from ((Chance("applies", say.rule), say.applies) for say in says)
+        yield from ((Chance("decides", say.rule), say.stands) for say in says)
+        if len(says) > _MOST_COMPARED:
+            self.abridged.add(ask.question)
+            return
+        for one, other in permutations(says, 2):
+            yield Chance("beaten", other.rule, one.rule), _beats(ask, one, other)
+
+    def _suspensions(self, ask: Ask) -> Iterator[tuple[Chance, Expr]]:
+        """In a trick, a rule is also off where one that it rests on is suspended."""
+        now = {say.rule: say.applies for say in ask.says}
+        for rule, unchecked in self.without.items() if ask is self.winner else ():
+            for say in unchecked.says:
+                if rule.claim.form == "suspends":
+                    silenced = x.and_(self.holding_back[rule], say.applies, x.not_(now[say.rule]))
+                    yield Chance("suspended", say.rule, rule), silenced
+                else:
+                    yield Chance("beaten", say.rule, rule), x.and_(self.turns(rule), say.stands)
+        for suspender, applies in ask.blamed if ask.question in self.core.model.answering else ():
+            if isinstance(suspender, Rule) and not (ask.question is WINNER and suspender in self.without):
+                for rule in self.core.model.answering[ask.question]:
+                    if rule.key in suspender.claim.targets and rule in self.active:
+                        yield Chance("suspended", rule, suspender), applies
+
+    def can(self, event: Literal["applies", "decides"], rule: Rule) -> bool:
+        return Chance(event, rule) in self._possible
+
+    def _others(self, event: str, rule: Rule) -> list[Rule]:
+        return [one.by for one in self._possible if one.rule is rule and one.event == event and one.by]
+
+    @cached_property
+    def holding_back(self) -> dict[Rule, Expr]:
+        """The rules that suspend a rule for winning or bar a card from it, and when each applies."""
+        barring = [(say.rule, say.applies) for say in self.winner.says if say.rule.claim.form == "cannot_win"]
+        both = [*self.winner.blamed, *barring]
+        return {rule: when for rule, when in both if isinstance(rule, Rule) and when is not FALSE}
+
+    @cached_property
+    def without(self) -> dict[Rule, Ask]:
+        """Who would take the trick without each of those."""
+        lowerer, rules = self.core.lowerer, [*self.holding_back][:_MOST_COMPARED]
+        with lowerer.demands.gathered():
+            return {rule: lowerer.rules.ask(WINNER, Scope(without=frozenset({rule.key}))) for rule in rules}
+
+    def turns(self, rule: Rule) -> Expr:
+        """Without this rule, another card would take the trick."""
+        unchecked = self.without[rule]
+        return x.and_(
+            self.holding_back[rule], x.not_(unchecked.trouble), differ(unchecked.answer, self.winner.answer)
+        )
+
+    @cached_property
+    def effective(self) -> list[Rule]:
+        """The rules that can make a difference at this table."""
+        found = {one.by or one.rule for one in self._possible if one.event != "applies"}
+        found |= {rule for rule in self.active if self._is_structural_and_effective(rule)}
+        while more := {one for rule in found for one in self._suspending_a_suspender(rule)} - found:
+            found |= more
+        return [rule for rule in self.active if rule in found]
+
+    def _is_structural_and_effective(self, rule: Rule) -> bool:
+        claim = rule.claim
+        if claim.form == "drop":
+            return any(self.core.setup.on(key.option) is TRUE for key in claim.targets)
+        return claim.form == "priority" and any(
+            higher.key is claim.targets[0]
+            for key in claim.targets[1:]
+            for lower in self.core.model.versions[key]
+            for higher in self.beating(lower)
+        )
+
+    def _suspending_a_suspender(self, rule: Rule) -> list[Rule]:
+        acting = self.core.model.acting_on(rule.key, "suspends") if rule.claim.form == "suspends" else ()
+        return [one for one in acting if one in self.active]
+
+    def beating(self, rule: Rule) -> list[Rule]:
+        """The rules that can give another answer where this one applies."""
+        if rule.claim.question in self.abridged:
+            return self._just_above(rule.key)
+        return self._others("beaten", rule)
+
+    def _just_above(self, key: Key) -> list[Rule]:
+        deciding = {rule.key: rule for rule in self.active if self.can("decides", rule)}
+        found, pending, seen = [], [key], set()
+        while pending:
+            for link in self.core.model.just_above.get(pending.pop(), ()):
+                if self.core.setup.on(link.option) is TRUE and link.higher not in seen:
+                    seen.add(link.higher)
+                    if link.higher in deciding:
+                        found.append(deciding[link.higher])
+                    else:
+                        pending.append(link.higher)
+        return found
+
+    def suspending(self, rule: Rule) -> list[Rule]:
+        return self._others("suspended", rule) + self._suspending_a_suspender(rule)
+
+
+def _beats(ask: Ask, one: Say, other: Say) -> Expr:
+    """Both apply, and the game goes the way of `one` against `other`."""
+    claim = other.rule.claim
+    if isinstance(ask, LegalAsk):
+        # What a `must` allows may be narrowed further, and the duty still holds.
+        taken = meet(other.answer[0], one.standing[1])
+        given = meet(meet(other.answer[1], one.standing[0]), ask.answer[0])
+        return FALSE if claim.if_possible else holds_any(taken if claim.form == "may" else given)
+    if one.rule.claim.form == "cannot_win":
+        return FALSE  # it works before the rules below it speak: see `Survey.without`
+    if claim.form == "cannot_win":
+        return x.and_(one.stands, x.meets(one.answer[0], other.answer[0]))
+    return x.and_(one.stands, other.applies, differ(one.answer, other.answer))
