@@ -1,0 +1,90 @@
+"""`conform` and `identify`."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from yoromeki.api import Rules
+from yoromeki.cli import console
+from yoromeki.cli.arguments import command, json_option, pieces, with_rules
+from yoromeki.diagnostics import refusal
+from yoromeki.files import create
+from yoromeki.messages import Text
+
+_EXIT = {"passed": 0, "identified": 0, "failed": 1, "no_match": 1, "skipped": 2}
+
+_program = click.argument("program", nargs=-1, metavar="-- COMMAND...")
+_timeout = click.option(
+    "--timeout",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    default=10.0,
+    metavar="SECONDS",
+    help="conform.help_reply_timeout",
+)
+
+
+@contextmanager
+def _ended_like_ctrl_c() -> Iterator[None]:
+    """The program under test is in a session of its own, so no signal to this one reaches it."""
+    names = ("SIGTERM", "SIGHUP", "SIGQUIT") if threading.current_thread() is threading.main_thread() else ()
+    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    deadly = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in deadly:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in deadly:
+            signal.signal(number, signal.SIG_DFL)
+
+
+@command("conform")
+@with_rules
+@click.option("--recorded", metavar="FILE", help="conform.help_recorded")
+@click.option("--require", multiple=True, metavar="ASKS", help="conform.help_require")
+@click.option("--games", type=click.IntRange(0), default=20, metavar="N", help="conform.help_games")
+@click.option("--seed", type=int, default=0, metavar="N", help="conform.help_seed")
+@_timeout
+@json_option
+@_program
+def conform_command(
+    rules: Rules,
+    recorded: str | None,
+    require: tuple[str, ...],
+    games: int,
+    seed: int,
+    timeout: float,
+    as_json: bool,
+    program: tuple[str, ...],
+) -> int:
+    if recorded is not None and program:
+        raise refusal("conform.program_and_recording")
+    tested = program if recorded is None else Path(recorded)
+    with _ended_like_ctrl_c():
+        result = rules.conform(tested, require=pieces(require), timeout=timeout, games=games, seed=seed)
+    console.show_json(result.to_json(console.language)) if as_json else console.show(result.lines())
+    return _EXIT[result.verdict]
+
+
+@command("identify")
+@with_rules
+@click.option("-o", "--output", metavar="FILE", help="conform.help_output")
+@_timeout
+@json_option
+@_program
+def identify_command(
+    rules: Rules, output: str | None, timeout: float, as_json: bool, program: tuple[str, ...]
+) -> int:
+    if output and Path(output).exists():
+        raise refusal("commands.exists", file=output)
+    with _ended_like_ctrl_c():
+        result = rules.identify(program, timeout=timeout)
+    console.show_json(result.to_json(console.language)) if as_json else console.show(result.lines())
+    if output:
+        create(Path(output), result.rule_file(Path(output), console.language))
+        console.complain(Text("commands.wrote", file=output))
+    return _EXIT[result.verdict]

@@ -1,0 +1,85 @@
+"""What a program is tested on: the vectors, and then seeded random play."""
+
+from collections.abc import Container, Iterable, Iterator
+from random import Random
+
+from yoromeki.conformance.program import Program, Reply
+from yoromeki.conformance.replies import ASKS, Case, failure_of, is_skip, right_reply
+from yoromeki.conformance.sampling import Sampler
+from yoromeki.core.program import Core
+from yoromeki.generate.vectors import vectors
+from yoromeki.generate.vectors.requests import request_id
+from yoromeki.play.adapter import Adapter, Json
+from yoromeki.play.game import Table
+from yoromeki.play.random_play import random_game
+from yoromeki.play.records import read_record, record_of
+from yoromeki.play.replay import attempt, replay
+
+DEFAULT_GAMES = 20
+
+_CROWDED = {"winner": 10, "legal": 0.8}  # for each real position, on average
+_NOT_OF_THE_REQUEST = ("expect", "rules", "why")
+
+
+def put_cases(core: Core, program: Program, games: int, seed: int, asks: Container[str] = ASKS) -> list[Case]:
+    """Sends each batch as soon as it is made, and waits for all the replies."""
+    cases: dict[str, Case] = {}
+    adapter = Adapter(core)
+    for batch in _batches(adapter, games, seed):
+        fresh = [
+            case
+            for case in batch
+            if case.request["ask"] in asks
+            and "error" not in case.expect
+            and cases.setdefault(case.request["id"], case) is case
+        ]
+        program.send([case.request for case in fresh])
+    program.wait()
+    return [_confirmed(case, program.replies.get(name), adapter) for name, case in cases.items()]
+
+
+def with_id(request: Json) -> Json:
+    return {"id": request_id(request)} | request
+
+
+def _batches(adapter: Adapter, games: int, seed: int) -> Iterator[Iterable[Case]]:
+    core = adapter.core
+    yield map(_case_of_vector, vectors(core, "en"))
+    rng, table = Random(seed), Table(core, lambda check: False)
+    sampler = Sampler(core, rng)
+    for _ in range(games):
+        game = random_game(table, rng)
+        positions = list(sampler.positions(game))
+        crowded = [
+            sampler.crowded(request)
+            for request in positions
+            for _ in range(int(_CROWDED.get(request["ask"], 0) + rng.random()))
+        ]
+        requests = [*positions, *filter(None, crowded), *sampler.bids(record_of(game)), *sampler.games(game)]
+        yield (Case(with_id(request), _quick_answer(request, adapter, table)) for request in requests)
+
+
+def _quick_answer(request: Json, adapter: Adapter, table: Table) -> Json:
+    """Looking for troubles at each move takes most of a game's time, so that is left to `_confirmed`."""
+    if request["ask"] == "bid":
+        return {"allowed": attempt(*adapter.proposal(request)) is None}
+    if request["ask"] != "game":
+        return adapter.answer(request)
+    result = replay(table, read_record(request["game"], adapter.core))
+    if result.illegal is not None:
+        return {"illegal": result.illegal}
+    counted = {"points": result.points, "scores": result.scores} if result.played_out else {}
+    return {"outcome": result.ending, **counted}
+
+
+def _confirmed(case: Case, reply: Reply | None, adapter: Adapter) -> Case:
+    quick = case.rules is None and case.request["ask"] in ("bid", "game")
+    if not quick or reply is None or is_skip(reply) or not failure_of(case, reply):
+        return case
+    return case._replace(expect=right_reply(case.request, adapter))
+
+
+def _case_of_vector(vector: Json) -> Case:
+    request = {field: value for field, value in vector.items() if field not in _NOT_OF_THE_REQUEST}
+    expect = {field: value for field, value in vector["expect"].items() if field != "id"}
+    return Case(request, expect, vector["rules"])

@@ -1,0 +1,151 @@
+"""Sorts failures into groups, so that one bug reads as one bug."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from yoromeki import cards
+from yoromeki.conformance.replies import Case, Failure, meaning
+from yoromeki.core.state import At
+from yoromeki.generate.vectors.requests import Requests, game_request
+from yoromeki.play import fields
+from yoromeki.play.adapter import Adapter, Json
+from yoromeki.play.deciding import deciding_rules
+
+_SIMPLEST_FIRST = ("outcome", "winner", "legal", "bid", "score", "game")
+
+
+class Group(NamedTuple):
+    rules: tuple[str, ...]  # none where the trouble is not a wrong answer, or no rule decides
+    failures: list[Failure]  # the simplest first
+
+    @property
+    def simplest(self) -> Failure:
+        return self.failures[0]
+
+
+def with_rules(failure: Failure, adapter: Adapter) -> Failure:
+    case = failure.case
+    rules = deciding_rules(adapter, case.request) if case.rules is None else case.rules
+    if failure.kind == "wrong" and failure.ask == "game" and "error" not in case.expect:
+        rules = _where_they_part(failure, adapter, rules)
+    return failure._replace(rules=tuple(dict.fromkeys(rules)))
+
+
+def _meanings(failure: Failure) -> tuple[Json, Json]:
+    assert isinstance(failure.got, dict)
+    request, expect = failure.case[:2]
+    return {} if "error" in expect else meaning(request, expect), meaning(request, failure.got)
+
+
+def parting_move(failure: Failure) -> int | None:
+    """In a game: the first move that only one of the two calls illegal."""
+    moves = range(len(failure.case.request["game"]["moves"]))
+    return min((said["illegal"] for said in _meanings(failure) if said.get("illegal") in moves), default=None)
+
+
+def _where_they_part(failure: Failure, adapter: Adapter, own: list[str]) -> list[str]:
+    """A wrong trick shows only later: as a lead out of turn, or as the wrong points."""
+    expect, got = _meanings(failure)
+    record, index = adapter.replayed(failure.case.request).record, parting_move(failure)
+    if index is None and expect.get("points") == got.get("points"):
+        return own
+    before = game_request(record._replace(moves=record.moves[:index]))
+    game, requests = adapter.replayed(before).game, Requests(adapter.core)
+    tricks = [position for step, position in game.history if step.at is At.TRICK]
+    just_taken = tricks[-1:] if not game.values[game.state.position] else []
+    taking = [rule for one in just_taken for rule in deciding_rules(adapter, requests.about("winner", one))]
+    if index is None or index == expect.get("illegal"):
+        return own + taking if index is None else own or taking
+    if game.at is At.PLAY:
+        return taking + deciding_rules(adapter, requests.about("legal", game.position))
+    return deciding_rules(adapter, game_request(record._replace(moves=record.moves[: index + 1])))
+
+
+def grouped(failures: Sequence[Failure], passes: Sequence[Case]) -> list[Group]:
+    """The failures have their rules. The passes that have theirs show which rules are seldom at fault."""
+    innocence = Counter(rule for case in passes for rule in case.rules or ())
+    wrong = [one for one in failures if one.kind == "wrong"]
+    positions = [one for one in wrong if one.ask != "game"]
+    groups = _merged(list(_by_rule(positions, innocence)))
+    games: list[Failure] = []
+    for game in (one for one in wrong if one.ask == "game"):
+        kin = [
+            sum(set(one.rules) <= set(game.rules) for one in group.failures if one.rules) for group in groups
+        ]
+        kin = [
+            count or bool({*group.rules} & {*game.rules}) for count, group in zip(kin, groups, strict=True)
+        ]
+        (groups[kin.index(max(kin))].failures if any(kin) else games).append(game)
+    groups += _by_rule(games, innocence)
+    others: dict[str, list[Failure]] = {}
+    for failure in (one for one in failures if one.kind != "wrong"):
+        others.setdefault(failure.kind + failure.ask * (failure.kind == "malformed"), []).append(failure)
+    groups += [Group((), members) for members in others.values()]
+    for group in groups:
+        group.failures.sort(key=complexity)
+    return sorted(groups, key=lambda group: (group.simplest.kind == "wrong", -len(group.failures)))
+
+
+def _by_rule(failures: list[Failure], innocence: Counter[str]) -> Iterator[Group]:
+    """Again and again, the rule that accounts for the most failures and the fewest passes."""
+    while guilt := Counter(rule for failure in failures for rule in failure.rules):
+        rule = max(guilt, key=lambda rule: guilt[rule] ** 3 / (guilt[rule] + innocence[rule]))
+        yield Group((rule,), [one for one in failures if rule in one.rules])
+        failures = [one for one in failures if rule not in one.rules]
+    for ask in dict.fromkeys(one.ask for one in failures):
+        yield Group((), [one for one in failures if one.ask == ask])
+
+
+def _merged(groups: list[Group]) -> list[Group]:
+    """One card that is too strong, or too free, breaks each rule in its way."""
+    merged: list[Group] = []
+    for group in groups:
+        for index, earlier in enumerate(merged):
+            if _about_one_card(earlier.failures, group.failures):
+                merged[index] = Group(earlier.rules + group.rules, earlier.failures + group.failures)
+                break
+        else:
+            merged.append(group)
+    return merged
+
+
+def _about_one_card(one: list[Failure], other: list[Failure]) -> bool:
+    """Every failure is about a card of one rank, and in one of the groups that card is always favoured."""
+    if len({failure.ask for failure in (*one, *other)}) > 1 or one[0].ask not in ("winner", "legal"):
+        return False
+    disputes = [[_disputed(failure) for failure in group] for group in (one, other)]
+    return any(
+        all((favoured | slighted) & rank for group in disputes for favoured, slighted in group)
+        and any(all(favoured and not favoured & ~rank for favoured, _ in group) for group in disputes)
+        for rank in cards.RANK_LEVELS
+    )
+
+
+def _disputed(failure: Failure) -> tuple[int, int]:
+    """The cards that only the program picks, and those that only the rules do."""
+    expect, got = (said.get(failure.ask) for said in _meanings(failure))
+    if expect is None or got is None:
+        return 0, 0
+    if failure.ask == "winner":
+        table = fields.some_cards(failure.case.request["cards"], "cards")
+        return table[got], table[expect]
+    return got & ~expect, expect & ~got
+
+
+def complexity(failure: Failure) -> tuple[int, ...]:
+    """Fewer rules, cards and moves are simpler, and so are plain cards and few suits."""
+    request = failure.case.request
+    table = request.get("cards") or request.get("table") or []
+    hand = request.get("hand", []) if failure.ask == "legal" else []
+    shown = fields.some_cards([*table, *hand], "cards") if failure.ask in ("winner", "legal") else []
+    moves = request["game"]["moves"] if failure.ask == "game" else request.get("bids", [])
+    index = parting_move(failure) if failure.kind == "wrong" and failure.ask == "game" else None
+    plain = sum(cards.RANK_CARDS[1:9])
+    return (
+        _SIMPLEST_FIRST.index(failure.ask),
+        len(failure.rules) if shown else 0,
+        len(shown) + (len(moves) if index is None else index),
+        sum(not card & plain for card in shown),
+        sum(bool(sum(shown) & suit) for suit in cards.SUIT_CARDS),
+    )

@@ -1,0 +1,111 @@
+"""The answers that the program has given so far."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from yoromeki import cards
+from yoromeki.conformance.cases import with_id
+from yoromeki.conformance.identifying.forecasts import UNSETTLED, Said, said_in
+from yoromeki.conformance.process import Fault
+from yoromeki.conformance.program import Program, Reply
+from yoromeki.conformance.replies import is_skip
+from yoromeki.core.program import Core
+from yoromeki.diagnostics import InputError, refusal
+from yoromeki.messages import Text
+from yoromeki.play.adapter import POSITION_ASKS, Json
+
+
+class Answer(NamedTuple):
+    request: Json
+    reply: Json
+    said: Said
+    table: tuple[int, int, int]  # the players, hand size and deck that it was asked for
+
+    @property
+    def name(self) -> str:
+        return str(self.request["id"])
+
+
+def table_of(core: Core) -> tuple[int, int, int]:
+    shape = core.state.shape
+    return shape.players, shape.hand_size, shape.deck.value
+
+
+class Interview:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.asks: list[str] = []  # the kinds of request that it answers
+        self.evidence: dict[str, Answer] = {}
+        self.questions: set[str] = set()
+
+    def answers(self, ask: str) -> bool:
+        return ask in self.asks
+
+    @property
+    def checks(self) -> Counter[bool]:
+        """How many requests only tested the result, by whether they were turned down."""
+        replies = self.program.replies
+        return Counter(_is_refusal(reply) for name, reply in replies.items() if name not in self.questions)
+
+    def replies_to(self, requests: Sequence[Json]) -> list[Reply | None]:
+        named = [with_id(request) for request in requests]
+        self.questions.update(request["id"] for request in named)
+        self.program.send(named)
+        self.program.wait()
+        self._stop_if_hung()
+        return [self.program.replies.get(request["id"]) for request in named]
+
+    def ask(self, request: Json, core: Core) -> Answer | None:
+        self.replies_to([request])
+        if answer := self.checked(with_id(request), core):
+            self.evidence[answer.name] = answer
+        return answer
+
+    def checked(self, request: Json, core: Core) -> Answer | None:
+        """The answer to a request that has been put. A skip, an error or a crash says nothing."""
+        self._stop_if_hung()
+        reply = self.program.replies.get(request["id"])
+        said = None if reply is None else what_it_says(request, reply)
+        return Answer(request, reply, said, table_of(core)) if said and isinstance(reply, dict) else None
+
+    def answers_for(self, core: Core) -> list[Answer]:
+        """Those that could have been asked at this table too."""
+        players, hand_size, deck = table_of(core)
+        return [
+            answer
+            for answer in self.evidence.values()
+            if answer.table[:2] == (players, hand_size)
+            and (answer.table[2] == deck or _keeps_to(answer.request, deck))
+        ]
+
+    def _stop_if_hung(self) -> None:
+        if fault := self.program.timed_out:
+            raise unusable(fault)
+
+
+def _keeps_to(request: Json, deck: int) -> bool:
+    values = [one for value in request.values() for one in (value if isinstance(value, list) else [value])]
+    held = (cards.parse_card(value) or 0 for value in values if value in cards.CODES)
+    return request["ask"] in POSITION_ASKS and not any(card & ~deck for card in held)
+
+
+def _is_refusal(reply: Reply) -> bool:
+    return isinstance(reply, Fault) or is_skip(reply) or reply.get("error") is not None
+
+
+def what_it_says(request: Json, reply: Reply) -> Said | None:
+    if isinstance(reply, dict) and reply.get("kind") in ("conflict", "tie", "gap") and reply.get("error"):
+        return UNSETTLED if request["ask"] in POSITION_ASKS else None
+    if isinstance(reply, Fault) or _is_refusal(reply):
+        return None
+    try:
+        return said_in(request, reply)
+    except InputError:
+        return None
+
+
+def unusable(fault: Fault) -> InputError:
+    words = " | ".join(fault.last_words[-1:])
+    key = "identify.fault_saying" if words else "identify.fault"
+    return refusal(key, None, Text(f"conform.help_{fault.kind}"), what=fault.what, words=words)

@@ -1,0 +1,104 @@
+"""The combinations that fit the answers so far. They are never listed: a solver holds what they must meet."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from random import Random
+
+from yoromeki.core import expr as x
+from yoromeki.core.expr import TRUE, Expr
+from yoromeki.core.program import Core
+from yoromeki.play.evaluate import Position
+from yoromeki.proof.solver import Clock, Solver
+
+Combination = dict[Expr, int]
+
+_CHANCE_OF_ON = 0.35
+
+
+def new_solver(facts: Iterable[Expr]) -> Solver:
+    return Solver(facts, Clock(float("inf")))
+
+
+class Knowledge:
+    def __init__(self, core: Core) -> None:
+        self.variables = list(core.setup.variables.values())
+        self._usual = {
+            variable: core.model.settings[key].default if key.kind == "setting" else 0
+            for key, variable in core.setup.variables.items()
+        }
+        self._solver = new_solver([])
+        self._about: dict[Expr, list[Expr]] = {variable: [] for variable in self.variables}
+        self._told: Combination = {}
+        self._told_is_whole = False
+        self.facts: dict[Expr, None] = {}
+        for constraint in core.setup.constraints:
+            self._assume(constraint)
+
+    def _assume(self, fact: Expr) -> None:
+        if fact is not TRUE and fact not in self.facts:
+            self.facts[fact] = None
+            self._solver.assume([fact])
+            self._told_is_whole = False
+            for variable in x.variables(fact):
+                self._about[variable].append(fact)
+
+    def learn(self, fact: Expr) -> bool:
+        """Unless no combination would be left."""
+        possible = fact is TRUE or fact in self.facts or self._solver.solve(fact) is not None
+        if possible:
+            self._assume(fact)
+        return possible
+
+    def _combination(self, solution: Position) -> Combination:
+        return {variable: solution.of(variable) for variable in self.variables}
+
+    def one(self, *conditions: Expr) -> Combination | None:
+        solution = self._solver.solve(*conditions)
+        return self._combination(solution) if solution else None
+
+    def nearest_to(self, wished: Combination, *conditions: Expr) -> Combination | None:
+        wishes = [x.is_(variable, value) for variable, value in wished.items() if variable not in self._told]
+        found = self._solver.prefer(conditions, wishes)
+        return self._combination(found[0]) if found else None
+
+    def plainest(self) -> Combination:
+        """With no option on that the answers do not call for."""
+        found = self.nearest_to(self._usual)
+        assert found is not None
+        return found
+
+    def told(self) -> Combination:
+        """The variables that have one value in every combination that is left."""
+        if not self._told_is_whole and (first := self.one()):
+            doubtful = [variable for variable in self.variables if variable not in self._told]
+            while doubtful:
+                variable = doubtful.pop()
+                if other := self._solver.solve(x.not_(x.is_(variable, first[variable]))):
+                    doubtful = [one for one in doubtful if other.of(one) == first[one]]
+                else:
+                    self._told[variable] = first[variable]
+        self._told_is_whole = True
+        return self._told
+
+    def wander(self, start: Combination, among: Sequence[Expr], rng: Random) -> Combination:
+        """Another combination that fits, reached by changing one variable at a time."""
+        now = dict(start)
+        for variable in rng.sample(among, len(among)):
+            flag = variable.kind == "bool"
+            value = int(rng.random() < _CHANCE_OF_ON) if flag else rng.randint(variable.low, variable.high)
+            if value != now[variable] and all(
+                map(Position(now | {variable: value}).of, self._about[variable])
+            ):
+                now[variable] = value
+        return now
+
+    def breaking_fewest(self, facts: Iterable[Expr]) -> Combination:
+        """The combination under which the fewest of these fail."""
+        weights = Counter(fact for fact in facts if fact.op != "const")
+        costs = [x.if_(fact, x.ZERO, x.number(weight)) for fact, weight in weights.items()]
+        while len(costs) > 1:
+            costs = [x.total(costs[start : start + 2]) for start in range(0, len(costs), 2)]
+        cost, best = x.total(costs), self.plainest()
+        while better := self.one(x.less(cost, x.number(Position(best).of(cost)))):
+            best = better
+        return best

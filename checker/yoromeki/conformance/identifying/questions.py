@@ -1,0 +1,219 @@
+"""Questions worth asking: many drawn at random, and rare ones that z3 finds."""
+
+from collections.abc import Iterator, Sequence
+from itertools import permutations, product
+from random import Random
+
+from yoromeki import cards
+from yoromeki.cards import NO_SUIT
+from yoromeki.conformance.identifying.forecasts import Residue, constants, read_inputs, stuck, unsettled
+from yoromeki.conformance.identifying.knowledge import Combination, Knowledge, new_solver
+from yoromeki.conformance.sampling import Sampler
+from yoromeki.core import expr as x
+from yoromeki.core.asks import differ
+from yoromeki.core.expr import FALSE, Expr
+from yoromeki.core.program import Core
+from yoromeki.core.queries import Input
+from yoromeki.core.state import At
+from yoromeki.generate.vectors.requests import Requests, game_request
+from yoromeki.model.vocabulary import NOBODY, Phase
+from yoromeki.play.adapter import Json
+from yoromeki.play.evaluate import Position
+from yoromeki.play.game import Game, Table
+from yoromeki.play.random_play import random_moves
+from yoromeki.play.records import record_of
+from yoromeki.proof.explorer import Explorer, NoGame, Sought
+from yoromeki.proof.solver import Clock
+
+_ENDINGS_TRIED = 3
+_MOST_MOVES = 200
+
+
+class Questions:
+    """For a core whose players and deck are fixed."""
+
+    def __init__(self, core: Core, rng: Random) -> None:
+        self._core, self._state, self._rng = core, core.state, rng
+        self._requests, self._sampler = Requests(core), Sampler(core, rng)
+        self._table = Table(core, lambda check: False)
+        self._counts: list[int] = []
+        self._trumps: list[int] = []
+
+    def keep_to_contracts_of(self, knowledge: Knowledge) -> None:
+        """Positions will have a count that may perhaps be bid, and a trump that surely may."""
+        s = self._state
+        self._counts, self._trumps = [0], [NO_SUIT]
+        if Phase.AUCTION not in s.shape.phases:
+            return
+        game = Game(self._table, *self._deal(), knowledge.plainest())
+        opening = {one: value for one, value in game.values.items() if one not in knowledge.variables}
+        guard = Residue(constants(opening | {s.turn: 0})).of(self._core.steps[At.BID].guard)
+        counts, trumps = range(1, s.offer.high + 1), range(NO_SUIT + 1)
+        allowed = {
+            (count, trump): Residue(constants({s.offer: count, s.offer_trump: trump})).of(guard)
+            for count in counts
+            for trump in trumps
+        }
+        by_count = {count: x.or_(*(allowed[count, trump] for trump in trumps)) for count in counts}
+        by_trump = {trump: x.or_(*(allowed[count, trump] for count in counts)) for trump in trumps}
+        self._counts = [one for one in counts if knowledge.one(by_count[one]) is not None] or [*counts]
+        self._trumps = [one for one in trumps if knowledge.one(x.not_(by_trump[one])) is None] or [
+            *range(NO_SUIT)
+        ]
+
+    def at_random(self, ask: str, combination: Combination) -> list[Json]:
+        if ask in ("bid", "game"):
+            game = Game(self._table, *self._deal(), combination)
+            return self._about_game(ask, game)
+        inputs = self._core.queries[ask].inputs
+        request = self._request(ask, {one.variable: self._value(one) for one in inputs})
+        if ask == "legal":
+            left = self._state.shape.hand_size + 1 - request["trick"]
+            request |= {"table": [""] * self._rng.choice(self._state.seats), "hand": [""] * left}
+        elif ask == "winner":
+            request["cards"] = [""] * self._state.shape.players
+        else:
+            return [request]
+        request = self._sampler.with_other_cards(request)
+        lacks = Residue(constants(read_inputs(self._core, request))).of(
+            self._core.queries[ask].lacks_named_suit
+        )
+        return [request if lacks is FALSE else request | {"named_suit": self._rng.choice(cards.SUIT_LETTERS)}]
+
+    def plain(self, ask: str) -> Json:
+        """A position that any combination can answer, but for its cards."""
+        s, values = self._state, {one.variable: self._value(one) for one in self._core.queries[ask].inputs}
+        values |= {one: one.mask & -one.mask for one in values if one.kind == "set" and values[one]}
+        count = self._counts[len(self._counts) // 2]
+        usual = {s.bid: count, self._core.queries.points: count, s.adjutant: NOBODY}
+        return self._request(ask, values | usual | {one: 0 for one in values if one is s.turn})
+
+    def _deal(self) -> tuple[list[int], int]:
+        shape = self._state.shape
+        deck, size = list(cards.each_card(shape.deck.value)), shape.hand_size
+        self._rng.shuffle(deck)
+        hands = [sum(deck[seat * size : (seat + 1) * size]) for seat in self._state.seats]
+        return hands, shape.deck.value - sum(hands)
+
+    def _about_game(self, ask: str, game: Game) -> list[Json]:
+        game.run()
+        for turn in range(_MOST_MOVES):
+            if game.stopped or (ask == "bid" and game.at is not At.BID):
+                break
+            moves = random_moves(game, self._rng, eager=turn < 2 * self._state.shape.players)
+            if (move := next(filter(game.allows, moves), None)) is None:
+                break
+            game.make(move)
+        record = record_of(game)
+        return list(self._sampler.bids(record)) if ask == "bid" else [game_request(record)]
+
+    def _value(self, one: Input) -> int:
+        rng, variable = self._rng, one.variable
+        if one.default is not None:
+            return one.default
+        if variable.kind == "set":
+            return rng.choice(list(cards.each_card(variable.mask))) if one.form == "card" else 0
+        low, high = one.bounds or (variable.low, variable.high)
+        values = self._usual(variable) or range(low, high + 1)
+        if one.form == "seat":
+            return rng.choice([NOBODY, *self._state.seats[1:]])
+        return rng.choice([values[0], values[-1], rng.choice(values), rng.choice(values)])
+
+    def _usual(self, variable: Expr) -> Sequence[int]:
+        s = self._state
+        return {
+            s.bid: self._counts,
+            s.trump: self._trumps,
+            s.napoleon: [0],
+            s.trick_number: range(1, s.shape.hand_size + 1),
+            self._core.queries.points: range(s.shape.all_points.high + 1),
+        }.get(variable, [])
+
+    def _request(self, ask: str, values: Combination) -> Json:
+        s = self._state
+        spoken = (s.bid, s.trump, s.napoleon, s.trick_number, self._core.queries.points)
+        given = {variable: self._rng.choice(self._usual(variable)) for variable in spoken}
+        given |= dict.fromkeys((*s.table, self._core.queries.hand), 0)
+        given |= {s.named_suit: NO_SUIT, s.adjutant: NOBODY, s.turn: 0, s.position: 0}
+        given |= {flag: 0 for flags in (*s.declared.values(), s.declared_now.values()) for flag in flags}
+        given |= values
+        meant = {term: given[one] for one, term in self._requests.meanings.items() if one in given}
+        return self._requests.about(ask, Position(given | meant))
+
+    def separating(self, ask: str, knowledge: Knowledge) -> Iterator[Json]:
+        """Positions that two of the remaining combinations answer differently, until there is none.
+
+        Whatever is learnt between one and the next is taken into account.
+        """
+        query, told = self._core.queries[ask], Residue(constants(knowledge.told()))
+        terms = [told.of(term) for term in (unsettled(query.checks), *query.outputs)]
+        if set(x.variables(*terms)).isdisjoint(knowledge.variables):
+            return
+        unmet = told.of(x.or_(query.lacks_named_suit, stuck(query.checks)))
+        solver, shared = new_solver([*self._well_formed(ask), x.not_(unmet)]), 0
+        unnamed = x.is_(self._state.named_suit, NO_SUIT)
+        combination: Combination | None = None
+        while True:
+            solver.assume(list(knowledge.facts)[shared:])
+            shared = len(knowledge.facts)
+            if combination is None or not all(map(Position(combination).of, knowledge.facts)):
+                combination = knowledge.plainest()
+            fixed = Residue(constants(combination)).of
+            fails, *answer = map(fixed, terms)
+            both_calm = x.not_(x.or_(fails, terms[0]))
+            apart = x.or_(differ((fails,), (terms[0],)), x.and_(both_calm, differ((*answer,), (*terms[1:],))))
+            if not (found := solver.prefer([apart, x.not_(fixed(unmet))], [both_calm, unnamed])):
+                return
+            values = {one.variable: found[0].of(one.variable) for one in query.inputs}
+            solver.assume([x.not_(x.and_(*(x.is_(variable, value) for variable, value in values.items())))])
+            yield self._request(ask, values)
+
+    def _well_formed(self, ask: str) -> Iterator[Expr]:
+        s, queries = self._state, self._core.queries
+        for one in queries[ask].inputs:
+            if one.default is not None and one.variable is not s.named_suit:
+                yield x.is_(one.variable, one.default)
+            elif usual := self._usual(one.variable):
+                yield x.or_(*(x.is_(one.variable, value) for value in usual))
+            elif one.bounds and one.form != "seat":
+                low, high = map(x.number, one.bounds)
+                yield x.and_(x.at_most(low, one.variable), x.at_most(one.variable, high))
+        yield x.not_(x.is_(s.adjutant, 0))
+        if ask in ("winner", "legal"):
+            for place, card in enumerate(s.table):
+                yield x.equal(x.some(card), x.less(x.number(place), s.position))
+                yield x.not_(x.meets(card, x.union(queries.hand, *s.table[:place])))
+        if ask == "legal":
+            left = x.subtract(x.number(s.shape.hand_size + 1), s.trick_number)
+            yield x.and_(x.some(queries.hand), x.equal(x.count(queries.hand), left))
+
+    def separating_games(self, ask: str, one: Combination, other: Combination) -> Iterator[list[Json]]:
+        """Requests from real games in which the two combinations part, step by step."""
+        same = {variable: value for variable, value in one.items() if other[variable] == value}
+        core = Core(self._core.loaded, self._core.setup.fixing(same))
+        explorer = Explorer(core, Clock(float("inf")))
+        sides = [(own, Residue(constants(own)).of) for own in (one, other)]
+        for at, step in core.steps.items():
+            if ask == "bid" and at not in (At.REVIEW, At.BID):
+                continue
+            effects = [unsettled(step.checks), *step.updates.values()]
+            if at is At.RESULT:
+                effects += [core.flow.result.points, core.flow.result.has_scores, *core.flow.result.scores]
+            for terms, ((own, ours), (_, theirs)) in product(([step.guard], effects), permutations(sides)):
+                parts = x.and_(ours(step.guard), differ((*map(ours, terms),), (*map(theirs, terms),)))
+                if parts is FALSE:
+                    continue
+                playing = (x.is_(variable, own[variable]) for variable in core.setup.variables.values())
+                game = explorer.find_quickly(Sought(at, x.and_(*playing, parts), _after_move))
+                if not isinstance(game, NoGame):
+                    endings = (self._about_game(ask, game.copy()) for _ in range(_ENDINGS_TRIED))
+                    yield [request for ending in endings for request in ending]
+
+
+def _after_move(game: Game, position: Position) -> Game:
+    """A parameter that the position leaves out makes no difference."""
+    after = game.copy()
+    after.on_arrival = None
+    if parameters := [one.variable for one in game.step.parameters]:
+        after.make({one: position.of(one) if position.has(one) else 0 for one in parameters})
+    return after

@@ -1,0 +1,113 @@
+"""What `identify` found: as JSON, as text, and as a rule file."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from yoromeki.conformance.grouping import grouped, with_rules
+from yoromeki.conformance.identifying.interview import Interview
+from yoromeki.conformance.replies import ASKS, Failure
+from yoromeki.conformance.showing import group_lines
+from yoromeki.core.program import Core
+from yoromeki.diagnostics import printable
+from yoromeki.messages import Series, Text, quoted
+from yoromeki.model.choices import choose, setting_value
+from yoromeki.model.definitions import Key
+from yoromeki.play.adapter import Adapter, Json
+from yoromeki.play.page import Line, render
+from yoromeki.play.wording import Named
+
+FORMAT = 1
+
+
+class Identification:
+    def __init__(
+        self,
+        core: Core,
+        untold: Sequence[Key],
+        contradictions: Sequence[Failure] | None,
+        interview: Interview,
+    ) -> None:
+        """`core` is the plainest combination that fits, or else the nearest."""
+        self._core, self._untold, self._adapter = core, untold, Adapter(core)
+        model, choice = core.model, core.choice
+        self._on = [key for key in model.options if key in choice.options and key not in untold]
+        self._contradictions = [with_rules(one, self._adapter) for one in contradictions or ()]
+        self._skips = [ask for ask in ASKS if not interview.answers(ask)]
+        self._questions, self._checks = len(interview.questions), interview.checks
+        self.verdict = "identified" if contradictions is None else "no_match"
+        self.use = sorted(key.name for key in self._on)
+        self.unknown = sorted(key.name for key in untold if key.kind == "option")
+        self.unknown_settings = sorted(key.name for key in untold if key.kind == "setting")
+        self.settings = {
+            key.name: setting_value(model, choice, key)
+            for key in model.settings
+            if model.is_visible(key) and key not in untold
+        }
+
+    def to_json(self, language: str = "en") -> Json:
+        return {
+            "format": FORMAT,
+            "verdict": self.verdict,
+            "use": self.use,
+            "set": self.settings,
+            "unknown": self.unknown,
+            "unknown_settings": self.unknown_settings,
+            "questions": self._questions,
+            "checked": self._checks[False],
+            "skips": self._skips,
+            "contradictions": [one.to_json(language) for one in self._contradictions],
+        }
+
+    def text(self, language: str = "en") -> str:
+        return render(self.lines(), language)
+
+    def lines(self) -> Iterator[Line]:
+        model, fits = self._core.model, self.verdict == "identified"
+        yield Line(Text(f"identify.{self.verdict}", rules=model.title), tone="good" if fits else "bad")
+        yield Line(Text("identify.use" if self._on else "identify.no_options"), 2)
+        yield from (Line(Named(model.options[key]), 4) for key in self._on)
+        if settings := [f"{name} = {value}" for name, value in self.settings.items()]:
+            yield Line(Text("identify.set", settings=Series(settings, plain=True)), 2)
+        if self._untold:
+            yield Line(Text("identify.unknown"), 2, "caution")
+            definitions = {**model.options, **model.settings}
+            yield from (Line(Named(definitions[key]), 4) for key in self._untold)
+        if self._skips:
+            yield Line(Text("identify.skips", asks=quoted(self._skips)), 2)
+        yield Line(Text("identify.asked", questions=self._questions, checks=f"{self._checks[False]:,}"), 2)
+        if self._checks[True]:
+            yield Line(Text("identify.turned_down", count=f"{self._checks[True]:,}"), 2, "caution")
+        if not fits:
+            yield from (Line(), Line(Text("identify.against"), tone="heading"), Line())
+            yield from list(group_lines(grouped(self._contradictions, []), self._adapter))[:-1]
+
+    def rule_file(self, place: Path, language: str = "en") -> str:
+        """The text of a rule file that is to be saved there. What is not known is left as plain as can be."""
+        model, choice = self._core.model, self._core.choice
+        inherited = choose(model)
+        notes = [Text(f"identify.file_{self.verdict}")]
+        if self._untold:
+            notes.append(
+                Text("identify.file_unknown", names=Series((key.name for key in self._untold), plain=True))
+            )
+        lines = [f"# {printable(note.say(language))}" for note in notes]
+        title = Text("identify.file_title").say(language)
+        lines += ["", f'ruleset "{title}" extends {self._parent(place)}', ""]
+        lines += [f"use {key.name}" for key in model.options if key in choice.options - inherited.options]
+        lines += [
+            f"set {key.name} = {value}"
+            for key, value in choice.settings.items()
+            if key not in self._untold or value != setting_value(model, inherited, key)
+        ]
+        return "\n".join(lines).rstrip() + "\n"
+
+    def _parent(self, place: Path) -> str:
+        source = self._core.model.source
+        if source.shipped or not source.path:
+            return Path(source.name).stem
+        try:
+            path = Path(os.path.relpath(source.path.resolve(), place.resolve().parent))
+        except ValueError:  # on another drive
+            path = source.path.resolve()
+        return '"{}"'.format(path.as_posix().replace('"', '\\"'))

@@ -1,0 +1,135 @@
+"""Finds how many play and with which deck, from the requests that the program takes and turns down."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+from random import Random
+from typing import NamedTuple
+
+from yoromeki import cards
+from yoromeki.conformance.identifying.interview import Interview, table_of, unusable, what_it_says
+from yoromeki.conformance.identifying.knowledge import Knowledge
+from yoromeki.conformance.identifying.questions import Questions
+from yoromeki.conformance.process import Fault, shortened
+from yoromeki.conformance.replies import ASKS
+from yoromeki.core import expr as x
+from yoromeki.core.program import Core
+from yoromeki.diagnostics import refusal
+from yoromeki.generate.vectors.requests import Requests, game_request
+from yoromeki.model.choices import Choice, opened, validate
+from yoromeki.model.load import Loaded
+from yoromeki.play.adapter import Json
+from yoromeki.play.records import Move, Record
+
+_MOST_DECKS = 64
+_TELLING = ("game", "winner", "legal", "score")
+
+
+class Tables(NamedTuple):
+    """Cores with a fixed shape and deck. The likeliest number of players is first, and its fullest deck."""
+
+    cores: list[Core]
+    minds_the_deck: bool  # The program turns down a card that it does not play with.
+
+
+def all_open(loaded: Loaded, choice: Choice) -> Choice:
+    """As for `--all-options`, and with every setting that nothing fixes."""
+    model, varied = loaded.model, opened(loaded.model, choice)
+    fixed = {*choice.settings, *varied.open, *(one.key for one in model.assignments if not one.option)}
+    more = [key for key in model.settings if key not in fixed and model.is_visible(key)]
+    return replace(varied, open=(*varied.open, *more))
+
+
+def unusualness(core: Core) -> int:
+    """How far what it fixes is from the defaults."""
+    settings = core.model.settings
+    return len(core.choice.options) + sum(
+        abs(value - settings[key].default) for key, value in core.choice.settings.items()
+    )
+
+
+def _by_deck(core: Core) -> Iterator[Core]:
+    if not (deciding := x.variables(core.state.shape.deck)):
+        yield from [core] if Knowledge(core).one() is not None else []
+        return
+    ranges = [range(variable.low, variable.high + 1) for variable in deciding]
+    for count, values in enumerate(product(*ranges)):
+        if count >= _MOST_DECKS:
+            raise refusal("identify.too_many_decks", most=_MOST_DECKS)
+        yield from _by_deck(Core(core.loaded, core.setup.fixing(dict(zip(deciding, values, strict=True)))))
+
+
+def find_tables(loaded: Loaded, choice: Choice, interview: Interview) -> Tables:
+    """Also notes which kinds of request the program answers."""
+    shaped = sorted(Core(loaded, all_open(loaded, choice)).by_shape(), key=unusualness)
+    cores = [core for one in shaped for core in _by_deck(one)]
+    if not cores:
+        validate(loaded.model, choice)
+        raise refusal("identify.no_combination")
+    seatings = list(dict.fromkeys(table_of(core)[:2] for core in cores))
+    cores.sort(key=lambda core: (seatings.index(table_of(core)[:2]), -table_of(core)[2].bit_count()))
+    probes = _Probes(cores, interview)
+    for ask in _TELLING:
+        cores = [core for core in cores if ask in probes.taken[table_of(core)]] or cores
+    players, hand_size, deck = table_of(cores[0])
+    fuller = [table for table in probes.taken if table[:2] == (players, hand_size) and table[2] & ~deck]
+    minds = bool(fuller) or ("game" in interview.asks and len({table_of(one)[2] for one in cores}) == 1)
+    minds = minds or probes.turns_down_a_stranger(table_of(cores[0]))
+    minds &= bool({"game", "winner", "legal"} & {*interview.asks})
+    return Tables([core for core in cores if not minds or table_of(core)[2] == deck], minds)
+
+
+class _Probes:
+    """One plain request of each kind for each table, with the cards that only the fuller decks have."""
+
+    def __init__(self, cores: list[Core], interview: Interview) -> None:
+        self._interview = interview
+        by_table = {table_of(core): core for core in reversed(cores)}
+        self._common, self._any = cards.EVERY_CARD, 0
+        for _, _, deck in by_table:
+            self._common, self._any = self._common & deck, self._any | deck
+        plainest = min(cores, key=unusualness)
+        questions, knowledge = Questions(plainest, Random(0)), Knowledge(plainest)
+        questions.keep_to_contracts_of(knowledge)
+        self._plain = {ask: questions.plain(ask) for ask in ASKS if ask not in ("game", "bid")}
+        self._bid = Requests(plainest).bid
+        # The plainest table goes first, so that a program that crashes on the others is heard.
+        tables = sorted(by_table, key=lambda table: unusualness(by_table[table]))
+        probes = [(table, self._request(ask, *table)) for table in tables for ask in ASKS]
+        replies = interview.replies_to([request for _, request in probes])
+        self.taken: dict[tuple[int, int, int], set[str]] = {table: set() for table in tables}
+        for (table, request), reply in zip(probes, replies, strict=True):
+            said = what_it_says(request, reply) if reply is not None else None
+            fitting = request["ask"] != "score" or len(said or ()) in (1, 1 + table[0])
+            if said and fitting and "illegal" not in said:
+                self.taken[table].add(request["ask"])
+        interview.asks = [ask for ask in ASKS if any(ask in taken for taken in self.taken.values())]
+        if not interview.asks:
+            if isinstance(first := replies[0], Fault):
+                raise unusable(first)
+            raise refusal("identify.no_answers", reply=shortened(json.dumps(first, ensure_ascii=False)))
+
+    def _request(self, ask: str, players: int, hand_size: int, deck: int) -> Json:
+        if ask in ("game", "bid"):
+            dealt = list(cards.each_card(deck))[::-1]
+            hands = tuple(sum(dealt[seat::players][:hand_size]) for seat in range(players))
+            record = Record(hands, deck - sum(hands), ())
+            return game_request(record) if ask == "game" else self._bid(record, Move("pass", 0))
+        shown = cards.codes(self._common)[2 : 2 + players] + cards.codes(deck & ~self._common)[1 - players :]
+        if ask == "winner":
+            return self._plain[ask] | {"cards": shown[-players:], "trick": min(2, hand_size)}
+        if ask == "legal":
+            return self._plain[ask] | {"table": shown[-players:-1], "hand": shown[-1:], "trick": hand_size}
+        return self._plain[ask]
+
+    def turns_down_a_stranger(self, table: tuple[int, int, int]) -> bool:
+        """A card that is in none of the decks."""
+        players, hand_size, deck = table
+        stranger = (cards.EVERY_CARD & ~self._any).bit_length()
+        asks = [ask for ask in ("winner", "legal") if ask in self.taken[table]]
+        if not stranger or not asks or self._common == self._any:
+            return False
+        request = self._request(asks[0], players, hand_size, deck | 1 << stranger - 1)
+        (reply,) = self._interview.replies_to([request])
+        return reply is None or not what_it_says(request, reply)

@@ -1,0 +1,91 @@
+"""Reads a program's saved answers: JSON Lines, each a request with its reply merged in."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from yoromeki import limits
+from yoromeki.conformance.replies import ASKS, REPLY_FIELDS, Case, not_one_of, right_reply
+from yoromeki.diagnostics import InputError, Problem, Problems, Source, Span, refusal
+from yoromeki.files import decode
+from yoromeki.messages import Text
+from yoromeki.play import fields
+from yoromeki.play.adapter import Adapter, Json
+from yoromeki.spelling import fold
+
+MOST_BYTES = 100_000_000
+_ANY_REPLY = ("skip", "error", "kind")
+
+
+def read_recording(path: Path, adapter: Adapter) -> list[tuple[Case, Json]]:
+    """Each line as a case, with the reply that it holds."""
+    source, problems = _source(path), Problems()
+    found = []
+    for number, span in _lines(source):
+        with problems:
+            try:
+                limits.FILE_BYTES.enforce(span.end - span.start)
+                case, reply = _split(fields.parse_json(Source(source.name, span.text)), adapter)
+            except InputError as error:
+                raise InputError(*(_placed(problem, span) for problem in error.problems)) from None
+            found.append((case._replace(line=number), reply))
+    problems.finish()
+    return found
+
+
+def _source(path: Path) -> Source:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except FileNotFoundError:
+        raise refusal("errors.no_file", file=str(path)) from None
+    except (OSError, ValueError) as error:
+        raise refusal("errors.unreadable", file=str(path), cause=getattr(error, "strerror", error)) from None
+    if len(data) > MOST_BYTES:
+        raise refusal("errors.limit", what=Text("conform.recording_bytes"), most=f"{MOST_BYTES:,}")
+    return Source(str(path), decode(data, str(path)))
+
+
+def _lines(source: Source) -> Iterator[tuple[int, Span]]:
+    start = 0
+    for number, line in enumerate(source.text.split("\n"), 1):
+        if fold(line):
+            yield number, Span(source, start, start + len(line))
+        start += len(line) + 1
+
+
+def _placed(problem: Problem, line: Span) -> Problem:
+    within = problem.span
+    return problem._replace(
+        span=Span(line.source, line.start + within.start, line.start + within.end) if within else line
+    )
+
+
+def _split(data: object, adapter: Adapter) -> tuple[Case, Json]:
+    line = fields.an_object(data, "request")
+    try:
+        json.dumps(line, allow_nan=False)
+    except ValueError as error:
+        raise refusal("records.not_json", cause=error) from None
+    ask = fields.required(line, "ask")
+    if ask not in ASKS:
+        raise not_one_of("ask", ask, ASKS)
+    reply = {field: line[field] for field in (*REPLY_FIELDS[ask], *_ANY_REPLY) if field in line}
+    if not reply:
+        raise refusal("conform.no_recorded_reply", field=REPLY_FIELDS[ask][0])
+    request = {field: value for field, value in line.items() if field not in reply}
+    expect = right_reply(request, adapter)
+    # A request that the program turned down too is no fault in the file.
+    if "error" in expect and "kind" not in expect and not (reply.get("error") or reply.get("skip")):
+        raise refusal("conform.bad_request", cause=_Refused(adapter, request))
+    return Case(request, expect), reply
+
+
+class _Refused:
+    """Why the rules turn a request down, in the reader's language."""
+
+    def __init__(self, adapter: Adapter, request: Json) -> None:
+        self._core, self._request = adapter.core, request
+
+    def say(self, language: str) -> str:
+        return str(Adapter(self._core, language).answer(self._request)["error"])

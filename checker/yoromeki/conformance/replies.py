@@ -1,0 +1,120 @@
+"""Reads a program's reply, and compares it with the right one."""
+
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from yoromeki.conformance.process import Fault, shortened
+from yoromeki.conformance.program import Reply
+from yoromeki.diagnostics import InputError, refusal
+from yoromeki.messages import Speakable, quoted
+from yoromeki.play import fields
+from yoromeki.play.adapter import Adapter, Json
+from yoromeki.play.replay import ENDINGS
+
+REPLY_FIELDS = {
+    "winner": ("winner",),
+    "legal": ("legal",),
+    "game": ("outcome", "points", "scores", "illegal"),
+    "bid": ("allowed",),
+    "outcome": ("outcome",),
+    "score": ("scores",),
+}
+ASKS = tuple(REPLY_FIELDS)
+NO_RESULT = ("redeal", "unfinished")
+
+
+class Case(NamedTuple):
+    request: Json
+    expect: Json
+    rules: list[str] | None = None  # worked out only if it fails
+    line: int | None = None  # of a recording
+
+
+class Failure(NamedTuple):
+    kind: str  # wrong, malformed, error, or a fault's
+    case: Case
+    got: Reply
+    cause: Speakable | None = None  # for a malformed reply
+    rules: tuple[str, ...] = ()
+
+    @property
+    def ask(self) -> str:
+        return str(self.case.request["ask"])
+
+    def to_json(self, language: str) -> Json:
+        case, got = self.case, self.got
+        return {
+            "kind": self.kind,
+            "request": case.request,
+            "expect": case.expect,
+            "got": {"error": got.what.say(language)} if isinstance(got, Fault) else got,
+            "rules": list(self.rules),
+            **({"line": case.line} if case.line else {}),
+        }
+
+
+def right_reply(request: Json, adapter: Adapter) -> Json:
+    return adapter.answer({field: value for field, value in request.items() if field != "id"})
+
+
+def is_skip(reply: Reply) -> bool:
+    return isinstance(reply, dict) and reply.get("skip") is True and reply.get("error") is None
+
+
+def failure_of(case: Case, reply: Reply) -> Failure | None:
+    if isinstance(reply, Fault):
+        return Failure(reply.kind, case, reply)
+    if reply.get("error") is not None:
+        return Failure("error", case, reply)
+    try:
+        agrees = meaning(case.request, reply) == meaning(case.request, case.expect)
+    except InputError as error:
+        return Failure("malformed", case, reply, error.problems[0].message)
+    return None if agrees else Failure("wrong", case, reply)
+
+
+def meaning(request: Json, reply: Json) -> Json:
+    """What the reply says, in one form whatever its spelling. Legal cards become one set."""
+    ask = request["ask"]
+    if ask == "game":
+        return _of_game(reply)
+    (field,) = REPLY_FIELDS[ask]
+    value = fields.required(reply, field)
+    if ask == "winner":
+        value = fields.a_number(value, field, (0, len(request["cards"]) - 1))
+    elif ask == "legal":
+        value = fields.distinct_in_deck(fields.some_cards(value, field), -1)
+    elif ask == "bid" and not isinstance(value, bool):
+        raise fields.wrong(field, value, "truth")
+    elif ask in ("outcome", "score"):
+        value = _outcome(value) if ask == "outcome" else _scores(value)
+    return {field: value}
+
+
+def _of_game(reply: Json) -> Json:
+    if reply.get("illegal") is not None:
+        return {"illegal": fields.a_number(reply["illegal"], "illegal")}
+    outcome = _outcome(fields.required(reply, "outcome"))
+    if outcome in NO_RESULT:
+        return {"outcome": outcome}
+    points = fields.a_number(fields.required(reply, "points"), "points")
+    return {"outcome": outcome, "points": points, "scores": _scores(reply.get("scores"))}
+
+
+def not_one_of(place: str, value: object, names: Iterable[str]) -> InputError:
+    found = shortened(json.dumps(value, ensure_ascii=False))
+    return refusal("records.wrong", place=place, found=found, wanted=quoted(names, alternatives=True))
+
+
+def _outcome(value: object) -> str:
+    if value not in ENDINGS.values():
+        raise not_one_of("outcome", value, ENDINGS.values())
+    return str(value)
+
+
+def _scores(value: object) -> list[int] | None:
+    if value is None:
+        return None
+    listed = fields.a_list(value, "scores")
+    return [fields.a_number(score, f"scores[{seat}]") for seat, score in enumerate(listed)]

@@ -1,0 +1,120 @@
+"""Requests from seeded random play."""
+
+from collections.abc import Iterator
+from random import Random
+
+from yoromeki import cards
+from yoromeki.core import expr as x
+from yoromeki.core.program import Core
+from yoromeki.core.state import At
+from yoromeki.generate.vectors.requests import Requests, game_request
+from yoromeki.play.adapter import Adapter, Json
+from yoromeki.play.evaluate import Position
+from yoromeki.play.game import Game
+from yoromeki.play.records import Move, Record, record_of
+
+_ASKED_AT = {At.TRICK: ("winner",), At.PLAY: ("legal",), At.RESULT: ("outcome", "score")}
+_FEW = 4  # a rule that names no more cards than this singles them out
+_SPOILT = 2
+
+
+class Sampler:
+    def __init__(self, core: Core, rng: Random) -> None:
+        self._core, self._rng = core, rng
+        self._adapter, self._requests = Adapter(core), Requests(core)
+        self._deck = cards.codes(core.state.shape.deck.mask)
+        self._special = _special_cards(core)
+        self._leads: dict[str, list[str]] = {}
+
+    def positions(self, game: Game) -> Iterator[Json]:
+        """Those whose answer follows from the protocol's own fields and the ones that the rules must have."""
+        for step, position in game.history:
+            for ask in _ASKED_AT.get(step.at, ()):
+                if not self._turns_on_optional_field(ask, position):
+                    yield self._requests.about(ask, position)
+
+    def _turns_on_optional_field(self, ask: str, position: Position) -> bool:
+        return any(
+            one.default not in (None, position.of(self._requests.meanings.get(one.variable, one.variable)))
+            for one in self._core.queries[ask].inputs
+            if one.field != "named_suit"
+        )
+
+    def bids(self, record: Record) -> Iterator[Json]:
+        """At each turn of the auction: the move that was made, and another."""
+        for index, move in enumerate(record.moves):
+            if move.kind in ("bid", "pass", "volunteer"):
+                so_far = record._replace(moves=record.moves[:index])
+                yield self._requests.bid(so_far, move)
+                yield self._requests.bid(so_far, self._other_offer(move, so_far))
+
+    def games(self, game: Game) -> Iterator[Json]:
+        """The whole game, and parts of it that end in some other move."""
+        record = record_of(game)
+        yield game_request(record)
+        for index in self._rng.sample(range(len(record.moves)), min(_SPOILT, len(record.moves))):
+            so_far = record._replace(moves=record.moves[:index])
+            yield game_request(so_far, [self._other_move(record.moves[index], so_far)])
+
+    def _other_offer(self, move: Move, so_far: Record) -> Move:
+        top, rng = self._core.state.offer.high, self._rng
+        if top == 1:
+            return Move("volunteer" if move.kind == "pass" else "pass", move.seat)
+        standing = max((one.points for one in so_far.moves), default=0)
+        count = standing + rng.randint(-1, 1) if standing and rng.random() < 0.8 else rng.randint(1, top)
+        return Move("bid", move.seat, min(max(count, 1), top), rng.randrange(cards.NO_SUIT + 1))
+
+    def _other_move(self, move: Move, so_far: Record) -> Move:
+        if move.kind in ("bid", "pass", "volunteer"):
+            return self._other_offer(move, so_far)
+        if move.kind not in ("call", "play"):
+            return move
+        gone = sum(sum(one.cards) for one in so_far.moves if one.kind != "call")
+        held = list(cards.each_card(so_far.hands[move.seat] & ~gone)) or move.cards
+        return Move(move.kind, move.seat, cards=(self._rng.choice(held),))
+
+    def with_other_cards(self, request: Json) -> Json:
+        """The same trick or hand with the special cards crowded in, which seldom meet by chance."""
+        rng, size = self._rng, len(request.get("cards") or request["table"])
+        suit, loyalty, crowding = rng.choice(cards.SUIT_LETTERS), rng.random() * 1.2, rng.random() * 0.8
+        elsewhere = [value for field, value in request.items() if field not in ("cards", "table", "hand")]
+        gone = {card for held in elsewhere if isinstance(held, list) for card in held if card in self._deck}
+        suited = [card for card in self._deck if card[0] == suit]
+        wanted, drawn = size + len(request.get("hand", ())), dict[str, None]()
+        while len(drawn) < wanted:
+            following = loyalty if len(drawn) < size else loyalty / 8
+            pool = self._special if rng.random() < crowding else suited if rng.random() < following else []
+            card = rng.choice(pool or self._deck)
+            card = rng.choice(self._deck) if card in drawn or card in gone else card
+            if card not in gone:
+                drawn[card] = None
+        table, hand = list(drawn)[:size], list(drawn)[size:]
+        changed = request | ({"table": table, "hand": hand} if hand else {"cards": table})
+        return changed | {"named_suit": None}
+
+    def crowded(self, request: Json) -> Json | None:
+        """With other cards, unless the first of them may not be led. The core has no open options."""
+        changed = self.with_other_cards(request)
+        if table := changed.get("cards") or changed["table"]:
+            if table[0] not in self._may_lead(request):
+                return None
+            may_name = self._core.queries[request["ask"]].lacks_named_suit is not x.FALSE
+            if may_name and self._adapter.lacking(changed):
+                changed["named_suit"] = self._rng.choice(cards.SUIT_LETTERS)
+        return changed
+
+    def _may_lead(self, request: Json) -> list[str]:
+        moment = f"{request['trump']} {request['trick']}"
+        if moment not in self._leads:
+            lead = request | {"ask": "legal", "table": [], "hand": self._deck}
+            self._leads[moment] = self._adapter.answer(lead).get("legal", self._deck)
+        return self._leads[moment]
+
+
+def _special_cards(core: Core) -> list[str]:
+    """The jokers, and the cards that the rules of play single out. One named alone comes up more often."""
+    outputs = (*core.queries["winner"].outputs, *core.queries["legal"].outputs)
+    named = {one.mask for one in x.walk(outputs) if one.op == "const" and 0 < one.mask.bit_count() <= _FEW}
+    deck = core.state.shape.deck.mask
+    groups = sorted(named | set(cards.each_card(deck & cards.JOKERS)))
+    return [code for group in groups for code in cards.codes(group & deck) * (1 if group & group - 1 else 2)]

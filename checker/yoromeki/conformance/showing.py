@@ -1,0 +1,163 @@
+"""A failure in cards."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from yoromeki import cards
+from yoromeki.conformance.grouping import Group, parting_move
+from yoromeki.conformance.process import Fault, shortened
+from yoromeki.conformance.replies import NO_RESULT, Case, Failure, meaning
+from yoromeki.core.program import Core
+from yoromeki.core.state import At
+from yoromeki.generate.vectors.requests import game_request
+from yoromeki.messages import Series, Text, quoted
+from yoromeki.model.definitions import Rule
+from yoromeki.play import fields, records, wording
+from yoromeki.play.adapter import Adapter, Json
+from yoromeki.play.judging import sentence
+from yoromeki.play.narration import move_words
+from yoromeki.play.page import Line
+from yoromeki.play.wording import Words
+
+_GROUPS_IN_FULL = 10
+_PUT_IN_WORDS = set("id ask trump trick cards table hand named_suit bid points napoleon adjutant".split())
+
+
+def _rule_called(core: Core, name: str) -> Rule | None:
+    """The version that is in force."""
+    versions = [group for key, group in core.model.versions.items() if key.name == name]
+    in_force = (one for group in reversed(versions) for one, on in core.setup.in_force(group) if on.low)
+    return next(in_force, None)
+
+
+def _named(core: Core, names: tuple[str, ...]) -> Series:
+    return Series(
+        wording.Named(rule) if (rule := _rule_called(core, name)) else f"`{name}`" for name in names
+    )
+
+
+def headline(group: Group, core: Core) -> Text:
+    kind, count = group.simplest.kind, len(group.failures)
+    what = Text(f"conform.wrong_{group.simplest.ask}" if kind == "wrong" else f"conform.kind_{kind}")
+    if group.rules:
+        what = Text("conform.decided_by", what=what, rules=_named(core, group.rules))
+    elif kind != "wrong":
+        what = Text(
+            "conform.on_asks", what=what, asks=quoted(dict.fromkeys(one.ask for one in group.failures))
+        )
+    return Text("conform.group" if count > 1 else "conform.group_of_one", what=what, count=f"{count:,}")
+
+
+def group_lines(groups: Sequence[Group], adapter: Adapter) -> Iterator[Line]:
+    for group in groups[:_GROUPS_IN_FULL]:
+        yield Line(headline(group, adapter.core), tone="bad")
+        yield from _failure_lines(group.simplest, adapter)
+        for name in [name for name in group.rules if name in group.simplest.rules][:1]:
+            if rule := _rule_called(adapter.core, name):
+                yield Line(wording.Named(rule), 2, place=rule.span)
+                yield from sentence(rule, 4)
+        yield Line(_where(group.simplest.case), 2, "quiet")
+        yield Line()
+    if rest := groups[_GROUPS_IN_FULL:]:
+        yield from (Line(headline(group, adapter.core), tone="bad") for group in rest)
+        yield Line()
+
+
+def _where(case: Case) -> Text:
+    if case.line:
+        return Text("conform.line", line=case.line)
+    return Text("conform.request", request=_compact(case.request))
+
+
+def _failure_lines(failure: Failure, adapter: Adapter) -> Iterator[Line]:
+    request, expect, got = failure.case.request, failure.case.expect, failure.got
+    yield from (Line(words, 2) for words in _scene(failure, adapter))
+    right = Text("conform.open", kind=expect["kind"]) if "error" in expect else None
+    yield Line(Text("conform.expected", answer=right or _answer(request, expect)), 2, "good")
+    if isinstance(got, Fault):
+        yield Line(Text("conform.got", answer=got.what), 2, "bad")
+        yield from (Line(f"| {line}", 4, "quiet") for line in got.last_words)
+        yield Line(Text("words.help", help=Text(f"conform.help_{got.kind}")), 2)
+    else:
+        answer = _answer(request, got) if failure.kind == "wrong" else shortened(_compact(got))
+        yield Line(Text("conform.got", answer=answer), 2, "bad")
+        yield from [Line(failure.cause, 2)] if failure.cause else []
+
+
+def _compact(data: object) -> str:
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+
+
+def _answer(request: Json, reply: Json) -> Words:
+    said, ask = meaning(request, reply), request["ask"]
+    if ask == "winner":
+        card = fields.a_card(request["cards"][said["winner"]], "cards")
+        return Text("conform.wins", card=cards.show_card(card))
+    if ask == "legal":
+        return Text("conform.may_play", cards=cards.show_cards(said["legal"]) or Text("words.none"))
+    if ask == "bid":
+        return Text("conform.allowed" if said["allowed"] else "conform.not_allowed")
+    if "illegal" in said:
+        return Text("conform.illegal", index=said["illegal"])
+    parts: list[Words] = [Text(f"conform.outcome_{said['outcome']}")] if "outcome" in said else []
+    if "points" in said:
+        parts.append(Text("conform.points", points=said["points"]))
+    if ask == "score" or (ask == "game" and said["outcome"] not in NO_RESULT):
+        scores = said["scores"]
+        shown = shortened(" ".join(f"{score:+}" for score in scores or ()))
+        parts.append(Text("conform.no_scores") if scores is None else Text("conform.scores", scores=shown))
+    return Series(parts, plain=True)
+
+
+def _scene(failure: Failure, adapter: Adapter) -> Iterator[Words]:
+    request = failure.case.request
+    if failure.ask in ("game", "bid"):
+        yield from _game(failure, adapter) if failure.ask == "game" else _auction(request, adapter)
+        return
+    if failure.ask in ("winner", "legal"):
+        yield wording.trick_words(adapter.core, adapter.consult(request).position)
+    else:
+        yield Text("conform.contract", bid=request.get("bid"), points=request.get("points"))
+    if failure.ask == "legal":
+        yield Text("position.hand", cards=cards.show_cards(sum(fields.some_cards(request["hand"], "hand"))))
+    if failure.ask == "score":
+        adjutant = request.get("adjutant")
+        partner = Text("position.alone") if adjutant is None else Text("position.adjutant", seat=adjutant)
+        yield Series([Text("position.napoleon", seat=request.get("napoleon")), partner], plain=True)
+    for field, value in request.items():
+        if field not in _PUT_IN_WORDS and value not in (None, [], 0):
+            yield shortened(f"{field}: {_compact(value)}")
+
+
+def _auction(request: Json, adapter: Adapter) -> Iterator[Words]:
+    earlier = records.read_moves(request["bids"], "bids", adapter.core.model)
+    if earlier:
+        yield Text("conform.so_far", moves=Series(map(move_words, earlier), plain=True))
+    yield Text("conform.proposed", move=move_words(adapter.proposal(request)[1]))
+    if isinstance(hand := request.get("hand"), list):
+        held = {cards.parse_card(str(card)) or 0 for card in hand}
+        yield Text("position.hand", cards=cards.show_cards(sum(held)))
+
+
+def _game(failure: Failure, adapter: Adapter) -> Iterator[Words]:
+    record = adapter.replayed(failure.case.request).record
+    index = parting_move(failure) if failure.kind == "wrong" else None
+    game = adapter.replayed(game_request(record._replace(moves=record.moves[:index]))).game
+    core, state = adapter.core, game.state
+    yield Text("conform.a_game", moves=len(record.moves))
+    if game.at > At.CONTRACT and game.values[state.napoleon] >= 0:
+        yield Series(wording.parties(core, game.position), plain=True)
+    elif moves := record.moves[:index]:
+        yield Text("conform.so_far", moves=Series(map(move_words, moves), plain=True))
+    if game.values[state.discards]:
+        yield Text("conform.discarded", cards=cards.show_cards(game.values[state.discards]))
+    for move in record.moves[: None if index is None else index + 1]:
+        yield from (Text("replay.declares", seat=move.seat, name=key.name) for key in move.declare)
+    tricks = [position for step, position in game.history if step.at is At.TRICK]
+    if game.values[state.position] or tricks:
+        yield wording.trick_words(core, game.position if game.values[state.position] else tricks[-1])
+    if index is not None:
+        move = record.moves[index]
+        yield Text("conform.move", index=index, move=move_words(move))
+        if move.seat in state.seats:
+            yield Text("position.hand", cards=cards.show_cards(game.values[state.hands[move.seat]]))

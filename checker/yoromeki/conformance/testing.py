@@ -1,0 +1,134 @@
+"""Tests another program against the rules."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from yoromeki.conformance.cases import DEFAULT_GAMES, put_cases
+from yoromeki.conformance.grouping import grouped, with_rules
+from yoromeki.conformance.program import DEFAULT_TIMEOUT, Program, Reply
+from yoromeki.conformance.recordings import read_recording
+from yoromeki.conformance.replies import ASKS, Case, Failure, failure_of, is_skip, not_one_of
+from yoromeki.conformance.showing import group_lines, headline
+from yoromeki.core.program import Core
+from yoromeki.messages import Series, Text, quoted
+from yoromeki.play.adapter import Adapter, Json
+from yoromeki.play.deciding import deciding_rules
+from yoromeki.play.page import Line, render
+
+FORMAT = 1
+
+_MOST_FAULTS = 5
+_RESULTS = ("passed", "failed", "skipped")
+
+
+def conform(
+    core: Core,
+    program: Sequence[str] | Path,
+    *,
+    require: Iterable[str] = (),
+    timeout: float = DEFAULT_TIMEOUT,
+    games: int = DEFAULT_GAMES,
+    seed: int = 0,
+) -> "Conformance":
+    """`program` is an adapter's command line, or the path of its recorded answers."""
+    required = list(dict.fromkeys(require))
+    for ask in required:
+        if ask not in ASKS:
+            raise not_one_of("--require", ask, ASKS)
+    adapter = Adapter(core)
+    core.flow  # noqa: B018 - a fault in the rules shows before anything is started
+    if isinstance(program, Path):
+        return Conformance(adapter, read_recording(program, adapter), required)
+    with Program(program, timeout, _MOST_FAULTS) as running:
+        cases = put_cases(core, running, games, seed)
+    return Conformance(adapter, [(case, running.replies.get(case.request["id"])) for case in cases], required)
+
+
+class Conformance:
+    def __init__(
+        self, adapter: Adapter, answered: Sequence[tuple[Case, Reply | None]], require: Sequence[str]
+    ) -> None:
+        self._adapter = adapter
+        self._asks: Mapping[str, Counter[str]] = {ask: Counter() for ask in ASKS}
+        self._failures: list[Failure] = []
+        passes: list[Case] = []
+        for case, reply in answered:
+            if reply is None:
+                result = "unasked"
+            elif is_skip(reply) or "error" in case.expect:
+                result = "skipped"
+            elif failure := failure_of(case, reply):
+                result = "failed"
+                self._failures.append(with_rules(failure, adapter))
+            else:
+                result = "passed"
+                passes.append(case)
+            self._asks[case.request["ask"]][result] += 1
+        if self._failures:
+            passes = [
+                case._replace(rules=deciding_rules(adapter, case.request)) if case.line else case
+                for case in passes
+            ]
+        self._groups = grouped(self._failures, passes)
+        self.passed, self.failed, self.skipped, self.unasked = (
+            sum(counts[result] for counts in self._asks.values()) for result in (*_RESULTS, "unasked")
+        )
+        self.missing = [ask for ask in require if self._asks[ask]["skipped"] or not self._asks[ask]]
+
+    @property
+    def verdict(self) -> str:
+        return "failed" if self.failed else "skipped" if self.missing or not self.passed else "passed"
+
+    def to_json(self, language: str = "en") -> Json:
+        group_of = {id(one): index for index, group in enumerate(self._groups) for one in group.failures}
+        place_of = {id(one): index for index, one in enumerate(self._failures)}
+        return {
+            "format": FORMAT,
+            "verdict": self.verdict,
+            "passed": self.passed,
+            "failed": self.failed,
+            "skipped": self.skipped,
+            "unasked": self.unasked,
+            "asks": {ask: {one: counts[one] for one in _RESULTS} for ask, counts in self._asks.items()},
+            "missing": self.missing,
+            "groups": [
+                {
+                    "kind": group.simplest.kind,
+                    "ask": group.simplest.ask,
+                    "rules": list(group.rules),
+                    "count": len(group.failures),
+                    "simplest": place_of[id(group.simplest)],
+                    "summary": headline(group, self._adapter.core).say(language),
+                }
+                for group in self._groups
+            ],
+            "failures": [one.to_json(language) | {"group": group_of[id(one)]} for one in self._failures],
+        }
+
+    def text(self, language: str = "en") -> str:
+        return render(self.lines(), language)
+
+    def lines(self) -> Iterator[Line]:
+        yield from group_lines(self._groups, self._adapter)
+        yield from self._summary()
+
+    def _summary(self) -> Iterator[Line]:
+        counts = {"passed": f"{self.passed:,}", "failed": f"{self.failed:,}", "skipped": f"{self.skipped:,}"}
+        tone = {"passed": "good", "failed": "bad", "skipped": "caution"}[self.verdict]
+        yield Line(Text(f"conform.verdict_{self.verdict}", **counts), tone=tone)
+        tested = [
+            f"{ask} {one['passed'] + one['failed']:,}" for ask, one in self._asks.items() if _tested(one)
+        ]
+        if tested:
+            yield Line(Text("conform.tested", asks=Series(tested, plain=True)), 2)
+        if untested := [ask for ask, one in self._asks.items() if not _tested(one)]:
+            yield Line(Text("conform.untested", asks=quoted(untested)), 2)
+        if self.missing:
+            yield Line(Text("conform.missing", asks=quoted(self.missing)), 2, "caution")
+        if self.unasked:
+            yield Line(Text("conform.unasked", count=f"{self.unasked:,}"), 2, "caution")
+
+
+def _tested(counts: Counter[str]) -> bool:
+    return bool(counts["passed"] or counts["failed"])
