@@ -3,7 +3,9 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import zip_longest
 from typing import NamedTuple
 
 from yoromeki.diagnostics import InputError, Span
@@ -102,6 +104,27 @@ def set_aside(draft: Draft, start: int, end: int) -> Draft:
     text = draft.text
     comment = "# " + text[start:end].replace("\n", "\n# ") + ("" if _REST_OF_LINE.match(text, end) else "\n")
     return replace(draft, text=text[:start] + comment + text[end:])
+
+
+def without_rule(draft: Draft, offset: int) -> Draft:
+    """A ruling takes the example that follows it along, if that held only thanks to the ruling."""
+    statements = Layout(draft).statements
+    for rule, following in zip_longest(statements, statements[1:]):
+        if rule.start == offset:
+            shorter = _without_block(draft, rule.start, rule.end)
+            if getattr(rule.what, "is_ruling", False) and following and isinstance(following.what, tree.Example):
+                start, end = (place + len(shorter.text) - len(draft.text) for place in following[1:])
+                with suppress(InputError):
+                    if any(start <= one.case.span.start < end for one in shorter.failures):
+                        return _without_block(shorter, start, end)
+            return shorter
+    return draft
+
+
+def _without_block(draft: Draft, start: int, end: int) -> Draft:
+    """The blank line above it goes too."""
+    above_is_blank = draft.text.endswith("\n\n", 0, start) and draft.text.startswith("\n", end)
+    return draft.spliced(start - 2, end) if above_is_blank else _cut(draft, start, end)
 
 
 def mended(draft: Draft) -> tuple[Draft, Sequence[str]]:

@@ -9,6 +9,7 @@ from yoromeki.model.definitions import Key, Model, Need
 from yoromeki.model.names import lookup
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.editing import Layout, Statement
+from yoromeki.settle.writing import string
 from yoromeki.spelling import fold
 from yoromeki.syntax import tree
 
@@ -38,6 +39,11 @@ def with_parent(draft: Draft, name: str) -> Draft:
     if header.parent:
         return draft.spliced(header.parent.span.start, header.parent.span.end, name)
     return draft.spliced(header.span.end, header.span.end, f" extends {name}")
+
+
+def with_title(draft: Draft, title: str) -> Draft:
+    header = Layout(draft).file.header.span
+    return draft.spliced(header.start, header.end, f"ruleset {string(title)}")
 
 
 def _without(model: Model, choice: Choice, options: Iterable[Key]) -> Choice:

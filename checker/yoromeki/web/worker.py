@@ -1,0 +1,67 @@
+"""One proof, comparison or build, in a process of its own: a job on standard input, its result on output."""
+
+import json
+import sys
+
+from yoromeki import api
+from yoromeki.diagnostics import InputError
+from yoromeki.messages import Text
+from yoromeki.model.choices import choose
+from yoromeki.settle.draft import Draft
+from yoromeki.settle.questions import question_of
+from yoromeki.web.scenes import lines_view, question_view
+from yoromeki.web.views import Json, place, problem_view
+from yoromeki.web.workspace import Workspace, shipped_house
+
+# Trying a question's answers takes a moment, and the player sees one question at a time.
+_MOST_ASKED = 6
+
+
+def _verdict(draft: Draft, rules: api.Rules, job: Json) -> Json:
+    report, language = rules.check(timeout=job["seconds"]), draft.language
+    warnings = [{"words": one.message.say(language), **place(one.span, draft.text)} for one in report.warnings]
+    result: Json = {"verdict": report.verdict, "warnings": warnings}
+    if not report.findings:
+        report.warnings = []
+        return result | {"lines": lines_view(report.lines(), language)}
+    return result | {"questions": [question_view(draft, question_of(draft, one)) for one in report.findings[:_MOST_ASKED]], "count": len(report.findings)}
+
+
+def _download(rules: api.Rules, kind: str, language: str) -> tuple[str, str]:
+    match kind:
+        case "book":
+            return f"rulebook.{language}.html", rules.rulebook("html", language)
+        case "sheet":
+            return f"sheet.{language}.html", rules.rulebook("html", language, sheet=True)
+        case "python":
+            return "engine.py", rules.engine("python", language)
+        case "typescript":
+            return "engine.ts", rules.engine("typescript", language)
+    from yoromeki.generate.vectors import vector_lines
+
+    return "vectors.jsonl", vector_lines(rules.vectors(language))
+
+
+def work(job: Json) -> Json:
+    draft = Workspace(*job["workspace"]).draft(job["text"], job["language"])
+    try:
+        rules = api.Rules(draft.loaded, draft.choice)
+        if job["kind"] == "check":
+            return _verdict(draft, rules, job)
+        if job["kind"] == "compare":
+            house = shipped_house(job["house"])
+            comparison = rules.diff(api.Rules(house, choose(house.model)), timeout=job["seconds"])
+            return {"verdict": comparison.verdict, "lines": lines_view(comparison.lines(), draft.language)}
+        rules.check(timeout=job["seconds"])
+        if job["kind"] == "preview":
+            return {"book": rules.rulebook("html", draft.language, draft=True)}
+        name, text = _download(rules, job["kind"], draft.language)
+        return {"name": name, "text": text}
+    except api.NotProved:
+        return {"errors": [{"message": Text("web.prove_first").say(draft.language)}]}
+    except InputError as error:
+        return {"errors": [problem_view(one, draft.text, draft.language) for one in error.problems]}
+
+
+if __name__ == "__main__":
+    print(json.dumps(work(json.loads(sys.stdin.buffer.read()))))
