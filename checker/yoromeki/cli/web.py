@@ -48,7 +48,12 @@ def web_command(
         workspace.switch(parsed_options(use), parsed_settings(settings))
         address = f"http://{server.host}:{server.port}/"
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        console.show([Line(Text("web.serving", address=address), tone="good"), Line(Text("web.saving_to", file=workspace.path))])
+        console.show(
+            [
+                Line(Text("web.serving", address=address), tone="good"),
+                Line(Text("web.saving_to", file=workspace.path)),
+            ]
+        )
         sys.stdout.flush()
         if not no_browser:
             # Some browsers keep the caller waiting until they are closed.

@@ -112,7 +112,11 @@ def without_rule(draft: Draft, offset: int) -> Draft:
     for rule, following in zip_longest(statements, statements[1:]):
         if rule.start == offset:
             shorter = _without_block(draft, rule.start, rule.end)
-            if getattr(rule.what, "is_ruling", False) and following and isinstance(following.what, tree.Example):
+            if (
+                getattr(rule.what, "is_ruling", False)
+                and following
+                and isinstance(following.what, tree.Example)
+            ):
                 start, end = (place + len(shorter.text) - len(draft.text) for place in following[1:])
                 with suppress(InputError):
                     if any(start <= one.case.span.start < end for one in shorter.failures):

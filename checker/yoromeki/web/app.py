@@ -111,7 +111,12 @@ class _Routes:
     def read(self) -> Json:
         file = self._workspace.read()
         text = self._workspace.text_of(file)
-        return {"path": str(file.path.absolute()), "name": file.path.name, "text": text, "version": file.version}
+        return {
+            "path": str(file.path.absolute()),
+            "name": file.path.name,
+            "text": text,
+            "version": file.version,
+        }
 
     def save(self) -> Json:
         """The page says which file it has read, and in which version."""
@@ -138,7 +143,12 @@ class _Routes:
     def job(self) -> Json:
         if (kind := field(_body(), "kind", str)) not in _JOBS:
             raise BadRequest("no such job")
-        job = {"kind": kind, "workspace": self._workspace, "text": self._draft().text, "language": _language()}
+        job = {
+            "kind": kind,
+            "workspace": self._workspace,
+            "text": self._draft().text,
+            "language": _language(),
+        }
         result = self._jobs.run(job | ({"house": house_in(_body())} if kind == "compare" else {}))
         self._book = result.pop("book", self._book)
         return result

@@ -61,7 +61,11 @@ def _applied(draft: Draft, edit: Mapping[str, Any]) -> Draft:
 def _side_effects(before: Draft, after: Draft, meant: object) -> list[Text]:
     old = {(one.key.kind, one.name): value for one, value in _switches(before)}
     return [
-        Text("web.also_set" if one.key.kind == "setting" else "web.also_on" if value else "web.also_off", name=called(one), value=value)
+        Text(
+            "web.also_set" if one.key.kind == "setting" else "web.also_on" if value else "web.also_off",
+            name=called(one),
+            value=value,
+        )
         for one, value in _switches(after)
         if one.name != meant and old.get((one.key.kind, one.name)) != value
     ]
@@ -71,5 +75,9 @@ def _switches(draft: Draft) -> list[tuple[Definition, int]]:
     model, choice = draft.model, draft.choice
     return [
         *((option, key in choice.options) for key, option in model.options.items() if model.is_visible(key)),
-        *((one, setting_value(model, choice, key)) for key, one in model.settings.items() if model.is_visible(key)),
+        *(
+            (one, setting_value(model, choice, key))
+            for key, one in model.settings.items()
+            if model.is_visible(key)
+        ),
     ]

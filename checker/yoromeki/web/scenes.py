@@ -25,7 +25,9 @@ _DRAWN = ("position.table", "position.hand")
 
 
 def lines_view(lines: Iterable[Line], language: str) -> list[Json]:
-    return [{"words": spoken(line.words, language), "indent": line.indent, "tone": line.tone} for line in lines]
+    return [
+        {"words": spoken(line.words, language), "indent": line.indent, "tone": line.tone} for line in lines
+    ]
 
 
 def question_view(draft: Draft, question: Question) -> Json:
@@ -37,7 +39,9 @@ def question_view(draft: Draft, question: Question) -> Json:
         "words": question.words.say(language),
         "table": table,
         "scene": [spoken(one, language) for one in finding.scene if getattr(one, "key", "") not in drawn],
-        "charges": [{"words": spoken(words, language), **place(span, draft.text)} for words, span in finding.charges],
+        "charges": [
+            {"words": spoken(words, language), **place(span, draft.text)} for words, span in finding.charges
+        ],
         "help": [spoken(words, language) for words in finding.help],
         "answers": [
             {
@@ -73,7 +77,9 @@ def _table(core: Core, position: Position, language: str) -> Json:
     about: list[object] = []
     if Phase.AUCTION in s.shape.phases and value(s.at) > At.CONTRACT:
         trump = value(s.trump)
-        about.append(Text("position.no_trump" if trump == cards.NO_SUIT else "position.trump", trump=suit_words(trump)))
+        about.append(
+            Text("position.no_trump" if trump == cards.NO_SUIT else "position.trump", trump=suit_words(trump))
+        )
     if value(s.at) in (At.PLAY, At.TRICK):
         about.append(Text("position.trick", number=value(s.trick_number)))
     if value(s.named_suit) != cards.NO_SUIT:

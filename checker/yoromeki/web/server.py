@@ -19,7 +19,9 @@ _USUAL_PORT = 8713
 
 
 @contextmanager
-def listening(workspace: Workspace, port: int | None, seconds: float, language: str) -> Iterator[BaseWSGIServer]:
+def listening(
+    workspace: Workspace, port: int | None, seconds: float, language: str
+) -> Iterator[BaseWSGIServer]:
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     with _bound(port) as listener, closing(Jobs(seconds)) as jobs:
         port = listener.getsockname()[1]

@@ -82,7 +82,11 @@ def _rules(draft: Draft) -> Json:
 def _setting(draft: Draft, setting: Setting) -> Json:
     model, choice = draft.model, draft.choice
     assignments = choices.assignments_to(model, choice, setting.key)
-    fixing = [called(model.options[one.option]) for one in assignments if one.option and one.option in choice.options]
+    fixing = [
+        called(model.options[one.option])
+        for one in assignments
+        if one.option and one.option in choice.options
+    ]
     return {
         "sentence": setting.prose.say(draft.language),
         "search": " ".join(setting.prose),
@@ -125,7 +129,11 @@ def _need(model: Model, need: Need) -> Text:
 
 
 def _own_rules(draft: Draft) -> Iterator[Json]:
-    own = {one.span.start: one for one in (*draft.model.rules, *draft.model.waivers) if one.span.source is draft.source}
+    own = {
+        one.span.start: one
+        for one in (*draft.model.rules, *draft.model.waivers)
+        if one.span.source is draft.source
+    }
     for what, start, _ in Layout(draft).statements:
         if isinstance(what, tree.Rule | tree.Waive):
             waiver = isinstance(what, tree.Waive)

@@ -19,12 +19,17 @@ _MOST_ASKED = 6
 
 def _verdict(draft: Draft, rules: api.Rules, job: Json) -> Json:
     report, language = rules.check(timeout=job["seconds"]), draft.language
-    warnings = [{"words": one.message.say(language), **place(one.span, draft.text)} for one in report.warnings]
+    warnings = [
+        {"words": one.message.say(language), **place(one.span, draft.text)} for one in report.warnings
+    ]
     result: Json = {"verdict": report.verdict, "warnings": warnings}
     if not report.findings:
         report.warnings = []
         return result | {"lines": lines_view(report.lines(), language)}
-    return result | {"questions": [question_view(draft, question_of(draft, one)) for one in report.findings[:_MOST_ASKED]], "count": len(report.findings)}
+    return result | {
+        "questions": [question_view(draft, question_of(draft, one)) for one in report.findings[:_MOST_ASKED]],
+        "count": len(report.findings),
+    }
 
 
 def _download(rules: api.Rules, kind: str, language: str) -> tuple[str, str]:

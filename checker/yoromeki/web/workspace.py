@@ -93,7 +93,9 @@ class Workspace(NamedTuple):
         # `check` would take the file beside this one, so a verdict on the shipped one would mislead.
         beside = {path.with_name(name + SUFFIX) for name in (parent.text, fold(parent.text))} - {path}
         if any(one.is_file() for one in beside):
-            raise refusal("web.hidden_parent", parent, Text("web.other_parent_help"), name=parent.text + SUFFIX)
+            raise refusal(
+                "web.hidden_parent", parent, Text("web.other_parent_help"), name=parent.text + SUFFIX
+            )
         return source
 
 

@@ -1,0 +1,66 @@
+// Builds the page from elements and text nodes only, so that no text is ever read as markup.
+
+export const byId = (id) => document.getElementById(id);
+
+const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+
+/** `h("p.note", {id: "x", onclick}, ...children)`. Children that are false or empty are left out. */
+export function h(selector, attributes, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes.filter(Boolean));
+  if (tag === "button") element.type = "button";
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (name.includes("-") || name === "role") element.setAttribute(name, value);
+    else element[name] = value;
+  }
+  element.append(...present(children));
+  return element;
+}
+
+/** Replaces what is in an element. The keyboard's focus stays on the control that has the same id. */
+export function fill(element, ...children) {
+  const focused = element.contains(document.activeElement) && document.activeElement.id;
+  element.replaceChildren(...present(children));
+  if (focused) byId(focused)?.focus({ preventScroll: true });
+}
+
+export const range = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => first + index);
+
+export function select(id, label, values, current, wordsOf, choose) {
+  const options = values.map((value) => h("option", { selected: value === current }, wordsOf(value)));
+  const onchange = (event) => choose(values[event.target.selectedIndex]);
+  return h("select", { id, onchange, "aria-label": label }, options);
+}
+
+export function openDialog(title, ...children) {
+  byId("dialog-title").textContent = title;
+  fill(byId("dialog-body"), children);
+  byId("dialog").showModal();
+}
+
+let toastTimer;
+export function toast(...messages) {
+  clearTimeout(toastTimer);
+  fill(byId("toast"), messages.map((message) => h("p", null, message)));
+  toastTimer = setTimeout(() => fill(byId("toast")), 4000 + 60 * byId("toast").textContent.length);
+}
+
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+export function openTab(name) {
+  document.body.dataset.tab = name;
+  for (const tab of document.querySelectorAll("[data-open]")) tab.setAttribute("aria-current", tab.dataset.open === name);
+  document.dispatchEvent(new Event("tab"));
+}
+
+/** On a wide screen the verdict and the file are always in view, and need no tab. */
+export function reveal(name) {
+  const panel = document.querySelector(`[data-panel="${name}"]`);
+  if (!panel.offsetParent) openTab(name);
+  panel.scrollIntoView({ block: "nearest" });
+}

@@ -1,0 +1,85 @@
+// Judges a trick, and compares this house with another.
+
+import { SIGNS, card, cardName, deck, lines, problems, rich, waiting } from "./cards.js";
+import { byId, fill, h, range, select } from "./dom.js";
+import { pickCard } from "./form.js";
+import { call, houses, language, say } from "./server.js";
+import { on, work } from "./work.js";
+
+const trick = { trump: "S", trick: 2, cards: [] };
+let judgement = null;
+
+async function change(fields) {
+  Object.assign(trick, fields);
+  judgement = null;
+  drawJudge();
+  if (trick.cards.length < work.table.players) return;
+  const asked = JSON.stringify([work.text, trick]);
+  const reply = await call("judge", { text: work.text, trick });
+  if (asked !== JSON.stringify([work.text, trick])) return;
+  judgement = reply;
+  drawJudge();
+}
+
+function suits(field, codes) {
+  const one = (code) => {
+    const attributes = { id: `${field}-${code}`, "aria-pressed": trick[field] === code, onclick: () => change({ [field]: code }) };
+    return h("button", attributes, SIGNS[code] ? rich(SIGNS[code]) : say("no_trump"));
+  };
+  return h("div.row", { role: "group", "aria-label": say(field) }, h("span.quiet", null, say(field)), codes.map(one));
+}
+
+function outcome() {
+  if (!judgement) return h("p.quiet", null, say("judge_hint"));
+  if (judgement.errors) return problems(judgement.errors);
+  if (judgement.lines) return lines(judgement.lines);
+  const known = ["named_suit", "called"].includes(judgement.lacking);
+  return h("p.note", null, rich(say(known ? `needs_${judgement.lacking}` : "needs_more", judgement)));
+}
+
+function drawJudge() {
+  const { players, tricks, trumps } = work.table;
+  const wanted = (field) => field in trick || judgement?.lacking === field;
+  const place = (index) => {
+    const code = trick.cards[index];
+    const onclick = () => change({ cards: trick.cards.filter((other) => other !== code) });
+    const won = judgement?.winner === index;
+    return h("li", null, code ? card(code, won ? "winner" : "", { onclick }) : h("span.card.empty", null, index + 1),
+      h("small", null, won ? say("winner") : index === 0 && say("lead")));
+  };
+  const call = () => pickCard(say("called"), {}, [], (called) => change({ called }));
+  fill(byId("judge"),
+    h("div.row.spread", null, trumps && suits("trump", [..."SHDC", "NT"]),
+      select("judge-trick", say("which_trick"), range(1, tricks), trick.trick, (number) => say("trick", { number }), (trick) => change({ trick }))),
+    wanted("named_suit") && suits("named_suit", [..."SHDC"]),
+    wanted("called") && h("button", { id: "called", onclick: call }, say("called"), " ", trick.called && cardName(trick.called)),
+    h("div.felt", null, h("ol.trick", null, range(0, players - 1).map(place))),
+    h("div", { id: "judgement", "aria-live": "polite" }, outcome()),
+    deck("judge-", work.table.deck, trick.cards, (code) => change({ cards: [...trick.cards.slice(0, players - 1), code] })),
+    h("button", { id: "clear", onclick: () => change({ cards: [] }) }, say("clear")));
+}
+
+let comparisons = 0;
+function forgetComparison() {
+  comparisons += 1;
+  fill(byId("comparison"));
+}
+
+byId("compare").onsubmit = async (event) => {
+  event.preventDefault();
+  const mine = ++comparisons;
+  fill(byId("comparison"), waiting("comparing"));
+  const reply = await call("job", { kind: "compare", text: work.text, house: byId("other-house").value });
+  if (mine === comparisons) fill(byId("comparison"), reply.lines ? lines(reply.lines) : problems(reply.errors ?? []));
+};
+
+on("view", () => {
+  forgetComparison();
+  const chosen = byId("other-house").value || work.rules?.house;
+  const words = (house) => (language === "ja" ? `${house.title}：${house.sentence}` : house.title);
+  fill(byId("other-house"), houses().map((house) => h("option", { value: house.name, selected: house.name === chosen }, words(house))));
+  if (!work.table) return;
+  const { deck, players, tricks, trumps } = work.table;
+  const cards = trick.cards.filter((code) => deck.includes(code)).slice(0, players);
+  change({ cards, trick: Math.min(trick.trick, tricks), trump: trumps ? trick.trump : "NT" });
+});
