@@ -7,7 +7,7 @@ from yoromeki import cards
 from yoromeki.diagnostics import InputError, Source, refusal
 from yoromeki.messages import Series, Text
 from yoromeki.model.definitions import GAME_QUESTIONS
-from yoromeki.model.vocabulary import GAME_VALUES, Type
+from yoromeki.model.vocabulary import Type
 from yoromeki.play.wording import Words
 from yoromeki.proof.advice import unused_name
 from yoromeki.settle import writing
@@ -20,10 +20,12 @@ def named_cards(draft: Draft) -> dict[str, Words]:
     """The names that these rules have for a card or several, with what a player calls each."""
     model = draft.model
     named: dict[str, Words] = {
-        one.name: Text("settle.the", title=writing.Title(one))
+        one.name: Text("settle.the", name=one.name.replace("_", " "), title=writing.title_of(one))
         for one in (*model.questions, *model.lets)
-        if model.types[one.key] is Type.CARDS and model.is_visible(one.key) and not one.replaces
-        if one.name not in GAME_VALUES and (not one.option or one.option in draft.choice.options)
+        if model.types[one.key] is Type.CARDS
+        and model.names["value"][one.name] is one.key
+        and not one.replaces
+        if one.key is not model.game_value("deck") and (not one.option or one.option in draft.choice.options)
     }
     has_jokers = draft.core.state.shape.deck.value & cards.JOKERS
     return named | ({"jokers": Text("settle.a_joker")} if has_jokers else {})

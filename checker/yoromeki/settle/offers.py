@@ -14,7 +14,7 @@ from yoromeki.play.troubles import Trouble, standing
 from yoromeki.settle import writing
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.moments import Moment
-from yoromeki.settle.writing import Title, called
+from yoromeki.settle.writing import called, title_of
 
 
 class Offer(NamedTuple):
@@ -97,7 +97,7 @@ class Dispute:
         return writing.ruling(
             self.model,
             f"{chosen.rule.name}_exception",
-            Text("settle.title_exception", rule=Title(chosen.rule)),
+            Text("settle.title_exception", rule=title_of(chosen.rule)),
             sentence,
             claim + writing.when((*tests, *conditions)),
             self.highest(over),

@@ -14,7 +14,7 @@ from yoromeki.settle.draft import Draft
 from yoromeki.settle.editing import Layout, set_aside
 from yoromeki.settle.moments import Moment, example
 from yoromeki.settle.offers import Dispute, Offer
-from yoromeki.settle.writing import Title, called
+from yoromeki.settle.writing import called, title_of
 from yoromeki.syntax import tree
 
 
@@ -74,7 +74,7 @@ def for_broken_promise(dispute: Dispute) -> Iterator[Offer]:
         ban = writing.ruling(
             dispute.model,
             f"no_{key.name}",
-            Text("settle.title_limit", declaration=Title(declaration)),
+            Text("settle.title_limit", declaration=title_of(declaration)),
             sentence,
             f"must not declare {key.name}{' when alone' if alone else ''}",
             [rule for rule in allowing if key in rule.claim.targets or not rule.claim.targets],

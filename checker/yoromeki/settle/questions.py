@@ -97,7 +97,7 @@ def _doing_without(draft: Draft, definitions: Iterable[Definition]) -> Iterator[
         elif isinstance(one, Rule) and one.level:
             without = Text("settle.do_without", name=called(one))
             title, sentence = (
-                Text("settle.title_without", rule=writing.Title(one)),
+                Text("settle.title_without", rule=writing.title_of(one)),
                 Text("settle.dropped", name=called(one)),
             )
             drop = writing.ruling(draft.model, f"no_{one.name}", title, sentence, f"drop {one.name}")

@@ -5,26 +5,19 @@ from collections.abc import Iterable, Sequence
 
 from yoromeki import cards
 from yoromeki.diagnostics import printable
+from yoromeki.generate.rulebook.words import Name
 from yoromeki.messages import LANGUAGES, Speakable, Text
 from yoromeki.model.definitions import Definition, Key, Model, Node, Rule
 from yoromeki.model.vocabulary import ENUMS, NOBODY, Type
 from yoromeki.proof.advice import unused_name
 
 
-class Title:
-    """What a player calls a thing. Display names are mostly Japanese, and English has the name itself."""
-
-    def __init__(self, definition: Definition) -> None:
-        self._name, self._title = definition.name, definition.prose.title
-
-    def say(self, language: str) -> str:
-        if self._title and (language == "ja" or self._title.isascii() or not self._name.isascii()):
-            return self._title
-        return self._name.replace("_", " ")
+def title_of(definition: Definition) -> Name:
+    return Name(definition.name, definition.prose.title)
 
 
 def called(definition: Definition) -> Text:
-    return Text("settle.quoted", title=Title(definition))
+    return Text("settle.quoted", title=title_of(definition))
 
 
 def string(text: str) -> str:
@@ -95,7 +88,7 @@ def ruling(
 
 
 def priority(model: Model, higher: Rule, lower: Sequence[Rule], sentence: Speakable) -> str:
-    title = Text("settle.title_first", rule=Title(higher))
+    title = Text("settle.title_first", rule=title_of(higher))
     return ruling(model, f"{higher.name}_first", title, sentence, f"{higher.name} overrides {names(lower)}")
 
 

@@ -8,7 +8,7 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import BadRequest, Forbidden, HTTPException, NotFound
 
 from yoromeki.diagnostics import InputError
-from yoromeki.messages import LANGUAGES, catalogue
+from yoromeki.messages import LANGUAGES, Text, catalogue
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.rule_file import ChangedOnDisk
 from yoromeki.web.edits import edited, field, house_in
@@ -20,8 +20,9 @@ from yoromeki.web.workspace import Workspace
 LOOPBACK = "127.0.0.1"
 REQUEST_BYTES = 2_000_000
 _JOBS = ("check", "compare", "preview", "book", "sheet", "python", "typescript", "vectors")
+_PAGE_POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": _PAGE_POLICY,
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
@@ -69,6 +70,11 @@ def _guard(app: Flask, port: int) -> None:
     @app.errorhandler(HTTPException)
     def refused(error: HTTPException) -> tuple[Json, int]:
         return {"errors": [{"message": error.description}]}, error.code or 500
+
+    @app.errorhandler(Exception)
+    def failed(error: Exception) -> tuple[Json, int]:
+        fault = Text("commands.our_fault", error=f"{type(error).__name__}: {error}")
+        return {"errors": [{"message": fault.say(_language())}]}, 500
 
     @app.errorhandler(InputError)
     def explained(error: InputError) -> Json:

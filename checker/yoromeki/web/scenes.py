@@ -33,12 +33,19 @@ def lines_view(lines: Iterable[Line], language: str) -> list[Json]:
 def question_view(draft: Draft, question: Question) -> Json:
     finding, language = question.finding, draft.language
     table = _table_of(question, language)
-    drawn = _DRAWN if table else ()
+    scene = [one for one in finding.scene if not table or getattr(one, "key", "") not in _DRAWN]
+    if (
+        table
+        and question.failure
+        and question.failure.question
+        and question.failure.question.name == "winner"
+    ):
+        scene[0] = Text("web.example_says", expected=question.failure.case.expected.span.text)
     return {
         "headline": finding.headline.say(language),
         "words": question.words.say(language),
         "table": table,
-        "scene": [spoken(one, language) for one in finding.scene if getattr(one, "key", "") not in drawn],
+        "scene": [spoken(one, language) for one in scene],
         "charges": [
             {"words": spoken(words, language), **place(span, draft.text)} for words, span in finding.charges
         ],
@@ -64,7 +71,9 @@ def _table_of(question: Question, language: str) -> Json | None:
     trouble, game = question.finding.trouble, question.game
     if question.failure and question.failure.case.table:
         trick = [{"card": cards.code(card), "seat": None} for card in question.failure.case.table]
-        return {"about": "", "trick": trick, "hand": []}
+        said = {name: value for name, value, _ in question.failure.case.givens if isinstance(value, int)}
+        about = _about(said.get("trump"), said.get("trick"), said.get("named_suit", cards.NO_SUIT))
+        return {"about": about.say(language), "trick": trick, "hand": []}
     if not trouble or not game or game.at not in (At.DISCARD, At.PLAY, At.TRICK):
         return None
     holding = isinstance(trouble.ask, LegalAsk)
@@ -72,24 +81,31 @@ def _table_of(question: Question, language: str) -> Json | None:
     return _table(game.core, game.position, language) | {"hand": hand}
 
 
+def _about(trump: int | None, trick: int | None, named: int) -> Series:
+    parts = (
+        []
+        if trump is None
+        else [
+            Text("position.no_trump" if trump == cards.NO_SUIT else "position.trump", trump=suit_words(trump))
+        ]
+    )
+    parts += [Text("position.trick", number=trick)] if trick else []
+    parts += [Text("position.named", suit=suit_words(named))] if named != cards.NO_SUIT else []
+    return Series(parts, plain=True)
+
+
 def _table(core: Core, position: Position, language: str) -> Json:
     s, value = core.state, position.of
-    about: list[object] = []
-    if Phase.AUCTION in s.shape.phases and value(s.at) > At.CONTRACT:
-        trump = value(s.trump)
-        about.append(
-            Text("position.no_trump" if trump == cards.NO_SUIT else "position.trump", trump=suit_words(trump))
-        )
-    if value(s.at) in (At.PLAY, At.TRICK):
-        about.append(Text("position.trick", number=value(s.trick_number)))
-    if value(s.named_suit) != cards.NO_SUIT:
-        about.append(Text("position.named", suit=suit_words(value(s.named_suit))))
+    trump = value(s.trump) if Phase.AUCTION in s.shape.phases and value(s.at) > At.CONTRACT else None
+    about = _about(
+        trump, value(s.trick_number) if value(s.at) in (At.PLAY, At.TRICK) else None, value(s.named_suit)
+    )
     trick = [
         {"card": cards.code(value(card)), "seat": value(s.seat_at(index))}
         for index, card in enumerate(s.table)
         if value(card)
     ]
-    return {"about": Series(about, plain=True).say(language), "trick": trick}
+    return {"about": about.say(language), "trick": trick}
 
 
 def _frames(game: Game, language: str) -> Iterator[Json]:

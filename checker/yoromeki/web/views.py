@@ -15,7 +15,7 @@ from yoromeki.settle.draft import Draft
 from yoromeki.settle.editing import Layout
 from yoromeki.settle.forms import named_cards
 from yoromeki.settle.switching import rivals
-from yoromeki.settle.writing import Title, called
+from yoromeki.settle.writing import called, title_of
 from yoromeki.syntax import tree
 from yoromeki.web.workspace import shipped_house, widest_house
 
@@ -62,7 +62,7 @@ def _rules(draft: Draft) -> Json:
     for one in (one for one in entries if model.is_visible(one.key)):
         view = _setting(draft, one) if isinstance(one, Setting) else _option(draft, one)
         grouped[group_of(draft.loaded, one)].append(
-            {"name": one.name, "title": Title(one).say(language), **view}
+            {"name": one.name, "title": title_of(one).say(language), **view}
         )
     parent = model.parent.source if model.parent else None
     more = len(shipped_house(widest).model.names["option"].keys() - model.names["option"].keys())
@@ -137,7 +137,7 @@ def _own_rules(draft: Draft) -> Iterator[Json]:
     for what, start, _ in Layout(draft).statements:
         if isinstance(what, tree.Rule | tree.Waive):
             waiver = isinstance(what, tree.Waive)
-            title = Text("web.waiver") if waiver else Title(own[what.name.span.start])
+            title = Text("web.waiver") if waiver else title_of(own[what.name.span.start])
             yield {
                 "start": start,
                 "title": spoken(title, draft.language),

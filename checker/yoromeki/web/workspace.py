@@ -65,7 +65,7 @@ class Workspace(NamedTuple):
 
     def draft(self, text: str, language: str) -> Draft:
         limits.FILE_BYTES.enforce(len(text.encode(self.encoding, "replace")))
-        return Draft(text, self._source, language, self.encoding)
+        return Draft(text, self._guarded_source, language, self.encoding)
 
     def switch(self, use: Sequence[str], settings: Mapping[str, int]) -> None:
         """The page has no switches but the file's, so those of the command line are written into it."""
@@ -79,7 +79,7 @@ class Workspace(NamedTuple):
             draft = switched(draft, name, on=True)
         file.saved(mended(draft)[0].text)
 
-    def _source(self, text: str) -> Source:
+    def _guarded_source(self, text: str) -> Source:
         """Only a source with a path can lead to other files, and only the given file's `extends` gets one."""
         path = Path(self.path)
         source = Source(path.name, text)

@@ -55,13 +55,13 @@ export function trick(plays, draw) {
   return h("ol.trick", null, plays.map((play, index) => h("li", null, draw(play, index), seat(play))));
 }
 
-const PIECE = /(`[^`]+`(?:（[^）]+）)?|[♠♥♦♣](?:10|[2-9JQKA])(?![0-9A-Za-z枚])|\bJK[23]?\b|[♠♥♦♣])/u;
+const PIECE = /( ?`[^`]+`（[^）]+） ?|`[^`]+`|[♠♥♦♣](?:10|[2-9JQKA])(?![0-9A-Za-z枚])|\bJK[23]?\b|[♠♥♦♣])/u;
 
 /** Cards become chips. A rule that comes with a display name is shown by that alone. */
 export function rich(text) {
   return text.split(PIECE).map((piece, index) => {
     if (index % 2 === 0) return piece;
-    const [, name, title] = piece.match(/^`(.+?)`(?:（(.+)）)?$/) ?? [];
+    const [, name, title] = piece.trim().match(/^`(.+?)`(?:（(.+)）)?$/) ?? [];
     if (name) return title ? `「${title}」` : h("code", null, name);
     const shown = isJoker(piece) ? cardName(piece) : piece[0] + AS_TEXT + piece.slice(1);
     return h(`span.chip.${colour(piece)}`, null, shown);

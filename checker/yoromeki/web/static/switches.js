@@ -6,7 +6,7 @@ import { houses, language, say } from "./server.js";
 import { edit, on, work } from "./work.js";
 
 const MOST_LISTED_VALUES = 30;
-const opened = new Map([["house", !work.file.version]]);
+const opened = new Map();
 
 function folding(id, usually, summary, ...children) {
   const open = opened.get(id) ?? usually;
@@ -28,7 +28,7 @@ function drawHouse() {
     const radio = h("input", { type: "radio", name: "house", id: `house-${one.name}`, checked: one === current, onchange });
     return h("label.entry", null, radio, houseWords(one));
   };
-  const summary = [current ? houseWords(current) : h("span.words", null, parent ?? say("no_house")), h("span.link", null, say("change"))];
+  const summary = [current ? houseWords(current) : h("span.words", null, parent ?? say("no_house")), h("span.change", null, say("change"))];
   fill(byId("house"), folding("house", false, summary, houses().map(choice)));
   if (document.activeElement !== byId("title")) byId("title").value = title;
 }

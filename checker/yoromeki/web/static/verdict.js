@@ -74,7 +74,7 @@ function replay(frames) {
     slider.value = index;
     const frame = frames[slider.value];
     fill(stage,
-      h("p.caption", { "aria-live": "polite" }, rich(frame.words), h("small", null, `${slider.value} / ${last}`)),
+      h("p.caption", { "aria-live": "polite" }, h("span", null, rich(frame.words)), h("small", null, `${slider.value} / ${last}`)),
       h("div.felt", null, h("p.about", null, rich(frame.about)),
         trick(frame.trick, (play) => card(play.card, play.seat === frame.winner ? "winner" : ""))),
       h("ul.seats", null, frame.seats.map(({ hand, role }, seat) => holder(say("seat", { seat }), role, hand)),
@@ -100,12 +100,12 @@ const VIEWS = {
   errors: (verdict) => [
     h("h2.question", null, say("errors")),
     h("p", null, say("errors_long")),
-    h("button", { onclick: () => goTo(verdict.errors[0]) }, say("to_error")),
+    h("p", null, h("button", { onclick: () => goTo(verdict.errors[0]) }, say("to_error"))),
   ],
   stopped: (verdict) => [
     h("h2.question", null, say("stopped")),
     problems(verdict.errors ?? []),
-    h("button", { onclick: prove }, say("again")),
+    h("p", null, h("button", { onclick: prove }, say("again"))),
   ],
 };
 
@@ -114,8 +114,9 @@ function draw() {
   if (!verdict) asked = 0;
   byId("status").dataset.state = state;
   byId("status").textContent = say(state, verdict);
-  // While the proof runs the panel keeps its height, so that the file below it does not jump.
-  panel.style.minHeight = verdict ? "" : `${panel.offsetHeight}px`;
+  // The panel keeps its height while a proof runs or someone types, so that the file below it does not jump.
+  const held = panel.offsetHeight && panel.childElementCount && (!verdict || document.activeElement === byId("text"));
+  panel.style.height = held ? `${panel.offsetHeight}px` : "";
   const warnings = verdict?.warnings?.length > 0 && h("div.note", null, h("b", null, say("warnings")), h("ul", null, verdict.warnings.map(located)));
   fill(panel, VIEWS[state](verdict), warnings);
 }
