@@ -109,9 +109,14 @@ def stuck(checks: Iterable[Check]) -> Expr:
     return x.or_(*(x.and_(when, ask.troubles.get("stuck", FALSE)) for ask, when in checks))
 
 
+def inputs_of(core: Core, ask: str) -> list[Input]:
+    """Without the open options and settings, which a query reads as it reads a request's fields."""
+    return [one for one in core.queries[ask].inputs if one.variable not in core.setup.variables.values()]
+
+
 def read_inputs(core: Core, request: Json) -> dict[Expr, int]:
     """The request is one of our own. A field that it lacks is one that its reply did not need."""
-    return {one.variable: _input(one, request.get(one.field)) for one in core.queries[request["ask"]].inputs}
+    return {one.variable: _input(one, request.get(one.field)) for one in inputs_of(core, request["ask"])}
 
 
 def _input(one: Input, value: object) -> int:

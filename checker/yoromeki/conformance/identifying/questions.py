@@ -6,7 +6,7 @@ from random import Random
 
 from yoromeki import cards
 from yoromeki.cards import NO_SUIT
-from yoromeki.conformance.identifying.forecasts import Residue, constants, read_inputs, stuck, unsettled
+from yoromeki.conformance.identifying.forecasts import Residue, constants, inputs_of, read_inputs, stuck, unsettled
 from yoromeki.conformance.identifying.knowledge import Combination, Knowledge, new_solver
 from yoromeki.conformance.sampling import Sampler
 from yoromeki.core import expr as x
@@ -65,7 +65,7 @@ class Questions:
         if ask in ("bid", "game"):
             game = Game(self._table, *self._deal(), combination)
             return self._about_game(ask, game)
-        inputs = self._core.queries[ask].inputs
+        inputs = inputs_of(self._core, ask)
         request = self._request(ask, {one.variable: self._value(one) for one in inputs})
         if ask == "legal":
             left = self._state.shape.hand_size + 1 - request["trick"]
@@ -82,7 +82,7 @@ class Questions:
 
     def plain(self, ask: str) -> Json:
         """A position that any combination can answer, but for its cards."""
-        s, values = self._state, {one.variable: self._value(one) for one in self._core.queries[ask].inputs}
+        s, values = self._state, {one.variable: self._value(one) for one in inputs_of(self._core, ask)}
         values |= {one: one.mask & -one.mask for one in values if one.kind == "set" and values[one]}
         count = self._counts[len(self._counts) // 2]
         usual = {s.bid: count, self._core.queries.points: count, s.adjutant: NOBODY}
@@ -138,7 +138,11 @@ class Questions:
         given |= {flag: 0 for flags in (*s.declared.values(), s.declared_now.values()) for flag in flags}
         given |= values
         meant = {term: given[one] for one, term in self._requests.meanings.items() if one in given}
-        return self._requests.about(ask, Position(given | meant))
+        options = {variable: variable.low for variable in self._core.setup.variables.values()}
+        request = self._requests.about(ask, Position(given | meant | options))
+        for variable in options:
+            request.pop(variable.name, None)
+        return request
 
     def separating(self, ask: str, knowledge: Knowledge) -> Iterator[Json]:
         """Positions that two of the remaining combinations answer differently, until there is none.
@@ -164,13 +168,13 @@ class Questions:
             apart = x.or_(differ((fails,), (terms[0],)), x.and_(both_calm, differ((*answer,), (*terms[1:],))))
             if not (found := solver.prefer([apart, x.not_(fixed(unmet))], [both_calm, unnamed])):
                 return
-            values = {one.variable: found[0].of(one.variable) for one in query.inputs}
+            values = {one.variable: found[0].of(one.variable) for one in inputs_of(self._core, ask)}
             solver.assume([x.not_(x.and_(*(x.is_(variable, value) for variable, value in values.items())))])
             yield self._request(ask, values)
 
     def _well_formed(self, ask: str) -> Iterator[Expr]:
         s, queries = self._state, self._core.queries
-        for one in queries[ask].inputs:
+        for one in inputs_of(self._core, ask):
             if one.default is not None and one.variable is not s.named_suit:
                 yield x.is_(one.variable, one.default)
             elif usual := self._usual(one.variable):
