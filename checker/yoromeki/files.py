@@ -44,7 +44,7 @@ def _likely_encodings(data: bytes) -> tuple[str, ...]:
     for mark, encoding in _BYTE_ORDER_MARKS:
         if data.startswith(mark):
             return (encoding,)
-    if b"\0" in data:
+    if b"\0" in data[:2] or data.count(0) > len(data) // 16:
         return ("utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be",)
     return ("utf-8", "cp932")
 

@@ -32,10 +32,10 @@ def in_katakana(text: str) -> str:
     return text.translate(_HIRAGANA)
 
 
-def closest(word: str, known: Iterable[str]) -> str | None:
+def closest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
     """The known name that was probably meant."""
     import difflib
 
     names = {in_katakana(name[:100]): name for name in sorted(known)}
-    matches = difflib.get_close_matches(in_katakana(word[:100]), names, n=1, cutoff=0.6)
+    matches = difflib.get_close_matches(in_katakana(word[:100]), names, n=1, cutoff=likeness)
     return names[matches[0]] if matches else None

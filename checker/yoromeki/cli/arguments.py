@@ -11,7 +11,7 @@ import click
 from yoromeki import api
 from yoromeki.cli import console
 from yoromeki.diagnostics import InputError, refusal, suggestion
-from yoromeki.messages import LANGUAGES, Text
+from yoromeki.messages import LANGUAGES, Text, quoted
 from yoromeki.play.vetting import vet_arithmetic
 from yoromeki.spelling import fold
 
@@ -75,8 +75,14 @@ class Command(click.Command):
                 if isinstance(error.param, click.Option)
                 else error.param.human_readable_name
             )
-            key = "commands.missing" if isinstance(error, click.MissingParameter) else "commands.bad_value"
-            return refusal(key, None, see, name=name, cause=error.message)
+            if isinstance(error, click.MissingParameter):
+                return refusal("commands.missing", None, see, name=name)
+            if isinstance(error.param.type, click.Choice):
+                choices = quoted(map(str, error.param.type.choices), alternatives=True)
+                return refusal("commands.bad_choice", None, see, name=name, choices=choices)
+            return refusal("commands.bad_value", None, see, name=name, cause=error.message)
+        if extra := re.fullmatch(r"Got unexpected extra arguments? \((.*)\)", error.message):
+            return refusal("commands.extra", None, see, text=extra[1])
         return refusal("commands.usage", None, see, cause=error.message)
 
 

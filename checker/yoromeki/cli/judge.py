@@ -9,7 +9,7 @@ import click
 from yoromeki import cards
 from yoromeki.api import Rules
 from yoromeki.cli import console
-from yoromeki.cli.arguments import Command, command, whole_number, with_rules
+from yoromeki.cli.arguments import Command, command, with_rules
 from yoromeki.diagnostics import Source, refusal
 from yoromeki.messages import Text
 from yoromeki.play import fields
@@ -79,18 +79,20 @@ def judge_command(
         if hand
         else {"ask": "winner", "cards": _codes(table, seen)}
     )
-    # A flag is checked even where these rules do not read it.
+    # These are checked and shown even where the rules do not read them.
+    state, scene = rules.core.state, {}
     if "trick" in request:
-        number = whole_number(request["trick"], "--trick")
-        request["trick"] = fields.a_number(number, "--trick", (1, rules.core.state.shape.hand_size))
-    for name in sorted(request.keys() & {"trump", "named_suit"}):
-        fields.a_suit(request[name], _flag(name))
+        scene[state.trick_number] = fields.a_number(request["trick"], "--trick", (1, state.shape.hand_size))
+    if "trump" in request:
+        scene[state.trump] = fields.a_suit(request["trump"], "--trump")
+    if "named_suit" in request:
+        fields.a_suit(request["named_suit"], "--named-suit")
     for text in given:
         field, _, value = text.partition("=")
         request.setdefault(field, fields.parse_json(Source(f"--given {field}", value)))
     if lacking := rules.adapter().lacking(request):
         raise refusal("commands.judge_needs", flag=_flag(lacking))
-    judgement = Judgement(rules.core, rules.adapter().consult(request))
+    judgement = Judgement(rules.core, rules.adapter().consult(request, scene))
     console.show(judgement.lines())
     return 1 if judgement.consultation.troubles else 0
 

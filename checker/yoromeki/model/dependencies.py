@@ -43,6 +43,7 @@ class _Reader:
         self._asking: list[str] = []
         self._needs: dict[Node, Facets] = {}
         self._first_asked: dict[Key, str] = {}
+        self._always_asked: dict[Key, str] = {}  # likewise, by rules that are in no option
         self._tallies: list[Node] = []
         self._circles: dict[frozenset[Key], InputError] = {}
         self._work = self._depth = self._deepest = 0
@@ -52,7 +53,7 @@ class _Reader:
         for name in GAME_VALUES:
             for let in model.values[model.game_value(name)]:
                 with problems:
-                    self._allow(self._root(let.value), frozenset(), Text("questions.setup"))
+                    self._allow(self._root(let.value, next(iter(QUESTIONS))), frozenset(), Text("questions.setup"))
         for key in (
             *GAME_QUESTIONS.values(),
             *model.values,
@@ -74,15 +75,16 @@ class _Reader:
                 offers = _TALLIES[tally.op][1] | (PLAYER if speaks_of_player(tally.args[0]) else set())
                 self._allow(self._root(tally.args[0]), offers, Text(f"questions.{tally.op}"))
         problems.finish()
-        return Analysis(self._needs, self._first_asked)
+        return Analysis(self._needs, self._first_asked | self._always_asked)
 
     def _reset(self) -> None:
         self._path.clear()
         self._asking.clear()
         self._depth = 0
 
-    def _root(self, node: Node) -> Needs:
+    def _root(self, node: Node, *asking: str) -> Needs:
         self._reset()
+        self._asking += asking
         needs = self._read(node, frozenset())
         self._needs[node] = frozenset(needs)
         return needs
@@ -136,6 +138,8 @@ class _Reader:
     def _visit(self, key: Key, without: Without, span: Span) -> Facets:
         if self._asking:
             self._first_asked.setdefault(key, self._asking[-1])
+            if key.kind == "question" and self._read_outside_options():
+                self._always_asked.setdefault(key, self._asking[-1])
         if key in without:
             return frozenset()
         place = (key, without)
@@ -157,6 +161,9 @@ class _Reader:
         self._reach(self._depth + height, span)
         return facets
 
+    def _read_outside_options(self) -> bool:
+        return next((not key.option for key, _ in reversed(self._path) if key.kind == "rule"), False)
+
     def _facets(self, key: Key, without: Without) -> Facets:
         model = self._model
         needs: set[str] = set()
@@ -169,7 +176,9 @@ class _Reader:
         for rule in model.answering.get(key, ()):
             needs.update(self._visit(rule.key, without, rule.span))
             if rule.claim.form == "answer" and rule.key not in without:
+                self._path.append((rule.key, without))
                 answer = self._read(rule.claim.subject, without)
+                self._path.pop()
                 needs.update(answer)
                 self._within_question(rule, answer)
         if not game_question:

@@ -47,7 +47,8 @@ def from_the_top(model: Model) -> list[Key]:
         circle: list[Key] = error.args[1]
         links = set(pairwise(circle))
         closing = [one for one in model.priorities if (one.higher, one.lower) in links][-1]
-        names = " > ".join(key.name for key in circle)
+        first = circle.index(closing.lower)
+        names = " > ".join(key.name for key in (*circle[first:], *circle[1 : first + 1]))
         name = closing.lower.name
         hides = closing.higher is closing.lower and model.parent and name in model.parent.names["rule"]
         help = Text("errors.hides_help", name=name) if hides else Text("errors.order_circle_help")

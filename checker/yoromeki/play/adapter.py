@@ -1,5 +1,6 @@
 """Answers the adapter protocol's requests."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -73,7 +74,9 @@ class Adapter:
         return "named_suit" if position.of(query.lacks_named_suit) else None
 
     def _reply(self, request: Json) -> Json:
-        ask = request["ask"] = fold(str(fields.required(request, "ask")))
+        if not isinstance(fields.required(request, "ask"), str):
+            raise fields.wrong("ask", request["ask"], "name")
+        ask = request["ask"] = fold(request["ask"])
         if ask == "game":
             return self._game(request)
         if ask == "bid":
@@ -101,7 +104,8 @@ class Adapter:
             "kind": trouble.kind,
         }
 
-    def consult(self, request: Json) -> Consultation:
+    def consult(self, request: Json, scene: Mapping[x.Expr, int] | None = None) -> Consultation:
+        """`scene` is more of the position, for a reader's sake."""
         ask, state = request["ask"], self._core.state
         query = self._core.queries[ask]
         values = {one.variable: self._read(one, request) for one in query.inputs}
@@ -113,7 +117,7 @@ class Adapter:
             raise refusal("records.empty_hand")
         if values.get(state.adjutant, NOBODY) == values.get(state.napoleon):
             raise refusal("records.own_adjutant")
-        position = Position(values)
+        position = Position({**(scene or {}), **values})
         if position.of(query.lacks_named_suit):
             raise refusal("records.missing", field="named_suit")
         if ask not in self._inspectors:

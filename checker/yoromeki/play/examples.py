@@ -64,7 +64,7 @@ def _about_auction(case: Case) -> bool:
 def _run(example: Example, case: Case, core: Core) -> Failure | None:
     state, lowerer, bidding = core.state, core.lowerer, _about_auction(case)
     numbers = {name: value for name, value, _ in case.givens if isinstance(value, int)}
-    position = Position(_Setting(case, state, bidding).values)
+    values = _Setting(case, state, bidding).values
     scope = builtins.offer_scope(state, Scope(state.turn)) if bidding else Scope(state.turn)
     if "points" in numbers:
         left = numbers.get("points_left", 0)
@@ -73,6 +73,7 @@ def _run(example: Example, case: Case, core: Core) -> Failure | None:
         scope = scope.giving(**{name: x.number(amounts[name]) for name in _POINTS})
     with lowerer.demands.gathered() as asked:
         holds = lowerer.one(case.expected, scope)
+    position = Position(values | dict.fromkeys(lowerer.tallies.values(), 0))
     checks = [Check(ask, when) for ask, when in asked.items() if position.of(when)]
     if len(case.table) != state.shape.players and any(
         check.ask.question.name == "winner" for check in checks

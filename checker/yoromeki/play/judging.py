@@ -32,7 +32,8 @@ class Judgement(NamedTuple):
         yield from self._trick(ask) if ask.question.name == "winner" else self._hand(ask)
         for rule, applies in ask.blamed:
             if position.of(applies) and isinstance(rule, Rule):
-                names = quoted(key.name for key in rule.claim.targets)
+                in_force = {say.rule.key for say in ask.says}
+                names = quoted(key.name for key in rule.claim.targets if key in in_force)
                 yield Line(Text("commands.suspended", rule=Named(rule), names=names), 2, place=rule.span)
 
     def _says(self, ask: Ask, say: Say) -> wording.Words:
@@ -54,11 +55,16 @@ class Judgement(NamedTuple):
 
     def _hand(self, ask: Ask) -> Iterator[Line]:
         position = self.consultation.position
+        legal = position.of(ask.answer[0])
         yield Line(Text("position.hand", cards=show_cards(position.of(self.core.queries.hand))))
-        yield Line(Text("commands.may_play", cards=show_cards(position.of(ask.answer[0]))), tone="good")
+        yield Line(Text("commands.may_play", cards=show_cards(legal)), tone="good")
         for say in standing(ask, position):
             yield Line(self._says(ask, say), 2, place=say.rule.span)
             yield from sentence(say.rule, 4)
+        for say in ask.says:
+            if not say.rule.claim.if_possible and (freed := position.of(say.answer[1]) & legal):
+                words = Text("commands.over_ban", rule=Named(say.rule), cards=show_cards(freed))
+                yield Line(words, 2, place=say.rule.span)
 
 
 def sentence(definition: Definition, indent: int) -> Iterator[Line]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from yoromeki import cards
-from yoromeki.diagnostics import InputError, Source, Span, refusal, suggestion
+from yoromeki.diagnostics import InputError, Source, Span, refusal
 from yoromeki.messages import Series, Text
 from yoromeki.spelling import closest
 from yoromeki.syntax.grammar import END, Token, grammar
@@ -30,8 +30,7 @@ def syntax_error(source: Source, tokens: list[Token], position: int, accepted: s
         return _stray(Span(source, token.start, token.start + 1), token)
     span = Span(source, token.start, token.end)
     if "RULESET" in accepted:
-        help = suggestion(token, ["ruleset"]) if token != "rule" else None
-        return refusal("errors.no_header", span, help or Text("errors.no_header_help"))
+        return refusal("errors.no_header", span, Text("errors.no_header_help"))
     if token.type == "WORD" and "CARD" in accepted - _names_in(accepted) and cards.looks_like_card(token):
         return refusal("errors.unknown_card", span, Text("errors.unknown_card_help"), card=span.text)
     if "RBRACE" in accepted and token.type in (END, "OPTION"):
@@ -91,7 +90,7 @@ def _help(tokens: list[Token], position: int, accepted: set[str], on_new_line: b
 
 
 def _misspelt(word: str, keywords: Iterable[str]) -> str | None:
-    return closest(word, keywords) if len(word) > 2 else None
+    return closest(word, keywords, 0.7) if len(word) > 2 else None
 
 
 def _described(accepted: set[str]) -> Iterable[object]:

@@ -11,10 +11,6 @@ from yoromeki.syntax.mistakes import STATEMENT_STARTS, starts_line, syntax_error
 _ONLY_IN_OPTIONS = ("RBRACE", "REQUIRES", "EXCLUDES")
 
 
-def reserved_words() -> frozenset[str]:
-    return frozenset(grammar().keywords)
-
-
 def parse(source: Source, words_so_far: int = 0) -> tree.File:
     """`words_so_far` is what the files that extend this one have used of the limit on words."""
     tokens = _tokens(source, limits.WORDS.most - words_so_far)

@@ -1,0 +1,183 @@
+"""Whatever is typed, the outcome is a result or a clear error. YOROMEKI_FUZZ=20 tries twenty times as much."""
+
+import json
+import os
+import re
+from contextlib import contextmanager
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from helpers import ROOT, rules_from, run
+from yoromeki import api
+from yoromeki.diagnostics import InputError, Source
+from yoromeki.files import decode
+from yoromeki.messages import LANGUAGES
+from yoromeki.model import vocabulary
+from yoromeki.model.vocabulary import Type
+from yoromeki.play.examples import run_examples
+from yoromeki.play.narration import narration
+from yoromeki.play.page import render
+from yoromeki.play.vetting import vet_arithmetic
+from yoromeki.syntax.grammar import grammar
+from yoromeki.syntax.parser import parse
+
+STORED = ROOT / "tests" / "stored"
+EVERY_CONSTRUCT = (STORED / "format_1.yoro").read_text(encoding="utf-8")
+PIECES = re.findall(r'"[^"]*"|[\w♠♥♦♣]+|[-<>=]+|\n|\S', re.sub("#.*", "", EVERY_CONSTRUCT))
+RECORD = json.loads((STORED / "record_1.json").read_text(encoding="utf-8"))
+HOUSE = api.load("catalogue", ["joker_calls_suit", "adjutant_betrayal", "adjutant_go"], {"jokers": 1})
+
+
+def tries(count):
+    return settings(max_examples=count * int(os.environ.get("YOROMEKI_FUZZ", 1)))
+
+
+@contextmanager
+def result_or_clear_error():
+    try:
+        yield
+    except InputError as error:
+        assert error.problems and all(error.say(language) for language in LANGUAGES)
+
+
+def use_fully(text):
+    with result_or_clear_error():
+        rules = rules_from(text)
+        vet_arithmetic(rules.loaded, rules.choice)
+        run_examples(rules.loaded)
+        for request in REQUESTS:
+            assert rules.answer(request)
+
+
+@tries(200)
+@given(st.binary(max_size=60) | st.text(max_size=60).map(lambda text: f'ruleset "T" {text}'.encode()))
+def test_any_bytes(data):
+    with result_or_clear_error():
+        parse(Source("file", decode(data, "file")))
+    json.dumps(HOUSE.adapter().answer_line(data))
+
+
+WORDS = sorted({*PIECES, *grammar().keywords, *vocabulary.VALUES, *vocabulary.QUESTIONS, "0", "99", '"', "「"})
+
+
+@tries(150)
+@given(st.randoms(use_true_random=True), st.integers(1, 3))
+def test_a_rule_file_with_slips(chance, slips):
+    pieces = list(PIECES)
+    for _ in range(slips):
+        place = chance.randrange(len(pieces))
+        pieces[place : place + chance.choice([0, 1, 1, 1])] = chance.sample(WORDS, chance.choice([0, 1, 1]))
+    use_fully(" ".join(pieces))
+
+
+FORMS = {
+    Type.TRUTH: "not {truth}; {truth} and {truth}; {truth} or {truth}; {cards} in {cards}; true; "
+    "all {cards} in {cards}; {number} < {number}; {suit} == {suit}; {player} != {player}; {side} == {side}; "
+    "speculation applies; follow_suit applies; any(players where {truth}); every(tricks where {truth})",
+    Type.NUMBER: "0; 3; -{number}; {number} + {number}; {number} * {number}; {number} / 3; "
+    "{number} % {number}; count(bids where {truth}); sum({number} for players); minimum_bid",
+    Type.CARDS: "♥Q; joker; none; {suit}; {cards} + {cards}; {cards} - {cards}; {cards} otherwise {cards}",
+    Type.SUIT: "♠; none",
+    Type.PLAYER: "none",
+    Type.SCORE: "none; {number}",
+}
+NAMED = {"setting": "jokers", "option": "triumph", "declaration": "adjutant_betrayal"}
+
+
+def forms_of(kind):
+    yield from FORMS[kind].split("; ") if kind in FORMS else ()
+    yield from (name for name, (its_kind, _) in vocabulary.CONSTANTS.items() if its_kind is kind)
+    yield from (name for name, one in (vocabulary.VALUES | vocabulary.QUESTIONS).items() if one.type is kind)
+    for name, function in vocabulary.FUNCTIONS.items():
+        if function.type is kind:
+            yield f"{name}({', '.join(NAMED.get(one, f'{{{one}}}') for one in function.parameters)})"
+    yield from (f"{{{kind}}} {tail}" for tail in ("of {player}", "without speculation"))
+    yield f"if {{truth}} then {{{kind}}} else {{{kind}}}"
+
+
+def filled(template, chance, depth=3):
+    """Each `{type}` becomes a random expression of that type."""
+
+    def expression(found):
+        forms = [form for form in forms_of(Type(found[1])) if depth or "{" not in form]
+        return f"({filled(chance.choice(forms), chance, depth - 1)})"
+
+    return re.sub(r"\{(\w+)\}", expression, template)
+
+
+STATEMENTS = [
+    *(f"rule r: {name} is {{{one.type}}}" for name, one in vocabulary.QUESTIONS.items() if one.type),
+    *(f"rule r: {claim} when {{truth}}" for claim in ("{cards} wins", "{cards} cannot win", "may bid")),
+    *(f"rule r: {claim} when {{truth}}" for claim in ("must pass", "must declare", "suspends any_card")),
+    *(f"rule r: must {verb} {{cards}} if possible" for verb in ("play", "not call", "discard")),
+    *(f"replace let {name} = {{{kind}}}" for name, kind in vocabulary.GAME_VALUES.items() if name != "phases"),
+    "always p: {truth}",
+    "let v = {number} + 1",
+    *(f'example "e": {position} -> {{truth}}' for position in ("bid 13", "trick 2: ♥2 ♥3 ♥4 ♥5 ♥6")),
+    *(f'example "e": {position} -> {{truth}}' for position in ("hand ♥2, card ♥2", "points 3, napoleon none")),
+]
+
+
+@tries(120)
+@given(st.randoms(use_true_random=True), st.sampled_from(STATEMENTS))
+def test_well_typed_statements(chance, statement):
+    use_fully(f'ruleset "T" extends standard use adjutant_betrayal {filled(statement, chance)}')
+
+
+REQUESTS = [
+    {"ask": "winner", "trump": "H", "trick": 2, "cards": ["C2", "HJ", "DQ", "D9", "D3"], "named_suit": "S"},
+    {"ask": "legal", "trump": "H", "trick": 2, "table": ["D5"], "hand": ["D2", "SA"], "called": "SA"}
+    | {"declared_in_trick": [{"seat": 0, "declare": "adjutant_go"}]},
+    {"ask": "bid", "bids": RECORD["moves"][:4], "hand": RECORD["hands"][4], "move": RECORD["moves"][4]},
+    {"ask": "outcome", "bid": 13, "points": 14},
+    {"ask": "score", "bid": 13, "points": 14, "napoleon": 0, "adjutant": 2},
+    {"ask": "game", "game": RECORD},
+]
+SCALARS = [None, True, False, -1, 0, 1, 4, 5, 21, 10**30, 0.5, "", "SA", "JK", "JK3", "NT", "H", "adjutant_go"]
+FIELDS = "seat bid trump pass volunteer chosen call discard play declare named_suit hands".split()
+VALUES = st.recursive(
+    st.sampled_from(SCALARS) | st.text(max_size=3),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(FIELDS), inner, max_size=3),
+    max_leaves=4,
+)
+
+
+def spoiled(data, chance, value):
+    """With one part, at any depth, replaced, removed or added."""
+    if not data or not isinstance(data, list | dict) or chance.random() < 0.05:
+        return value
+    copy = data.copy()
+    place = chance.choice(list(data) if isinstance(data, dict) else range(len(data)))
+    if chance.random() < 0.1:
+        del copy[place]
+    elif chance.random() < 0.1 and isinstance(data, dict):
+        copy[chance.choice(FIELDS)] = value
+    else:
+        copy[place] = spoiled(data[place], chance, value)
+    return copy
+
+
+@tries(300)
+@given(st.randoms(use_true_random=True), st.sampled_from(REQUESTS), VALUES)
+def test_spoiled_requests(chance, request_, value):
+    assert HOUSE.adapter("ja").answer_line(json.dumps(spoiled(request_, chance, value)).encode())
+
+
+@tries(150)
+@given(st.randoms(use_true_random=True), VALUES)
+def test_spoiled_records(chance, value):
+    record = RECORD | {"moves": spoiled(RECORD["moves"], chance, value)}
+    with result_or_clear_error():
+        game = HOUSE.adapter().replayed({"game": chance.choice([record, spoiled(RECORD, chance, value)])})
+        assert render(narration(game), chance.choice(LANGUAGES))
+
+
+ARGUMENTS = "--trump --trick --hand --given --use --set -- H 3 H5 SA JK HQ HJ H3 , x=[ jokers=1 ♥ -1".split()
+
+
+@tries(100)
+@given(st.lists(st.sampled_from(ARGUMENTS) | st.text(max_size=4), max_size=8))
+def test_any_arguments_to_judge(arguments):
+    status, out, err = run("judge", "standard", *arguments)
+    assert (status, bool(out), bool(err)) in ((0, True, False), (2, False, True))
