@@ -17,7 +17,9 @@ JUDGE = "judge standard --trump H --trick 3 H5 SA HQ HJ H3".split()
 RECORD = json.loads((ROOT / "tests" / "stored" / "record_1.json").read_text(encoding="utf-8"))
 RECORD_FLAGS = "--use joker_calls_suit,adjutant_betrayal --set jokers=1".split()
 COMMAND = [sys.executable, "-m", "yoromeki"]
-PLAIN = {name: value for name, value in os.environ.items() if not name.startswith(("LC_", "LANG", "NO_COLOR"))}
+PLAIN = {
+    name: value for name, value in os.environ.items() if not name.startswith(("LC_", "LANG", "NO_COLOR"))
+}
 
 
 def test_judge_names_the_winner_its_rule_and_the_rules_below():
@@ -36,7 +38,9 @@ def test_judge_shows_a_trouble():
 
 
 def test_judge_reads_the_named_suit():
-    trick = "judge standard --use joker_calls_suit --set jokers=1 --trump H JK D2 C3 S4 S5 --named-suit".split()
+    trick = (
+        "judge standard --use joker_calls_suit --set jokers=1 --trump H JK D2 C3 S4 S5 --named-suit".split()
+    )
     assert ["♦2 wins" in run(*trick, suit).out for suit in "DC"] == [True, False]
 
 
@@ -100,7 +104,9 @@ def test_answer_replies_to_each_line_before_it_reads_the_next():
 
 def test_answer_reads_utf_16():
     requests = '{"ask": "outcome", "bid": 13, "points": 13}\r\n'.replace("13}", "１３}") * 2
-    done = subprocess.run([*COMMAND, "answer", "standard"], input=requests.encode("utf-16"), capture_output=True)
+    done = subprocess.run(
+        [*COMMAND, "answer", "standard"], input=requests.encode("utf-16"), capture_output=True
+    )
     assert done.stdout == b'{"outcome": "napoleon"}\n' * 2
 
 
@@ -113,7 +119,9 @@ def test_list_shows_the_rule_sets():
 
 
 def test_list_groups_by_phase():
-    groups = [re.findall(r"^  (?:\[.\] )?(\w+)", one, re.M) for one in run("list", "catalogue").out.split("\n\n")]
+    groups = [
+        re.findall(r"^  (?:\[.\] )?(\w+)", one, re.M) for one in run("list", "catalogue").out.split("\n\n")
+    ]
     members = "jokers bid_after_pass call_after_exchange free_joker club_speculation flat_stakes".split()
     assert [name in group for name, group in zip(members, groups[1:], strict=True)] == [True] * 6
     model = api.load("catalogue").loaded.model
@@ -154,7 +162,9 @@ def test_output_suits_the_locale_and_the_console(environment, encoding, shown):
 @pytest.mark.parametrize(("environment", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
 def test_colour_on_a_terminal(environment, coloured):
     screen, terminal = pty.openpty()
-    subprocess.run([*COMMAND, *JUDGE], env=PLAIN | {"TERM": "xterm"} | environment, stdout=terminal, check=True)
+    subprocess.run(
+        [*COMMAND, *JUDGE], env=PLAIN | {"TERM": "xterm"} | environment, stdout=terminal, check=True
+    )
     assert (b"\x1b[" in os.read(screen, 4096)) == coloured
     os.close(screen)
     os.close(terminal)

@@ -20,7 +20,9 @@ PROMPT = "$ yoromeki "
 def printed(command, language, monkeypatch):
     command, _, requests = command.partition(" < ")
     if requests:
-        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(Path(requests).read_bytes()))))
+        monkeypatch.setattr(
+            "sys.stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(Path(requests).read_bytes())))
+        )
     status, out, err = run(*shlex.split(command), lang=language)
     if requests:
         return out.encode().decode("unicode_escape")

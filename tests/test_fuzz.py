@@ -58,7 +58,9 @@ def test_any_bytes(data):
     json.dumps(HOUSE.adapter().answer_line(data))
 
 
-WORDS = sorted({*PIECES, *grammar().keywords, *vocabulary.VALUES, *vocabulary.QUESTIONS, "0", "99", '"', "「"})
+WORDS = sorted(
+    {*PIECES, *grammar().keywords, *vocabulary.VALUES, *vocabulary.QUESTIONS, "0", "99", '"', "「"}
+)
 
 
 @tries(150)
@@ -111,11 +113,18 @@ STATEMENTS = [
     *(f"rule r: {claim} when {{truth}}" for claim in ("{cards} wins", "{cards} cannot win", "may bid")),
     *(f"rule r: {claim} when {{truth}}" for claim in ("must pass", "must declare", "suspends any_card")),
     *(f"rule r: must {verb} {{cards}} if possible" for verb in ("play", "not call", "discard")),
-    *(f"replace let {name} = {{{kind}}}" for name, kind in vocabulary.GAME_VALUES.items() if name != "phases"),
+    *(
+        f"replace let {name} = {{{kind}}}"
+        for name, kind in vocabulary.GAME_VALUES.items()
+        if name != "phases"
+    ),
     "always p: {truth}",
     "let v = {number} + 1",
     *(f'example "e": {position} -> {{truth}}' for position in ("bid 13", "trick 2: ♥2 ♥3 ♥4 ♥5 ♥6")),
-    *(f'example "e": {position} -> {{truth}}' for position in ("hand ♥2, card ♥2", "points 3, napoleon none")),
+    *(
+        f'example "e": {position} -> {{truth}}'
+        for position in ("hand ♥2, card ♥2", "points 3, napoleon none")
+    ),
 ]
 
 
@@ -134,7 +143,26 @@ REQUESTS = [
     {"ask": "score", "bid": 13, "points": 14, "napoleon": 0, "adjutant": 2},
     {"ask": "game", "game": RECORD},
 ]
-SCALARS = [None, True, False, -1, 0, 1, 4, 5, 21, 10**30, 0.5, "", "SA", "JK", "JK3", "NT", "H", "adjutant_go"]
+SCALARS = [
+    None,
+    True,
+    False,
+    -1,
+    0,
+    1,
+    4,
+    5,
+    21,
+    10**30,
+    0.5,
+    "",
+    "SA",
+    "JK",
+    "JK3",
+    "NT",
+    "H",
+    "adjutant_go",
+]
 FIELDS = "seat bid trump pass volunteer chosen call discard play declare named_suit hands".split()
 VALUES = st.recursive(
     st.sampled_from(SCALARS) | st.text(max_size=3),

@@ -34,7 +34,9 @@ def test_the_order_of_statements_never_matters(seed, tmp_path):
     chance = random.Random(seed)
     for name in ("as_told", "standard"):
         (tmp_path / f"{name}.yoro").write_text(shuffled(name, chance), encoding="utf-8")
-    mixed, plain = (api.load(one, FOURTEEN, {"jokers": 1}) for one in (tmp_path / "standard.yoro", "standard"))
+    mixed, plain = (
+        api.load(one, FOURTEEN, {"jokers": 1}) for one in (tmp_path / "standard.yoro", "standard")
+    )
     assert not any(model.source.shipped for model in mixed.loaded.model.lineage)
     assert failures(mixed) == []
     table = Table(plain.core)

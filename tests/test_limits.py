@@ -50,7 +50,11 @@ def test_a_doubling_chain_stays_linear_in_every_back_end():
         assert rules.answer(TRICK) == {"winner": 2}
         core = sum(1 for _ in x.walk(rules.core.queries["winner"].outputs))
         proof = sum(map(len, rules.check().smt_files().values()))
-        return [core, proof, *(len(engine_source(rules.core, target, "en")) for target in ("python", "typescript"))]
+        return [
+            core,
+            proof,
+            *(len(engine_source(rules.core, target, "en")) for target in ("python", "typescript")),
+        ]
 
     assert all(long < 3 * short for short, long in zip(sizes(30), sizes(60), strict=True))
 

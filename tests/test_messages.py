@@ -34,7 +34,11 @@ def is_key(node):
 def test_both_languages_have_the_same_fields(area):
     for entry, texts in catalogue(area).items():
         assert sorted(texts) == sorted(LANGUAGES), entry
-        assert fields(texts["en"]) == fields(texts["ja"]), entry
+        # Where English gives a rule's name, Japanese may give its display name.
+        assert fields(texts["en"]) in (
+            fields(texts["ja"]),
+            fields(texts["ja"].replace("{title}", "{name}")),
+        ), entry
 
 
 def test_every_key_in_the_code_exists():
@@ -43,10 +47,12 @@ def test_every_key_in_the_code_exists():
 
 
 def test_every_message_is_given_its_fields():
-    for call in (node for node in code() if isinstance(node, ast.Call) and node.args and is_key(node.args[0])):
+    for call in (
+        node for node in code() if isinstance(node, ast.Call) and node.args and is_key(node.args[0])
+    ):
         given = {keyword.arg for keyword in call.keywords}
         if getattr(call.func, "id", "") in ("Text", "refusal") and None not in given:
-            assert fields(MESSAGES[call.args[0].value]["en"]) <= given, call.args[0].value
+            assert fields("".join(MESSAGES[call.args[0].value].values())) <= given, call.args[0].value
 
 
 def test_no_message_is_unused():

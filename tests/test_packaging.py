@@ -44,7 +44,9 @@ def test_installed_package_builds(package, rules, sources, tmp_path):
     path = os.pathsep.join([str(target), sysconfig.get_path("purelib")])
     command = [sys.executable, "-S", target / "bin" / "yoromeki"]
     for arguments in (["init"], ["list", "quiet_ends"], ["build", rules, "-o", "out"]):
-        subprocess.run([*command, *arguments], cwd=tmp_path, env=os.environ | {"PYTHONPATH": path}, check=True)
+        subprocess.run(
+            [*command, *arguments], cwd=tmp_path, env=os.environ | {"PYTHONPATH": path}, check=True
+        )
     assert {"engine.py", "engine.ts"} < {one.name for one in (tmp_path / "out").iterdir()}
 
     def data(folder):

@@ -4,12 +4,11 @@ import tomllib
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import Protocol, runtime_checkable
+from typing import Protocol
 
 LANGUAGES = ("en", "ja")
 
 
-@runtime_checkable
 class Speakable(Protocol):
     def say(self, language: str) -> str: ...
 
@@ -20,7 +19,7 @@ def catalogue(area: str) -> dict[str, dict[str, str]]:
 
 
 def spoken(thing: object, language: str) -> str:
-    return thing.say(language) if isinstance(thing, Speakable) else str(thing)
+    return str(thing.say(language) if hasattr(thing, "say") else thing)
 
 
 class Text:

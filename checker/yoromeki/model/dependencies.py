@@ -53,7 +53,9 @@ class _Reader:
         for name in GAME_VALUES:
             for let in model.values[model.game_value(name)]:
                 with problems:
-                    self._allow(self._root(let.value, next(iter(QUESTIONS))), frozenset(), Text("questions.setup"))
+                    self._allow(
+                        self._root(let.value, next(iter(QUESTIONS))), frozenset(), Text("questions.setup")
+                    )
         for key in (
             *GAME_QUESTIONS.values(),
             *model.values,
