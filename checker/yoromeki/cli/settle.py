@@ -25,6 +25,9 @@ from yoromeki.settle.questions import Answer, Question, carried_over, new_lines,
 from yoromeki.settle.rule_file import ChangedOnDisk, RuleFile
 from yoromeki.spelling import fold
 
+# A program that types the same wrong answer for ever must not keep this running.
+_MOST_TRIES = 100
+
 
 class _Stop(Exception):
     """The player has had enough, or there is no more input."""
@@ -93,7 +96,7 @@ def _question_lines(question: Question) -> Iterator[Line]:
 def _chosen(question: Question) -> Answer:
     """By its number, or by the card that it lets win or be played."""
     answers = question.answers
-    while True:
+    for _ in range(_MOST_TRIES):
         print(Text("settle.prompt", most=len(answers)).say(console.language), end="", flush=True)
         try:
             line = sys.stdin.readline()
@@ -101,7 +104,7 @@ def _chosen(question: Question) -> Answer:
             line = "?"
         typed = fold(line)
         if not line or typed in ("q", "quit"):
-            raise _Stop
+            break
         if not sys.stdin.isatty():
             console.show([Line(line.strip())])
         numbered = {str(number): answer for number, answer in enumerate(answers, 1)}
@@ -111,3 +114,4 @@ def _chosen(question: Question) -> Answer:
         if answer := numbered.get(typed) or next(iter(exact or (among if len(among) == 1 else [])), None):
             return answer
         console.show([Line(Text("settle.not_an_answer", most=len(answers)), tone="caution")])
+    raise _Stop

@@ -47,16 +47,20 @@ function drawJudge() {
     return h("li", null, code ? card(code, won ? "winner" : "", { onclick }) : h("span.card.empty", null, index + 1),
       h("small", null, won ? say("winner") : index === 0 && say("lead")));
   };
-  const call = () => pickCard(say("called"), {}, [], (called) => change({ called }));
+  const play = (code) => {
+    change({ cards: [...trick.cards, code] });
+    (document.querySelector(`#judge-${code} ~ :enabled`) ?? byId("clear")).focus({ preventScroll: true });
+  };
+  const pickCalled = () => pickCard(say("called"), {}, [], (called) => change({ called }));
   fill(byId("judge"),
     h("div.row.spread", null, trumps && suits("trump", [..."SHDC", "NT"]),
       select("judge-trick", say("which_trick"), range(1, tricks), trick.trick, (number) => say("trick", { number }), (trick) => change({ trick }))),
     wanted("named_suit") && suits("named_suit", [..."SHDC"]),
-    wanted("called") && h("button", { id: "called", onclick: call }, say("called"), " ", trick.called && cardName(trick.called)),
+    wanted("called") && h("button", { id: "called", onclick: pickCalled }, say("called"), " ", trick.called && cardName(trick.called)),
     h("div.felt", null, h("ol.trick", null, range(0, players - 1).map(place))),
     h("div", { id: "judgement", "aria-live": "polite" }, outcome()),
-    deck("judge-", work.table.deck, trick.cards, (code) => change({ cards: [...trick.cards.slice(0, players - 1), code] })),
-    h("button", { id: "clear", onclick: () => change({ cards: [] }) }, say("clear")));
+    trick.cards.length < players && deck("judge-", work.table.deck, trick.cards, play),
+    trick.cards.length > 0 && h("button", { id: "clear", onclick: () => change({ cards: [] }) }, say("clear")));
 }
 
 let comparisons = 0;

@@ -81,11 +81,11 @@ export function edit(edit) {
     const text = work.text;
     const reply = await call("rules", { text, edit });
     const made = reply.text !== undefined && text === work.text;
-    if (made) {
-      replaceText(reply.text);
-      show(reply);
-    } else tell("view");
-    toast(...(made ? reply.notices : reply.errors.map((error) => error.message)));
+    const { notices, ...view } = reply;
+    if (made) replaceText(view.text);
+    // Drawn again in any case, so that a switch that was refused goes back.
+    if (made || work.view) show(made ? view : work.view);
+    toast(...(made ? notices : reply.errors.map((error) => error.message)));
     return made;
   });
 }
@@ -96,19 +96,18 @@ export function refresh() {
   return inTurn(async () => {
     await save();
     const text = work.text;
-    const view = await call("rules", { text });
+    const { notices, ...view } = await call("rules", { text });
     if (text !== work.text) return;
     clearTimeout(retrying);
     if (view.offline || work.trouble?.errors) retrying = setTimeout(refresh, RETRY);
-    show(view);
-    if (view.errors.length) Object.assign(work, { verdict: view });
+    if (JSON.stringify(view) !== JSON.stringify(work.view)) show(view);
+    if (view.errors.length) work.verdict = work.view;
     else if (!work.verdict || work.verdict.errors || work.verdict.cancelled) prove();
     tell("verdict");
   });
 }
 
 function show(view) {
-  if (JSON.stringify(view) === JSON.stringify(work.view)) return;
   Object.assign(work, { view, rules: view.rules ?? work.rules, table: view.table ?? work.table });
   tell("view");
 }
@@ -143,7 +142,8 @@ export function reload({ overUnsaved = false } = {}) {
     if (file.errors || file.path !== work.file.path || !(overUnsaved || isSaved())) return;
     Object.assign(work, { file, trouble: null });
     replaceText(file.text);
-    keepInBrowser();
-    tell("file");
+    // A parent that is the user's own file may have changed too.
+    if (work.rules?.parent && !work.rules.house) work.verdict = null;
+    refresh();
   });
 }

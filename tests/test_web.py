@@ -1,0 +1,212 @@
+"""The workbench's server: what it refuses, which files it touches, and its jobs."""
+
+import re
+import socket
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from helpers import ROOT, run
+from yoromeki.diagnostics import InputError
+from yoromeki.messages import catalogue
+from yoromeki.web import jobs
+from yoromeki.web.app import REQUEST_BYTES, create_app
+from yoromeki.web.server import listening
+from yoromeki.web.workspace import Workspace
+
+HOUSE = 'ruleset "x" extends simple\n'
+ADDRESS = "http://localhost"
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def client_for(rules=None, seconds=60):
+    return create_app(Workspace.of(rules, "en"), jobs.Jobs(seconds), 80, "en").test_client()
+
+
+def house(text=HOUSE):
+    Path("house.yoro").write_text(text, encoding="utf-8")
+    return client_for("house.yoro")
+
+
+def post(client, route, **body):
+    return client.post(f"/api/{route}", json=body).json
+
+
+def save(client, text, read=None):
+    return client.put("/api/file", json=(read or client.get("/api/file").json) | {"text": text}).json
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "example.test"},
+        {"Host": "localhost.example.test"},
+        {"Host": "localhost:81"},
+        {"Origin": "http://example.test"},
+        {"Origin": "http://localhost:81"},
+        {"Origin": "null"},
+    ],
+)
+def test_a_foreign_host_or_origin_is_refused(headers):
+    client = house()
+    body = client.get("/api/file").json | {"text": "gone"}
+    for path in ("/", "/static/main.js", "/api/file", "/preview"):
+        assert client.get(path, headers=headers).status_code == 403
+    assert client.put("/api/file", json=body, headers=headers).status_code == 403
+    assert Path("house.yoro").read_text() == HOUSE
+    assert "version" in client.put("/api/file", json=body, headers={"Origin": ADDRESS}).json
+
+
+def test_malformed_and_oversized_requests_are_refused():
+    client = house()
+    assert client.post("/api/rules", json={"text": " " * REQUEST_BYTES}).status_code == 413
+    assert client.post("/api/rules", data='{"text": ""}', content_type="text/plain").status_code == 415
+    for data in ("{", "[]", '{"text": 1}', "[" * 100_000):
+        assert client.post("/api/rules", data=data, content_type="application/json").status_code == 400
+    for edit in (
+        {},
+        {"do": "switch"},
+        {"do": "house", "house": "../x"},
+        {"do": "set", "name": "a", "value": True},
+    ):
+        assert client.post("/api/rules", json={"text": HOUSE, "edit": edit}).status_code == 400
+    for job in ({"kind": "other"}, {"kind": "compare", "house": "house.yoro"}):
+        assert client.post("/api/job", json={"text": HOUSE} | job).status_code == 400
+    assert "errors" in post(client, "judge", text=HOUSE, trick={"cards": [1], "trick": None})
+    assert "errors" in save(client, "#" * 600_000) and Path("house.yoro").read_text() == HOUSE
+    assert client.get("/static/../app.py").status_code == 404
+
+
+def test_a_typed_extends_opens_no_other_file(tmp_path):
+    Path("club.yoro").write_text('ruleset "Club" extends simple')
+    client = house('ruleset "x" extends club\nrule broken')
+    assert post(client, "rules", text='ruleset "y" extends club')["rules"]["parent"] == "Club"
+    typed = ["secret", '"secret.yoro"', f'"{tmp_path}/secret.yoro"', f'"../{tmp_path.name}/secret"']
+    texts = [f'ruleset "x" extends {name}' for name in typed]
+    replies = [post(client, "rules", text=text) for text in texts]
+    Path("secret.yoro").write_text('ruleset "hunter2" extends simple')
+    for text, reply in zip(texts, replies, strict=True):
+        save(client, text)
+        assert post(client, "rules", text=text) == reply, "not even whether it exists"
+        assert "`extends` can name only" in reply["errors"][0]["message"] and "rules" not in reply
+    assert (
+        "`extends` can name only" in post(client, "job", kind="check", text=texts[0])["errors"][0]["message"]
+    )
+
+
+def test_a_file_that_hides_a_shipped_house_is_not_passed_over():
+    client = house()
+    Path("standard.yoro").write_text("hunter2")
+    (error,) = post(client, "rules", text='ruleset "x" extends standard')["errors"]
+    assert "standard.yoro" in error["message"] and "hunter2" not in str(error)
+
+
+def test_without_a_file_the_work_gets_a_home_of_its_own():
+    Path("my_house.yoro").write_text("a stranger's")
+    client = client_for()
+    file = client.get("/api/file").json
+    assert file["name"] == "my_house_2.yoro" and not Path(file["name"]).exists()
+    save(client, file["text"] + "use yoromeki\n")
+    assert client_for().get("/api/file").json["text"].endswith("use yoromeki\n")
+    assert Path("my_house.yoro").read_text() == "a stranger's"
+    shipped = client_for("as_told").get("/api/file").json
+    assert shipped["name"] == "my_as_told.yoro" and shipped["text"].endswith("extends as_told\n")
+
+
+def test_switches_on_the_command_line_are_written_into_the_file():
+    Workspace.of("standard", "en").switch(["よろめき"], {"jokers": 2})
+    assert Path("my_standard.yoro").read_text().endswith("set jokers = 2\nuse yoromeki\n")
+
+
+def test_a_save_needs_the_version_that_is_on_disk():
+    client = house()
+    read = client.get("/api/file").json
+    assert save(client, "mine", read | {"path": "another.yoro"}) == {"changed": True}
+    Path("house.yoro").write_text("theirs")
+    assert save(client, "mine", read) == {"changed": True}
+    assert Path("house.yoro").read_text() == "theirs"
+
+
+def test_a_switch_says_what_else_it_changed():
+    text = (
+        'ruleset "x" extends standard\nexample "x": use joker_second trump S, trick 2: JK H2 H3 H4 H5 -> JK'
+    )
+    reply = post(
+        house(), "rules", text=text, edit={"do": "switch", "name": "joker_second_on_lead", "on": True}
+    )
+    assert reply["notices"][0] == "'Jokers' is now 1." and 'example "x"' in reply["notices"][1]
+    entries = {one["name"]: one for group in reply["rules"]["groups"] for one in group["entries"]}
+    assert entries["joker_second_on_lead"]["on"] and not reply["errors"]
+    assert entries["joker_second"]["notes"] == [
+        "Needs 'Jokers' at 1 or more",
+        "Cannot be played with 'Joker second on lead'",
+    ]
+
+
+@pytest.fixture
+def endless_jobs(monkeypatch):
+    """Each job leaves a file named after its text, and then never ends."""
+    script = "import json, sys, time; open(json.load(sys.stdin)['text'], 'w'); time.sleep(600)"
+    monkeypatch.setattr(jobs, "_WORKER", (sys.executable, "-c", script))
+
+
+def test_a_newer_edit_cancels_the_older_proof(endless_jobs):
+    app = house().application
+    with ThreadPoolExecutor() as pool:
+
+        def started(text):
+            proof = pool.submit(post, app.test_client(), "job", kind="check", text=text)
+            while not Path(text).exists() and not proof.done():
+                time.sleep(0.02)
+            return proof
+
+        first, second = started("first"), started("second")
+        assert first.result(30) == {"cancelled": True} and not second.done()
+        post(app.test_client(), "rules", text="third")
+        assert second.result(30) == {"cancelled": True}
+
+
+def test_a_job_that_overruns_is_stopped(endless_jobs, monkeypatch):
+    monkeypatch.setattr(jobs, "_SECONDS_TO_SPARE", 0.2)
+    with pytest.raises(InputError, match="too long"):
+        jobs.Jobs(0).run({"kind": "check", "text": "text"})
+
+
+def test_a_proof_has_the_time_limit():
+    assert post(client_for(seconds=0), "job", kind="check", text=HOUSE)["verdict"] == "undecided"
+
+
+def test_only_proved_rules_are_built():
+    client = house()
+    assert "once the rules are proved" in str(
+        post(client, "job", kind="python", text=HOUSE + "drop any_card")
+    )
+    built = post(client, "job", kind="typescript", text=HOUSE)
+    assert built["name"] == "engine.ts" and "function answer(" in built["text"]
+
+
+def test_it_listens_on_the_loopback_address_only():
+    with listening(Workspace.of(None, "en"), 0, 1, "en") as server:
+        assert server.socket.getsockname()[0] == "127.0.0.1"
+
+
+def test_bad_arguments_are_refused():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        busy = run("web", "--no-browser", "--port", taken.getsockname()[1])
+    assert busy.status == 2 and "cannot listen on port" in busy.err
+    for arguments in (["--port", "70000"], ["--port", "x"], ["standrad"], ["nowhere/house.yoro"], ["."]):
+        assert run("web", "--no-browser", *arguments).status == 2
+
+
+def test_the_page_has_every_text_that_it_asks_for():
+    files = (ROOT / "checker/yoromeki/web/static").iterdir()
+    source = "".join(file.read_text(encoding="utf-8") for file in files)
+    keys = re.findall(r'(?:say\(|waiting\(|data-(?:text|label|placeholder)=)"(\w+)"', source)
+    assert len(keys) > 50 and set(keys) <= set(catalogue("web"))

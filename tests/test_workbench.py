@@ -1,0 +1,193 @@
+"""The workbench in real Chromium, started with the command as a user would start it."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from helpers import run
+
+PATIENCE = 120_000
+SIMPLE = '# ours\nruleset "x" extends simple\n'
+expect.set_options(timeout=PATIENCE)
+
+
+class Workbench:
+    def __init__(self, folder, page):
+        self.folder, self.page, self.server, self.port = folder, page, None, "0"
+        self.complaints, self.requests = [], []
+        page.set_default_timeout(PATIENCE)
+        page.on("pageerror", lambda error: self.complaints.append(str(error)))
+        page.on("console", lambda message: self.complaints.append(message.text))
+        page.on("request", lambda request: self.requests.append(request.url))
+
+    def start(self, *arguments):
+        command = [sys.executable, "-m", "yoromeki", "web", "--no-browser", "--port", self.port, *arguments]
+        self.server = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, encoding="utf-8")
+        self.address, self.port = re.search(r"http://127.0.0.1:(\d+)/", self.server.stdout.readline()).group(
+            0, 1
+        )
+
+    def open(self, text):
+        self.file = self.folder / "house.yoro"
+        self.file.write_text(text, encoding="utf-8")
+        self.start(self.file.name, "--lang", "en")
+        self.page.goto(self.address)
+
+    def stop(self):
+        self.server.terminate()
+        self.server.communicate(timeout=30)
+        assert self.server.returncode == 0
+
+    def verdict(self):
+        status = self.page.locator("#status")
+        expect(status).to_have_attribute("data-state", re.compile("^(?!checking)"))
+        return status.get_attribute("data-state")
+
+    def saved_text(self):
+        expect(self.page.locator("#saved")).to_contain_text("Saved in")
+        return self.file.read_text(encoding="utf-8")
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.page.locator("#downloads").get_by_role("button", name=re.compile(f"^{name}")).click()
+        return Path(download.value.path())
+
+    def assert_fits(self):
+        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+@pytest.fixture
+def workbench(browser, tmp_path):
+    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
+        workbench = Workbench(tmp_path, context.new_page())
+        yield workbench
+    workbench.stop()
+    assert all(url.removeprefix("blob:").startswith(workbench.address) for url in workbench.requests)
+    assert not [one for one in workbench.complaints if "ERR_CONNECTION" not in one and "ERR_EMPTY" not in one]
+
+
+def test_a_new_user_reaches_a_proved_rulebook_on_a_phone(workbench):
+    page, button = workbench.page, lambda name: workbench.page.get_by_role("button", name=name, exact=True)
+    page.set_viewport_size({"width": 360, "height": 740})
+    workbench.start("--lang", "ja")
+    page.goto(workbench.address)
+
+    page.get_by_text("変更", exact=True).click()
+    page.get_by_role("radio", name=re.compile(r"^5人.*Napoleon, as told")).check()
+    for search, rule in (("ヨロメキ", "よろめき"), ("じょーかー", "準スペキュレーション")):
+        page.get_by_role("searchbox").fill(search)
+        page.get_by_role("switch", name=rule, exact=True).check()
+    expect(page.locator("#toast")).to_contain_text("「ジョーカーの枚数」を1にしました")
+    workbench.assert_fits()
+
+    for slot, card in (("勝つカード", "♦Q"), ("場にあるカード", "表ジャック")):
+        button(slot).click()
+        button(card).click()
+    page.get_by_label("ルールの名前").fill("どよめき")
+    button("ルールを加える").click()
+    expect(page.locator("#own")).to_contain_text(re.compile("表ジャックと♦.?Qが同じ場に出たら"))
+
+    button("チェック").click()
+    tapped = []
+    while workbench.verdict() == "findings":
+        workbench.assert_fits()
+        raised = {one.get_attribute("data-card"): one for one in page.locator("#verdict button.card").all()}
+        card = next((card for card in ("HQ", "SA", "JK", "DQ") if card in raised), None)
+        tapped.append(card)
+        (raised[card] if card else page.locator("#verdict .answer").first).click()
+        assert len(tapped) < 15
+    assert workbench.verdict() == "proved" and {"HQ", "DQ", "JK"} <= set(tapped)
+
+    button("ルールブックへ").click()
+    expect(page.frame_locator("iframe").locator("body")).to_contain_text("どよめき")
+    workbench.assert_fits()
+    assert "表ジャックと" in workbench.download("ルールブック").read_text(encoding="utf-8")
+    file = workbench.download("ルールファイル")
+    assert file.read_bytes() == (workbench.folder / "my_house.yoro").read_bytes()
+    assert run("check", file).status == 0
+    assert "♦Q wins" in run("judge", file, "--trump", "H", "--trick", "3", "D5 HJ DQ D9 D3").out
+
+
+def test_the_text_the_switches_and_undo_agree(workbench):
+    start = 'ruleset "x" extends standard  # 🃏\n'
+    workbench.open(start)
+    page, text = workbench.page, workbench.page.locator("#text")
+    page.get_by_role("searchbox").fill("same two")
+    switch = page.get_by_role("switch", name="Same two", exact=True)
+    switch.press("Space")
+    expect(text).to_have_value(start + "\nuse same_two\n")
+    expect(switch).to_be_focused()
+    page.keyboard.press("Control+z")
+    expect(switch).not_to_be_checked()
+    assert workbench.saved_text() == start
+
+    text.fill(start + "use same_too\n")
+    expect(page.locator("mark.error")).to_have_text("same_too")
+    expect(page.locator("#errors")).to_contain_text("did you mean same_two")
+    expect(switch).to_be_disabled()
+    text.fill(start + "use セイムツー\n")
+    expect(switch).to_be_checked()
+    page.get_by_role("button", name="日本語").click()
+    expect(page.get_by_role("switch", name="セイムツー", exact=True)).to_be_checked()
+    page.reload()
+    page.get_by_role("button", name="元に戻す").click()
+    expect(text).to_have_value(start + "use same_too\n")
+
+
+def test_a_finding_is_stepped_through_judged_and_compared_and_its_text_stays_text(workbench):
+    markup = "<img src=x onerror=alert(1)></script>"
+    workbench.open(
+        f'ruleset "{markup}" extends simple\nrule q "{markup}": en "{markup}" HQ wins when SA in trick'
+    )
+    page = workbench.page
+    assert workbench.verdict() == "findings"
+    expect(page.locator("#verdict .answers")).to_contain_text(markup)
+    shown = [one.get_attribute("data-card") for one in page.locator("#verdict .trick .card").all()]
+
+    page.get_by_role("button", name="Watch the game").click()
+    expect(page.locator("dialog .seats .card")).to_have_count(52)
+    page.get_by_role("button", name="End").click()
+    assert [one.get_attribute("data-card") for one in page.locator("dialog .trick .card").all()] == shown
+    page.keyboard.press("Escape")
+
+    page.locator("#verdict").get_by_role("button", name="♥Q", exact=True).press("Enter")
+    page.get_by_role("button", name="Judge").click()
+    for card in ("♠2", "♠A", "♥Q", "♠3"):
+        page.locator("#judge .deck").get_by_role("button", name=card, exact=True).click()
+    expect(page.locator("#judge .winner")).to_have_attribute("data-card", "HQ")
+    page.get_by_role("button", name="Compare").click()
+    expect(page.locator("#comparison")).to_contain_text("1 difference")
+    expect(page.locator("#comparison")).to_contain_text(markup)
+    assert page.locator("main img").count() == 0
+
+
+def test_no_work_is_lost_or_overwritten(workbench):
+    workbench.open(SIMPLE)
+    page, text, banner = workbench.page, workbench.page.locator("#text"), workbench.page.locator("#banner")
+    text.fill(SIMPLE + "# typed just before a reload\n")
+    page.reload()
+    assert workbench.saved_text() == SIMPLE + "# typed just before a reload\n"
+
+    workbench.stop()
+    text.fill(SIMPLE + "# typed with no server\n")
+    expect(banner).to_contain_text("kept in this browser")
+    page.goto("about:blank")
+    workbench.start(workbench.file.name, "--lang", "en")
+    page.goto(workbench.address)
+    assert workbench.saved_text() == SIMPLE + "# typed with no server\n"
+
+    workbench.file.write_text(SIMPLE + "# theirs\n")
+    text.fill(SIMPLE + "# mine\n")
+    expect(banner).to_contain_text("was changed elsewhere")
+    page.reload()
+    expect(banner).to_contain_text("was changed elsewhere")
+    expect(text).to_have_value(SIMPLE + "# mine\n")
+    assert workbench.file.read_text() == SIMPLE + "# theirs\n"
+    page.get_by_role("button", name="Load the changed file").click()
+    expect(text).to_have_value(SIMPLE + "# theirs\n")
+    page.get_by_role("button", name="Undo").click()
+    assert workbench.saved_text() == SIMPLE + "# mine\n"
