@@ -9,6 +9,8 @@ from yoromeki import cards
 from yoromeki.cards import JOKERS, NO_SUIT, RANK_CARDS, SUIT_CARDS, each_card
 from yoromeki.core import expr as x
 from yoromeki.core.expr import EMPTY, FALSE, Expr
+from yoromeki.core.state import At
+from yoromeki.generate.rulebook.oracle import Oracle
 from yoromeki.generate.rulebook.survey import Survey
 from yoromeki.generate.rulebook.tricks import Tricks
 from yoromeki.model.definitions import Rule
@@ -28,14 +30,13 @@ class Strength:
 
     def __init__(self, survey: Survey, tricks: Tricks) -> None:
         self._survey, self._tricks, self._state = survey, tricks, survey.core.state
-        every = {trump: x.is_(self._state.trump, trump) for trump in range(NO_SUIT + 1)}
-        self.trumps = survey.oracle.possible(every)
+        self.trumps = survey.contracts[self._state.trump]
         self.ladders = {trump: _Trials(survey, tricks, trump).ladder() for trump in self.trumps}
         self.rules = {rung.rule for ladder in self.ladders.values() for rung in ladder}
 
     @cached_property
     def exceptions(self) -> list[Rule]:
-        winner, sketch = self._survey.winner, self._survey.oracle.sketch
+        winner = self._survey.winner
         top, tops = self._top()
         wrong = x.and_(self._survey.calm, x.not_(x.meets(winner.answer[0], top)))
         says = self._tricks.says
@@ -48,9 +49,11 @@ class Strength:
             for say in says
         ]
         suspects += [(say.rule, say.stands) for say in winner.says if say.rule.claim.form == "wins"]
+        facts = [*self._survey.facts(At.TRICK), wrong]
+        oracle = Oracle(facts, (x.not_(when) for _, when in suspects))
         found: list[tuple[Rule, Expr]] = []
-        while value := sketch(wrong, *(x.not_(when) for _, when in found)):
-            found.append(next(suspect for suspect in suspects if value(suspect[1])))
+        while position := oracle.solve(*(x.not_(when) for _, when in found)):
+            found.append(next(suspect for suspect in suspects if position.of(suspect[1])))
         blamed = {rule for rule, _ in found}
         return [rule for rule in dict.fromkeys(rule for rule, _ in suspects) if rule in blamed]
 
@@ -73,6 +76,11 @@ class Strength:
 
 
 def _best(pool: Expr, order: Sequence[int]) -> Expr:
+    # Where the order is that of the ranks, saying so leaves z3 far less to prove.
+    if all(
+        cards.highest(one | other) == one and cards.lowest(other) == other for one, other in pairwise(order)
+    ):
+        return x.highest(x.intersection(pool, x.card_set(sum(order))))
     best = EMPTY
     for held in reversed(order):
         here = x.intersection(pool, x.card_set(held))

@@ -1,72 +1,58 @@
-"""Asks z3 many small questions about the same few expressions."""
+"""Asks z3 many small questions about conditions that are known beforehand."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from yoromeki.core import expr as x
-from yoromeki.core.expr import FALSE, TRUE, Expr
-from yoromeki.core.program import Core
-from yoromeki.core.state import At
-from yoromeki.play.evaluate import Position
-from yoromeki.play.game import Game
-from yoromeki.proof.explorer import Explorer, NoGame, Sought
-from yoromeki.proof.solver import Clock
+from yoromeki.core.expr import FALSE, Expr
+from yoromeki.proof.solver import Clock, Solution, Solver
 
 T = TypeVar("T")
 
 
-class Oracle:
-    """Its positions are a superset of the real ones at one step, so only its "no" is a proof.
+def unhurried() -> Clock:
+    """A time limit would make the book depend on the machine's load."""
+    return Clock(math.inf)
 
-    Each landmark is given a variable at the start. z3 would otherwise encode it again for every question.
+
+class Oracle:
+    """The facts hold in a superset of the real positions, so only its "no" is a proof.
+
+    Each condition gets a flag at the start. Told of them one by one, z3 would encode what they share again
+    and again, and then spend seconds on finding that the copies agree.
     """
 
-    def __init__(self, core: Core, at: At, landmarks: Iterable[Expr]) -> None:
-        self._at = at
-        names = {
-            one: _variable(one, f"landmark {index}")
-            for index, one in enumerate(dict.fromkeys(landmarks))
-            if one.args
+    def __init__(self, facts: Iterable[Expr], conditions: Iterable[Expr]) -> None:
+        self._flags = {
+            one: x.flag(f"condition {index}") if one.args else one
+            for index, one in enumerate(dict.fromkeys(conditions))
         }
-        self._short = x.Substitution(names).apply
-        definitions = [x.equal(variable, one) for one, variable in names.items()]
-        # A time limit would make the book depend on the machine's load.
-        self._explorer = Explorer(core, Clock(math.inf), lambda at: definitions)
-
-    def sketch(self, *conditions: Expr) -> Callable[[Expr], int] | None:
-        """The value of any expression in one position that meets the conditions."""
-        position = self._explorer.plainest_sketch(self._at, [*map(self._short, conditions)], ())
-        return (lambda expr: position.of(self._short(expr))) if position else None
-
-    def possible(self, conditions: Mapping[T, Expr]) -> list[T]:
-        """Those that are not proved impossible. Of a step that no game reaches, that would say nothing."""
-        pending = {key: one for key, one in conditions.items() if one is not FALSE and one is not TRUE}
-        while pending and (value := self.sketch(x.or_(*pending.values()))):
-            rest = {key: one for key, one in pending.items() if not value(one)}
-            assert len(rest) < len(pending)
-            pending = rest
-        if pending and not self.sketch():
-            pending = {}
-        return [key for key, one in conditions.items() if one is not FALSE and key not in pending]
-
-    def game(
-        self,
-        condition: Expr,
-        wishes: Sequence[Expr],
-        accept: Callable[[Game, Position], Game | None],
-        kept: Sequence[Expr],
-    ) -> Game | None:
-        """A real game that meets the condition. It has z3's values for the `kept` variables."""
-        position = self._explorer.plainest_sketch(
-            self._at, [self._short(condition)], [*map(self._short, wishes)]
+        self._solver = Solver(
+            [*facts, *(x.equal(flag, one) for one, flag in self._flags.items())], unhurried()
         )
-        if not position:
-            return None
-        same = x.and_(*(x.is_(one, position.of(one)) for one in kept))
-        game = self._explorer.find_quickly(Sought(self._at, same, accept))
-        return None if isinstance(game, NoGame) or not game.position.of(condition) else game
+
+    def solve(self, *conditions: Expr) -> Solution | None:
+        return self._solver.solve(*(self._flags[one] for one in conditions))
+
+    def prefer(self, needed: Sequence[Expr], wishes: Sequence[Expr]) -> Solution | None:
+        found = self._solver.prefer(
+            [self._flags[one] for one in needed], [self._flags[one] for one in wishes]
+        )
+        return found[0] if found else None
 
 
-def _variable(like: Expr, name: str) -> Expr:
-    return x.set_variable(name, like.mask) if like.kind == "set" else x.renamed(like, name)
+def possible(facts: Sequence[Expr], conditions: Mapping[T, Expr]) -> list[T]:
+    """Those that are not proved impossible. Where nothing meets the facts, that would say nothing."""
+    pending = dict.fromkeys(one for one in conditions.values() if one.op != "const")
+    impossible = {FALSE}
+    oracle = Oracle(facts, pending) if pending else None
+    while oracle and pending:
+        condition, _ = pending.popitem()
+        if solution := oracle.solve(condition):
+            pending = {one: None for one in pending if not solution.of(one)}
+        else:
+            impossible.add(condition)
+    if oracle and len(impossible) > 1 and not oracle.solve():
+        impossible = {FALSE}
+    return [key for key, one in conditions.items() if one not in impossible]

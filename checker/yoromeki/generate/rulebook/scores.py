@@ -10,7 +10,7 @@ from yoromeki.generate.rulebook.blocks import Block, Paragraph, Table
 from yoromeki.generate.rulebook.survey import Survey
 from yoromeki.generate.rulebook.words import Sentences, said, trump_words
 from yoromeki.messages import Series
-from yoromeki.model.vocabulary import NOBODY, Outcome
+from yoromeki.model.vocabulary import NOBODY, Outcome, Phase
 
 _MOST_ROWS = 44
 _VARIES = "?"
@@ -24,7 +24,7 @@ class Scores:
     """A cell holds a number only if it is the same in every seating, and whatever else has happened."""
 
     def __init__(self, survey: Survey) -> None:
-        self._oracle, self._core, self._state = survey.oracle, survey.core, survey.core.state
+        self._contracts, self._core, self._state = survey.contracts, survey.core, survey.core.state
         self._queries = [self._core.queries["outcome"], self._core.queries["score"]]
         self._assumed = {
             one.variable: x.constant(one.variable.kind, one.default)
@@ -40,8 +40,7 @@ class Scores:
 
     def _fill_columns(self) -> None:
         s, (outcome, score) = self._state, self._queries
-        alone = x.is_(s.adjutant, NOBODY)
-        casts = self._oracle.possible({"pair": x.not_(alone), "alone": alone})
+        casts = ["pair", "alone"] if Phase.CALL in s.shape.phases else ["alone"]
         calm = [x.not_(x.or_(*(check.trouble for check in query.checks))) for query in self._queries]
         for cast, napoleon in product(casts, s.seats):
             for adjutant in [NOBODY] if cast == "alone" else [seat for seat in s.seats if seat != napoleon]:
@@ -57,9 +56,7 @@ class Scores:
                     self._columns.setdefault((cast, role), {})[term] = None
 
     def _values(self, variable: Expr) -> Sequence[int | None]:
-        if variable not in self._read:
-            return [None]
-        return self._oracle.possible({one: x.is_(variable, one) for one in range(variable.high + 1)})
+        return self._contracts[variable] if variable in self._read else [None]
 
     def _rows(self, bid: int | None, trump: int | None) -> Iterator[tuple[list[int], tuple[Cell, ...]]]:
         """The point totals that end alike, from the fewest up."""

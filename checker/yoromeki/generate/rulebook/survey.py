@@ -11,10 +11,11 @@ from typing import Literal, NamedTuple
 from yoromeki.core import expr as x
 from yoromeki.core.asks import Ask, LegalAsk, Say, differ, holds_any, meet
 from yoromeki.core.expr import FALSE, TRUE, Expr
+from yoromeki.core.facts import Facts
 from yoromeki.core.program import Core
 from yoromeki.core.scope import Scope
 from yoromeki.core.state import At
-from yoromeki.generate.rulebook.oracle import Oracle
+from yoromeki.generate.rulebook.oracle import possible
 from yoromeki.model.definitions import GAME_QUESTIONS, Key, Rule
 
 WINNER = GAME_QUESTIONS["winner"]
@@ -45,15 +46,26 @@ class Survey:
         with core.lowerer.demands.gathered():
             (self.suit_led,) = core.lowerer.rules.read(GAME_QUESTIONS["suit_led"], Scope())
         self.calm = x.not_(x.or_(*(check.trouble for check in core.queries["winner"].checks)))
-        self.oracle = Oracle(core, At.TRICK, self._parts_of_a_trick())
         for at in core.steps:
             self._examine(at)
 
-    def _parts_of_a_trick(self) -> Iterator[Expr]:
-        yield from (self.core.state.trick, self.suit_led, self.calm, *self.holding_back.values())
-        for ask in (*(check.ask for check in self.core.queries["winner"].checks), *self.without.values()):
-            yield from (*ask.answer, ask.trouble)
-            yield from (term for say in ask.says for term in (say.applies, say.stands, *say.answer))
+    @cached_property
+    def contracts(self) -> dict[Expr, list[int]]:
+        """The bids, and the trumps, that a game can be played with."""
+        s, facts = self.core.state, Facts(self.core, At.CONTRACT)
+        each = {(one, value): x.is_(one, value) for one in (s.bid, s.trump) for value in range(one.high + 1)}
+        found = possible([*facts.basic(), *facts.recent()], each)
+        return {one: [value for variable, value in found if variable is one] for one in (s.bid, s.trump)}
+
+    def facts(self, at: At) -> list[Expr]:
+        """What holds at this step of every game."""
+        facts = Facts(self.core, at)
+        import os
+
+        if at < At.CONTRACT or os.environ.get("RECENT"):
+            return [*facts.basic(), *facts.recent()]
+        known = [x.or_(*(x.is_(one, value) for value in values)) for one, values in self.contracts.items()]
+        return [*facts.basic(), *known]
 
     def _examine(self, at: At) -> None:
         chances: dict[Chance, Expr] = {}
@@ -61,8 +73,7 @@ class Survey:
             for chance, condition in chain(self._contests(ask), self._suspensions(ask)):
                 if chance not in self._possible:
                     chances[chance] = x.or_(chances.get(chance, FALSE), x.and_(when, condition))
-        oracle = self.oracle if at is At.TRICK else Oracle(self.core, at, chances.values())
-        self._possible |= dict.fromkeys(oracle.possible(chances))
+        self._possible |= dict.fromkeys(possible(self.facts(at), chances))
 
     def _contests(self, ask: Ask) -> Iterator[tuple[Chance, Expr]]:
         says = [say for say in ask.says if say.applies is not FALSE]
@@ -112,9 +123,12 @@ class Survey:
 
     def turns(self, rule: Rule) -> Expr:
         """Without this rule, another card would take the trick."""
-        unchecked = self.without[rule]
+        unchecked, now = self.without[rule], {say.rule: say.answer for say in self.winner.says}
+        # That some rule then names other cards follows, but z3 would be slow to see it.
+        reasons = (differ(say.answer, now[say.rule]) for say in unchecked.says)
+        other_winner = x.and_(x.not_(unchecked.trouble), differ(unchecked.answer, self.winner.answer))
         return x.and_(
-            self.holding_back[rule], x.not_(unchecked.trouble), differ(unchecked.answer, self.winner.answer)
+            self.holding_back[rule], other_winner, x.or_(*reasons) if rule.claim.form == "suspends" else TRUE
         )
 
     @cached_property

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import combinations, islice
+from random import Random
 from typing import NamedTuple
 
 from yoromeki import cards
@@ -10,15 +11,21 @@ from yoromeki.core import expr as x
 from yoromeki.core.asks import Say, differ
 from yoromeki.core.expr import Expr
 from yoromeki.core.state import At
+from yoromeki.generate.rulebook.oracle import Oracle, unhurried
 from yoromeki.generate.rulebook.survey import Survey
 from yoromeki.model.definitions import Rule
 from yoromeki.play.evaluate import Position
 from yoromeki.play.game import Game, Table
 from yoromeki.play.records import record_of
 from yoromeki.play.replay import replay
+from yoromeki.proof.explorer import Explorer, NoGame, Sought
+from yoromeki.proof.guide import Guide
+from yoromeki.proof.plan import plan_for
 
 # Far above any real house, and low enough that one with hundreds of rules still gets its book.
-MOST_RULES, MOST_PAIRS = 40, 120
+_MOST_RULES, _MOST_PAIRS = 40, 120
+_ATTEMPTS = 32
+# One trump throughout is easier on the reader.
 _USUAL_TRUMP = cards.SUIT_LETTERS.index("D")
 
 
@@ -27,12 +34,22 @@ class Worked(NamedTuple):
     game: Game  # stopped with the trick on the table
 
 
+class _Aim(NamedTuple):
+    rules: tuple[Rule, ...]
+    condition: Expr
+    wishes: Sequence[Expr] = ()
+
+
 class Tricks:
+    """`showing` has a trick that each rule decides, and one that each suspension or bar turns round.
+
+    `meetings` has one for each pair of special rules that can name different cards.
+    """
+
     def __init__(self, survey: Survey, *, is_proved: bool) -> None:
         self._survey, self._core, self._state = survey, survey.core, survey.core.state
+        self._explorer = Explorer(self._core, unhurried())
         self._referee = None if is_proved else Table(self._core)
-        self._query = self._core.queries["winner"]
-        self._found: list[Worked] = []
         effective = set(survey.effective)
         self.says = sorted(
             (say for say in survey.winner.says if say.rule in effective and say.rule.claim.form == "wins"),
@@ -40,88 +57,124 @@ class Tricks:
         )
         self.special = [say for say in self.says if not is_basic(say.rule)]
 
+        deciding = [self._deciding(say) for say in reversed(self.says[-_MOST_RULES:])]
+        turning = [_Aim((rule,), survey.turns(rule)) for rule in survey.without]
+        pairs = [*islice(combinations(self.special, 2), _MOST_PAIRS + 1)]
+        meeting = [_Aim((one.rule, other.rule), _both(one, other)) for one, other in pairs[:_MOST_PAIRS]]
+        self._numbers = [
+            x.is_(self._state.trick_number, one + 1) for one in range(self._state.shape.hand_size)
+        ]
+        aims = [*deciding, *turning, *meeting]
+        conditions = [one for aim in aims for one in (aim.condition, *aim.wishes)]
+        conditions += [*self._numbers, *self._quiet.values(), *self._plainness]
+        self._oracle = Oracle([*survey.facts(At.TRICK), *self._facts()], conditions)
+
+        found = [self._find(aim, self._numbers) for aim in deciding]
+        self.showing = [one for one in (*found, *self._at_both_ends(turning)) if isinstance(one, Worked)]
+        met = [self._earlier(aim) or self._find(aim, self._numbers) for aim in meeting]
+        self.meetings = [one for one in met if isinstance(one, Worked)]
+        self.shows_every_meeting = len(pairs) <= _MOST_PAIRS and NoGame.UNKNOWN not in met
+
     @cached_property
     def plain_cards(self) -> int:
         """The cards that no rule for winning singles out."""
-        sets = (one for one in x.walk(self._query.outputs) if one.op == "const" and one.kind == "set")
-        marked = x.union(*(one for one in sets if one.high <= cards.NO_SUIT)).mask
-        return self._state.shape.deck.value & ~marked & ~cards.JOKERS
+        terms = x.walk(self._core.queries["winner"].outputs)
+        few = (one for one in terms if one.op == "const" and one.kind == "set" and one.high <= cards.NO_SUIT)
+        return self._state.shape.deck.value & ~x.union(*few).mask & ~cards.JOKERS
+
+    def _deciding(self, say: Say) -> _Aim:
+        upset = x.or_(*(_both(say, other) for other in self.says[-_MOST_RULES:] if other is not say))
+        return _Aim((say.rule,), say.stands, [upset])
+
+    def _facts(self) -> Iterator[Expr]:
+        yield self._survey.calm
+        yield x.not_(self._core.queries["winner"].lacks_named_suit)
 
     @cached_property
-    def showing(self) -> list[Worked]:
-        """A trick that each rule decides, and one that each suspension or bar turns round."""
-        found = [self._decided_by(say) for say in reversed(self.says[-MOST_RULES:])]
-        found += [one for rule in self._survey.without for one in self._turned_by(rule)]
-        return [one for one in found if one]
+    def _quiet(self) -> dict[Rule, Expr]:
+        """For each rule that would distract, that it does not apply."""
+        applying = {say.rule: say.applies for say in reversed(self.special)} | self._survey.holding_back
+        return {rule: x.not_(applies) for rule, applies in applying.items()}
 
     @cached_property
-    def _meeting(self) -> list[tuple[Say, Say]]:
-        pairs = islice(combinations(self.special, 2), MOST_PAIRS)
-        conditions = {pair: _both(*pair) for pair in pairs}
-        return self._survey.oracle.possible(conditions)
-
-    @cached_property
-    def meetings(self) -> list[Worked]:
-        """For each pair of special rules that can name different cards, a trick in which they do."""
-        found = (self._find((one.rule, other.rule), _both(one, other)) for one, other in self._meeting)
-        return [one for one in found if one]
-
-    @property
-    def shows_every_meeting(self) -> bool:
-        count = len(self.special)
-        return count * (count - 1) // 2 <= MOST_PAIRS and len(self.meetings) == len(self._meeting)
-
-    def _decided_by(self, say: Say) -> Worked | None:
-        others = [other for other in self.says if other is not say]
-        upset = x.or_(*(_both(say, other) for other in others))
-        return self._find((say.rule,), say.stands, [upset])
-
-    def _turned_by(self, rule: Rule) -> Iterator[Worked | None]:
-        """A rule for both ends of the game is shown at both."""
-        turns, number = self._survey.turns(rule), self._state.trick_number
-        yield (first := self._find((rule,), turns))
-        last = self._state.shape.hand_size
-        if first and first.game.values[number] == 1 < last:
-            yield self._find((rule,), x.and_(turns, x.is_(number, last)))
-
-    def _find(self, rules: tuple[Rule, ...], condition: Expr, wishes: Sequence[Expr] = ()) -> Worked | None:
-        """A trick in which as little else as possible is going on."""
+    def _plainness(self) -> list[Expr]:
+        """Wishes, the dearest first, for a trick that is easy to reach and to read."""
         s, survey = self._state, self._survey
-        for earlier in self._found:
-            if len(rules) > 1 and earlier.rules == rules[:1] and earlier.game.position.of(condition):
-                return Worked(rules, earlier.game)
-        wishes = [*wishes, *self._plainness(rules)]
-        kept = list(dict.fromkeys([*(one.variable for one in self._query.inputs), s.trick_number]))
-        # The first trick is often special, and the second is the cheapest ordinary one to reach.
-        for number in (2, 1, *range(3, s.shape.hand_size + 1)):
-            needed = x.and_(condition, survey.calm, x.is_(s.trick_number, number))
-            if game := survey.oracle.game(needed, wishes, self._accept, kept):
-                self._found.append(Worked(rules, game))
-                return self._found[-1]
-        return None
-
-    def _plainness(self, rules: tuple[Rule, ...]) -> Iterator[Expr]:
-        s, survey = self._state, self._survey
-        yield from (x.not_(say.applies) for say in reversed(self.special) if say.rule not in rules)
-        yield from (x.not_(when) for rule, when in survey.holding_back.items() if rule not in rules)
-        yield x.not_(x.is_(s.trump, cards.NO_SUIT))
-        plain = x.card_set(self.plain_cards)
+        first_leader = self._core.steps[At.OPEN].updates[s.leader]
         following = x.select(survey.suit_led, [*map(x.card_set, cards.SUIT_CARDS)], x.EMPTY)
         # From both ends inwards, so that the winner is not always the last card.
         places = sorted(s.seats, key=lambda place: min(place, s.shape.players - place - 0.5))
-        yield from (x.within(s.table[place], plain) for place in places)
-        yield from (x.within(s.table[place], following) for place in places)
-        yield x.not_(x.meets(s.table[0], survey.winner.answer[0]))
-        yield x.not_(x.equal(survey.suit_led, s.trump))
-        # One trump throughout is easier on the reader.
-        yield x.is_(s.trump, _USUAL_TRUMP)
+        usual = [
+            x.within(s.table[place], x.intersection(following, x.card_set(self.plain_cards)))
+            for place in places
+        ]
+        return [
+            x.and_(x.is_(s.napoleon, 0), x.is_(s.bids_made, 1), x.equal(s.leader, first_leader)),
+            x.not_(x.or_(s.backward, *(flag for flags in s.declared.values() for flag in flags))),
+            x.not_(x.is_(s.trump, cards.NO_SUIT)),
+            *usual,
+            x.not_(x.meets(s.table[0], survey.winner.answer[0])),
+            x.not_(x.equal(survey.suit_led, s.trump)),
+            x.is_(s.trump, _USUAL_TRUMP),
+        ]
+
+    def _at_both_ends(self, aims: Sequence[_Aim]) -> Iterator[Worked | NoGame]:
+        """A rule for the first and the last trick is shown in both, unless one for the same tricks was."""
+        occasions = set()
+        for aim in aims:
+            yield (found := self._find(aim, self._numbers))
+            occasion = self._survey.holding_back[aim.rules[0]]
+            if (
+                isinstance(found, Worked)
+                and found.game.position.of(self._numbers[0])
+                and occasion not in occasions
+            ):
+                occasions.add(occasion)
+                yield self._find(aim, self._numbers[1:][-1:])
+
+    def _earlier(self, aim: _Aim) -> Worked | None:
+        """The trick that shows one rule may show another losing to it."""
+        games = (one.game for one in self.showing if one.rules == aim.rules[:1])
+        return next((Worked(aim.rules, game) for game in games if game.position.of(aim.condition)), None)
+
+    def _find(self, aim: _Aim, numbers: Sequence[Expr]) -> Worked | NoGame:
+        if not self._oracle.solve(aim.condition):
+            return NoGame.IMPOSSIBLE
+        quiet = [one for rule, one in self._quiet.items() if rule not in aim.rules]
+        # The first trick is often special, and the second is the cheapest ordinary one to reach.
+        for number in (*numbers[1:2], *numbers[:1], *numbers[2:]):
+            if sketch := self._oracle.prefer(
+                [aim.condition, number], [*aim.wishes, *quiet, *self._plainness]
+            ):
+                condition = x.and_(aim.condition, self._survey.calm, x.or_(*numbers))
+                sought = Sought(At.TRICK, condition, self._accept)
+                game = self._play_to(sought, sketch) or self._explorer.find_quickly(sought)
+                return game if isinstance(game, NoGame) else Worked(aim.rules, game)
+        return NoGame.IMPOSSIBLE
+
+    def _play_to(self, sought: Sought[Game], sketch: Position) -> Game | None:
+        """The explorer knows more of what a real game can reach, but takes several times as long."""
+        found: list[Game | None] = []
+        trick = [(one, sketch.of(one)) for one in self._state.table]
+
+        def on_arrival(game: Game) -> None:
+            is_there = game.at is At.TRICK and all(game.values[one] == card for one, card in trick)
+            if is_there and game.position.of(sought.condition):
+                found.append(sought.accept(game, game.position))
+
+        plan = plan_for(self._core, At.TRICK, sought.condition, sketch, whole_deal=False)
+        guide = Guide(self._explorer.table, plan, on_arrival, Random(0))
+        for _ in range(_ATTEMPTS):
+            guide.attempt()
+            if any(found):
+                break
+        return next(filter(None, found), None)
 
     def _accept(self, game: Game, position: Position) -> Game | None:
         """In a draft, the game may have met a trouble on its way."""
         if self._referee:
-            result = replay(self._referee, record_of(game))
-            tricks = [taken for taken in result.game.history if taken.step.at is At.TRICK]
-            if len(tricks) < position.of(self._state.trick_number):
+            history = replay(self._referee, record_of(game)).game.history
+            if sum(taken.step.at is At.TRICK for taken in history) < position.of(self._state.trick_number):
                 return None
         return game.copy()
 
