@@ -20,6 +20,7 @@ class Entry:
     is_about_winning: bool = False
     beaten_by: list["Entry"] = field(default_factory=list)
     suspended_by: list["Entry"] = field(default_factory=list)
+    clashes_with: list["Entry"] = field(default_factory=list)  # in a draft
 
     @property
     def heading(self) -> object:
@@ -28,11 +29,14 @@ class Entry:
 
     def exceptions(self, *, in_full: bool) -> Iterator[tuple[object, object]]:
         """Each line's label and words. In full, a suspension says when it holds."""
-        if self.beaten_by:
-            label = said("beaten_by" if self.is_about_winning else "excepted_by")
-            yield label, Series((one.link for one in self.beaten_by), plain=True)
-        if self.suspended_by and not in_full:
-            yield said("suspended_by"), Series((one.link for one in self.suspended_by), plain=True)
+        named = {
+            "clashes_with": self.clashes_with,
+            "beaten_by" if self.is_about_winning else "excepted_by": self.beaten_by,
+            "suspended_by": [] if in_full else self.suspended_by,
+        }
+        yield from (
+            (said(key), Series((one.link for one in some), plain=True)) for key, some in named.items() if some
+        )
         for one in self.suspended_by if in_full else ():
             yield (
                 said("suspended_by"),
@@ -78,6 +82,7 @@ class Figures(NamedTuple):
 class Step(NamedTuple):
     """Part of a ladder, from its strongest card down. With `any_suit`, only the cards' ranks are meant."""
 
+    column: int  # the same in every ladder that has such a step
     label: object
     cards: Sequence[int]
     any_suit: bool = False
@@ -85,6 +90,7 @@ class Step(NamedTuple):
 
 class Ladders(NamedTuple):
     ladders: Sequence[tuple[object, Sequence[Step]]]  # each with its heading, or None
+    columns: int
 
 
 class Table(NamedTuple):

@@ -17,17 +17,20 @@ from yoromeki.generate.rulebook.blocks import (
 from yoromeki.generate.rulebook.differences import Differences
 from yoromeki.generate.rulebook.house import House
 from yoromeki.generate.rulebook.judge import judge_of
-from yoromeki.generate.rulebook.outline import name_of
+from yoromeki.generate.rulebook.statements import name_of
 from yoromeki.generate.rulebook.survey import WINNER
 from yoromeki.generate.rulebook.words import Foreign, Link, Sentences, said
 from yoromeki.messages import Series, spoken
-from yoromeki.model.definitions import WINNABLE, Let, Note, Rule
+from yoromeki.model.choices import choose
+from yoromeki.model.definitions import GAME_QUESTIONS, WINNABLE, Definition, Let, Note, Rule
 from yoromeki.model.vocabulary import GAME_VALUES, Phase, Type
 
 
 def book_of(house: House) -> Document:
     model = house.core.model
-    opening: list[Block] = [Paragraph(model.prose)] if model.prose.say("en") else []
+    # The file's account of itself may not hold with other options or settings.
+    is_as_written = house.core.choice == choose(model)
+    opening: list[Block] = [Paragraph(model.prose)] if model.prose.say("en") and is_as_written else []
     sections = [
         *house.open_findings(),
         *_differences(house),
@@ -52,39 +55,36 @@ def _differences(house: House) -> Iterator[Section]:
 
 
 def _basics(house: House) -> Iterator[Block]:
-    shape, kitty = house.shape, house.shape.kitty_size.value
+    shape, outline, kitty = house.shape, house.outline, house.shape.kitty_size.value
     yield Paragraph(said("basics_game", players=shape.players))
     yield Paragraph(said("basics_trick", players=shape.players))
     dealing = [said("step_deal", count=shape.hand_size), *[said("step_kitty")] * bool(kitty)]
     dealing += [said("step_kitty_unused")] * (bool(kitty) and Phase.EXCHANGE not in shape.phases)
     steps: list[tuple[str, object]] = [("deal", Sentences(dealing))]
-    steps += [
-        (topic, said(f"step_{phase.name.lower()}"))
-        for topic, phase in zip(house.topics[1:], shape.phases, strict=False)
-    ]
+    steps += [(topic, said(f"step_{phase.name.lower()}")) for phase, topic in outline.phases.items()]
     steps.append(("result", said("step_result")))
     yield Items([(Link(topic, house.heading(topic)), words) for topic, words in steps], numbered=True)
-    for topic, question in (("sides", "side"), ("aim", "outcome")):
+    point_cards = house.survey.statements.lets[house.core.model.game_value("point_cards")]
+    for name, question, first in (("sides", "side", []), ("aim", "outcome", [outline.of[point_cards]])):
+        rules = [rule for rule in outline.rules if rule.claim.question is GAME_QUESTIONS[question]]
+        # A rule that turns on a declaration is named as an exception, and can wait for its chapter.
         rules = [
             rule
-            for rule in house.outline.rules
-            if rule.claim.question and rule.claim.question.name == question
+            for rule in rules
+            if all(node.op != "has_declared" for node in house.survey.statements.nodes(rule))
         ]
-        # What is an exception to another rule is named there, and can wait for its own chapter.
-        first = [rule for rule in rules if not rule.key.option] or rules
-        entries = Entries([house.outline.of[rule] for rule in first], brief=True)
-        yield from [Section(f"basics-{topic}", said(f"basics_{topic}"), [entries])] if first else []
+        if entries := [*first, *(outline.of[rule] for rule in rules)]:
+            yield Section(f"basics-{name}", said(f"basics_{name}"), [Entries(entries, brief=True)])
 
 
 def _order_of_play(house: House) -> Iterator[Section]:
-    for topic in house.topics:
-        entries = house.outline.topics.get(topic, [])
+    for topic, entries in house.outline.topics.items():
         blocks: list[Block] = [Entries(entries)] if entries else []
         if topic == "trick":
             blocks = [Paragraph(said("trick_intro")), *blocks, *_about_tricks(house)]
         if topic == "score":
-            blocks += [Section("score-table", said("score_table"), house.score_table)]
-        if blocks or topic != "manners":
+            blocks.append(house.score_table)
+        if blocks:
             yield Section(topic, house.heading(topic), blocks)
         if topic == "trick":
             judge = judge_of(house.survey, house.outline, house.strength.trumps)
@@ -128,22 +128,20 @@ def _glossary(house: House) -> Table:
         (said(f"term_{key}"), said(f"meaning_{key}")) for key, is_used in wanted.items() if is_used
     ]
     special = {say.rule for say in house.tricks.special}
-    named = {}
-    for one, entry in outline.of.items():
-        is_main = isinstance(one, Rule) and (
-            one in special or bool(one.option and one.option.name == one.name)
-        )
-        is_cards = isinstance(one, Let) and one.value.type is Type.CARDS and one.name not in GAME_VALUES
-        if (is_main or is_cards) and entry in outline.topic_of:
-            named[entry] = said("see", place=Link(entry.link.anchor, house.heading(outline.topic_of[entry])))
-    known = {said(f"term_{key}").say("ja") for key in wanted}
-    terms += [
-        (entry.link.words, place)
-        for entry, place in named.items()
-        if spoken(entry.link.words, "ja") not in known
-    ]
+    named = {entry for one, entry in outline.of.items() if one in special or _is_a_term(one)}
+    known = {spoken(term, "ja") for term, _ in terms}
+    for entry, topic in outline.every_entry().items():
+        if entry in named and spoken(entry.link.words, "ja") not in known:
+            terms.append((entry.link.words, said("see", place=Link(entry.link.anchor, house.heading(topic)))))
     rows = [(Foreign(term, "ja"), Foreign(term, "en"), meaning) for term, meaning in terms]
     return Table("words", [said("column_japanese"), said("column_english"), said("column_meaning")], rows)
+
+
+def _is_a_term(one: Definition | Note) -> bool:
+    """An option's main rule, or a name for some cards."""
+    if isinstance(one, Let):
+        return one.value.type is Type.CARDS and one.name not in GAME_VALUES
+    return isinstance(one, Rule) and one.key.option is not None and one.key.option.name == one.name
 
 
 def _proof(house: House) -> Iterator[Block]:
@@ -154,7 +152,7 @@ def _proof(house: House) -> Iterator[Block]:
     kept += [
         said(
             "promise_always" if one.always else "promise_possible",
-            sentence=Sentences(outline.entry(one).sentences),
+            sentence=Sentences(house.survey.statements.sentences(one)),
         )
         for one in promises
     ]

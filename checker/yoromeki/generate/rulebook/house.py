@@ -12,18 +12,10 @@ from yoromeki.generate.rulebook.outline import Outline
 from yoromeki.generate.rulebook.scores import Scores
 from yoromeki.generate.rulebook.survey import Survey
 from yoromeki.generate.rulebook.tricks import Tricks, Worked
-from yoromeki.generate.rulebook.words import Link, Sentences, Strong, said, trump_words
+from yoromeki.generate.rulebook.words import Sentences, Strong, said, trump_words
 from yoromeki.messages import Series
-from yoromeki.model.definitions import Rule
 from yoromeki.model.vocabulary import Phase
 from yoromeki.proof.findings import Report
-
-_TOPICS = {
-    Phase.AUCTION: "auction",
-    Phase.VOLUNTEERING: "auction",
-    Phase.CALL: "call",
-    Phase.EXCHANGE: "exchange",
-}
 
 
 class House:
@@ -32,24 +24,15 @@ class House:
         self.core, self.report = Core(core.loaded, core.choice), report
         self.shape = self.core.state.shape
         self.is_draft = report.verdict != "proved"
-        self.survey = Survey(self.core)
+        self.survey = Survey(self.core, is_proved=not self.is_draft)
         self.outline = Outline(self.survey)
-        self.tricks = Tricks(self.survey, is_proved=not self.is_draft)
+        self.tricks = Tricks(self.survey)
         self.strength = Strength(self.survey, self.tricks)
-        self.score_table = list(Scores(self.survey).blocks())
-
-    @property
-    def topics(self) -> list[str]:
-        """In the order of play."""
-        opening = [_TOPICS[phase] for phase in self.shape.phases[:-1]]
-        return ["deal", *opening, "play", "trick", "sides", "result", "score", "manners"]
+        self.score_table = Scores(self.survey).section()
 
     def heading(self, topic: str) -> object:
         volunteering = topic == "auction" and Phase.AUCTION not in self.shape.phases
         return said("topic_volunteering" if volunteering else f"topic_{topic}")
-
-    def link(self, rule: Rule) -> Link:
-        return self.outline.link(rule)
 
     def facts(self) -> Facts:
         shape = self.shape
@@ -84,22 +67,35 @@ class House:
 
     @cached_property
     def ladders(self) -> list[Block]:
-        has_trumps = self.strength.trumps != [NO_SUIT]
+        strength = self.strength
+        rungs = [rung for ladder in strength.ladders.values() for rung in ladder]
+        rungs.sort(key=lambda rung: self.core.rank_of(rung.rule.key))
+        columns = [*dict.fromkeys(rung[:2] for rung in rungs)]
         ladders = [
-            (_trump_heading(trump) if has_trumps else None, [*map(self._step, ladder)])
-            for trump, ladder in self.strength.ladders.items()
+            (
+                None if strength.trumps == [NO_SUIT] else _trump_heading(trump),
+                [self._step(rung, columns.index(rung[:2])) for rung in ladder],
+            )
+            for trump, ladder in strength.ladders.items()
             if ladder
         ]
         sentences = [said("ladder_intro")]
-        if exceptions := self.strength.exceptions:
-            sentences.append(said("ladder_exceptions", rules=Series(map(self.link, exceptions))))
-        return [Paragraph(Sentences(sentences)), Ladders(ladders)] if ladders else []
+        if any((held & JOKERS).bit_count() > 1 for rung in rungs for held in rung.order):
+            sentences.append(said("ladder_jokers"))
+        if strength.exceptions:
+            sentences.append(
+                said(
+                    "ladder_exceptions",
+                    rules=Series(map(self.outline.link, self.outline.in_sequence(strength.exceptions))),
+                )
+            )
+        return [Paragraph(Sentences(sentences)), Ladders(ladders, len(columns))] if ladders else []
 
-    def _step(self, rung: Rung) -> Step:
-        label = said(f"rung_{rung.when}", rule=self.link(rung.rule))
+    def _step(self, rung: Rung, column: int) -> Step:
+        label = said(f"rung_{rung.when}", rule=self.outline.link(rung.rule))
         if rung.when == "following":
-            return Step(label, [held & -held for held in rung.order], any_suit=True)
-        return Step(label, rung.order)
+            return Step(column, label, [held & -held for held in rung.order], any_suit=True)
+        return Step(column, label, rung.order)
 
     def figure(self, worked: Worked) -> Figure:
         core, winner, value = self.core, self.survey.winner, worked.game.position.of
@@ -107,19 +103,19 @@ class House:
         won = value(winner.answer[0])
         deciding = [say.rule for say in self.tricks.says if value(say.stands)]
         deciding.sort(key=lambda rule: rule not in worked.rules)
-        reason = [said("wins_by", card=show_card(won), rule=self.link(deciding[0]))]
+        reason = [said("wins_by", card=show_card(won), rule=self.outline.link(deciding[0]))]
         if worked.rules[0] in self.survey.without:
             would = show_card(value(self.survey.without[worked.rules[0]].answer[0]))
-            reason.append(said("would_win", rule=self.link(worked.rules[0]), card=would))
+            reason.append(said("would_win", rule=self.outline.link(worked.rules[0]), card=would))
         else:
             losing = [say for say in self.tricks.says if value(say.applies) and value(say.answer[0]) != won]
             rivals = [say for say in losing if say.rule in worked.rules] or losing[:1]
             beaten = [
-                said("card_of", card=show_cards(value(say.answer[0])), rule=self.link(say.rule))
+                said("card_of", card=show_cards(value(say.answer[0])), rule=self.outline.link(say.rule))
                 for say in rivals
             ]
             reason += [said("beats", cards=Series(beaten))] if beaten else []
-        title = Series(self.link(rule).words for rule in worked.rules)
+        title = Series(self.outline.link(rule).words for rule in worked.rules)
         return Figure(title, self._setting(worked), table, table.index(won), Sentences(reason))
 
     def _setting(self, worked: Worked) -> object:

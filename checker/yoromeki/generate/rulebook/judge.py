@@ -11,7 +11,8 @@ from yoromeki.core.expr import Expr
 from yoromeki.core.program import Core
 from yoromeki.core.queries import Input
 from yoromeki.generate.rulebook.blocks import Control, Judge
-from yoromeki.generate.rulebook.outline import Outline, name_of
+from yoromeki.generate.rulebook.outline import Outline
+from yoromeki.generate.rulebook.statements import name_of
 from yoromeki.generate.rulebook.survey import Survey
 from yoromeki.generate.rulebook.words import Code, said, trump_words
 from yoromeki.messages import Text

@@ -1,251 +1,181 @@
 """Each rule, value and note that belongs in the book, as an entry under its topic."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
-from itertools import count
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
-from yoromeki.cards import show_cards
 from yoromeki.core.expr import TRUE
-from yoromeki.core.program import Core
-from yoromeki.core.scope import Scope
-from yoromeki.diagnostics import Source
 from yoromeki.generate.rulebook.blocks import Entry
+from yoromeki.generate.rulebook.statements import name_of
 from yoromeki.generate.rulebook.survey import WINNER, Survey
 from yoromeki.generate.rulebook.tricks import is_basic
-from yoromeki.generate.rulebook.words import Code, Link, Name
-from yoromeki.model.definitions import Definition, Key, Let, Node, Note, Promise, Rule, Setting
-from yoromeki.model.vocabulary import GAME_VALUES, QUESTIONS, Phase, Type
-from yoromeki.syntax import tree
-from yoromeki.syntax.parser import parse
+from yoromeki.generate.rulebook.words import Link
+from yoromeki.model.definitions import Definition, Key, Let, Note, Rule
+from yoromeki.model.vocabulary import GAME_VALUES, QUESTIONS, Phase
 
-# The topic of each question whose topic is not simply its group.
-_TOPICS = {
-    "call": "call",
-    "discard": "exchange",
-    "discards_count_for": "exchange",
-    "play_over": "play",
-    "side": "sides",
-    "score": "score",
+_PHASE_TOPICS = {
+    Phase.AUCTION: "auction",
+    Phase.VOLUNTEERING: "auction",
+    Phase.CALL: "call",
+    Phase.EXCHANGE: "exchange",
+    Phase.PLAY: "play",
 }
-# Where a rule is read with another question's, it comes right after them.
-_ORDER = [*QUESTIONS]
-_ORDER.insert(_ORDER.index("suit_led"), _ORDER.pop(_ORDER.index("names_suit")))
-
-
-def name_of(definition: Definition | Note) -> Name:
-    return Name(definition.name, definition.prose.title)
-
-
-def holding_values(core: Core) -> dict[Key, Let]:
-    """The statement that gives each value at this table."""
-    return {
-        key: let
-        for key, lets in core.model.values.items()
-        for let, holds in core.setup.in_force(lets)
-        if holds is TRUE
-    }
+# The topic of each question whose topic is not simply its group.
+_QUESTION_TOPICS = {"call": "call", "play_over": "play", "side": "sides", "score": "score"}
+_QUESTION_ORDER: dict[str, float] = {name: place for place, name in enumerate(QUESTIONS)}
+# A suit is named before it is led.
+_QUESTION_ORDER["names_suit"] = _QUESTION_ORDER["suit_led"] - 0.5
 
 
 class Outline:
+    """`topics` is in the order of play, and `of` gives the entry in which each statement is told."""
+
     def __init__(self, survey: Survey) -> None:
-        self._survey, self._core, self._model = survey, survey.core, survey.core.model
-        self._anchors: set[str] = set()
-        self._lets = holding_values(self._core)
-        self._first = {one.key: one for one in reversed((*self._model.rules, *self._model.lets))}
-        self.rules = [rule for rule in survey.effective if not _is_nameless(rule)]
-        self.rules += [rule for rule in survey.active if rule not in self.rules and self._is_read(rule)]
-        self.of: dict[Definition | Note, Entry] = {rule: self.entry(rule) for rule in self.rules}
-        self.topics: dict[str, list[Entry]] = {"deal": [*self._setup()]}
-        self.topic_of: dict[Entry, str] = dict.fromkeys(self.topics["deal"], "deal")
-        self.rules.sort(key=self._place)
+        self._survey, self._statements, self._core = survey, survey.statements, survey.core
+        model = self._core.model
+        self._anchors: Counter[str] = Counter()
+        self._declared = {one.key: one for one in reversed((*model.rules, *model.lets))}
+        self.of: dict[Definition | Note, Entry] = {}
+        self.phases = {phase: _PHASE_TOPICS[phase] for phase in self._core.state.shape.phases}
+        names = ("deal", *self.phases.values(), "trick", "sides", "result", "score", "other")
+        self.topics: dict[str, list[Entry]] = {name: [] for name in names}
+
+        self.rules = [rule for rule in survey.effective if not _is_bare_drop(rule)]
+        self._readers: dict[Definition, list[Rule]] = {}
         for rule in self.rules:
-            self._file(self.of[rule], self._question_of(rule))
-            self.of[rule].is_about_winning = rule.claim.question is WINNER
-            self.of[rule].beaten_by = self._listed(survey.beating(rule))
-            self.of[rule].suspended_by = self._listed(survey.suspending(rule))
-        self._attach_terms()
-        for note in self._model.notes:
-            if self._core.setup.on(note.option) is TRUE:
-                self.of[note] = self.entry(note)
-                beside = (rule for rule in self.rules if note.option and rule.option is note.option)
-                self._file(self.of[note], note.question or next(map(self._question_of, beside), None))
+            for named in self._statements.named_by(rule):
+                self._readers.setdefault(named, []).append(rule)
+        self._questions = {rule: self._question_of(rule) for rule in self.rules}
+        self.rules.sort(key=self._place)
+
+        self._add_game_values()
+        for rule in self.rules:
+            self._add(rule, self._questions[rule])
+        for rule in self.rules:
+            self._add_exceptions(rule)
+        self._add_terms()
+        for note in self._statements.notes:
+            beside = (
+                self._questions[rule] for rule in self.rules if note.option and rule.option is note.option
+            )
+            self._add(note, note.question or next(beside, None))
 
     def entry(self, one: Definition | Note) -> Entry:
-        stem = "r-" + re.sub(r"[^a-z0-9_]+", "", one.name)
-        anchors = (stem if index == 1 else f"{stem}-{index}" for index in count(1))
-        anchor = next(anchor for anchor in anchors if anchor not in self._anchors)
-        self._anchors.add(anchor)
-        entry = Entry(Link(anchor, name_of(one)), _sentences(one))
-        entry.mark = (
-            "note" if isinstance(one, Note) else "ruling" if isinstance(one, Rule) and one.is_ruling else ""
-        )
-        if isinstance(one, Setting):
-            entry.value = self._core.setup.setting(one.key).value
-        elif isinstance(one, Let):
-            entry.value = constant_of(self._core, one)
+        stem = "r-" + re.sub("[^a-z0-9_]", "", one.name)
+        self._anchors[stem] += 1
+        anchor = stem if self._anchors[stem] == 1 else f"{stem}-{self._anchors[stem]}"
+        entry = Entry(Link(anchor, name_of(one)), self._statements.sentences(one))
+        if isinstance(one, Note):
+            entry.mark = "note"
+        elif isinstance(one, Rule):
+            entry.mark = "ruling" if one.is_ruling else ""
+        else:
+            entry.value = self._statements.value(one.key)
         return entry
 
     def link(self, rule: Rule) -> Link:
         return self.of[rule].link if rule in self.of else Link("", name_of(rule))
 
-    def _listed(self, rules: Iterable[Rule]) -> list[Entry]:
-        """From the strongest down."""
-        return [
-            self.of[one]
-            for one in sorted(rules, key=lambda one: self._core.rank_of(one.key))
-            if one in self.of
-        ]
+    def in_sequence(self, rules: Iterable[Rule]) -> list[Rule]:
+        """As the book has them."""
+        places = {rule: place for place, rule in enumerate(self.rules)}
+        return sorted(rules, key=lambda rule: places.get(rule, len(places)))
 
-    def _setup(self) -> Iterator[Entry]:
-        for name in GAME_VALUES:
-            let = self._lets[self._model.game_value(name)]
-            terms = [one for one in self._terms([let.value]) if one not in self.of]
-            self.of |= {one: self.entry(one) for one in terms}
+    def every_entry(self) -> dict[Entry, str]:
+        """Every entry, with its topic."""
+        return {
+            one: topic
+            for topic, entries in self.topics.items()
+            for entry in entries
+            for one in (entry, *entry.terms)
+        }
+
+    def _add_game_values(self) -> None:
+        values = [self._statements.lets[self._core.model.game_value(name)] for name in GAME_VALUES]
+        for let in values:
+            named = self._statements.named_by(let)
+            terms = {one: self.entry(one) for one in named if one not in self.of and one not in values}
+            self.of.update(terms.items())
             # A value that only passes a setting on would say the same thing twice.
             if let.value.op == "value_of" and terms:
-                self.of[let] = self.of[terms[0]]
+                self.of[let] = self.of[named[0]]
             else:
                 self.of[let] = self.entry(let)
-                self.of[let].terms = [self.of[one] for one in terms]
-            yield self.of[let]
+                self.of[let].terms = [*terms.values()]
+            self.topics["deal"].append(self.of[let])
 
-    def _file(self, entry: Entry, question: Key | None) -> None:
-        topic = _TOPICS.get(question.name, QUESTIONS[question.name].group) if question else "manners"
-        phase = {"call": Phase.CALL, "exchange": Phase.EXCHANGE}.get(topic)
-        if phase and phase not in self._core.state.shape.phases:
-            topic = "result"
-        self.topics.setdefault(topic, []).append(entry)
-        self.topic_of[entry] = topic
-
-    def _subject_of(self, rule: Rule) -> Rule:
-        """A rule that acts on others stands where the first of them does."""
-        seen = set()
-        while not rule.claim.question and rule not in seen:
-            seen.add(rule)
-            targets = [self._model.versions[key][0] for key in rule.claim.targets]
-            rule = next((one for one in targets if self._core.setup.on(one.key.option) is TRUE), targets[0])
-        return rule
-
-    def _question_of(self, rule: Rule) -> Key | None:
-        """The game's question that the rule bears on."""
-        question = self._subject_of(rule).claim.question
-        if question and question.level >= 0:
-            readers = [
-                one
-                for one in self.rules
-                if question in self._keys_read(one) and one.claim.question is not question
-            ]
-            asked = self._core.loaded.analysis.first_asked.get(question)
-            keys = [
-                one.claim.question for one in readers if one.claim.question and one.claim.question.level < 0
-            ]
-            named = [key for key in keys if key is WINNER] or keys
-            return (
-                named[0]
-                if named
-                else next((key for key in self._model.answering if key.name == asked and key.level < 0), None)
-            )
-        return question
-
-    def _place(self, rule: Rule) -> tuple[object, ...]:
-        """By question, the basic rules first, and then as the author wrote them."""
-        question, first = self._question_of(rule), self._first[rule.key]
-        if rule.claim.form == "priority":
-            first = self._first[rule.claim.targets[0]]
-        order = _ORDER.index(question.name) if question else len(_ORDER)
-        basic = (0, -self._core.rank_of(rule.key)) if is_basic(rule) else (1, 0)
-        return order, basic, first.level, first.span.start, rule.claim.form == "priority", rule.name
-
-    def _nodes(self, roots: Iterable[Node | None]) -> Iterator[Node]:
-        """All that these expressions read, through the values that they name."""
-        pending, seen = [root for root in roots if root][::-1], set()
-        while pending:
-            if (node := pending.pop()) not in seen:
-                seen.add(node)
-                yield node
-                pending += node.args[::-1]
-                pending += (
-                    [self._lets[node.key].value] if node.op == "value" and node.key in self._lets else []
-                )
-
-    def _keys_read(self, rule: Rule) -> set[Key | None]:
-        return {node.key for node in self._nodes((rule.claim.subject, rule.claim.condition))}
-
-    def _is_read(self, rule: Rule) -> bool:
-        """A rule that never decides is still needed where another asks whether it applies."""
-        return (
-            rule.claim.form != "drop"
-            and self._survey.can("applies", rule)
-            and any(rule.key in self._keys_read(one) for one in self._survey.effective)
+    def _add(self, one: Rule | Note, question: Key | None) -> None:
+        topic = _QUESTION_TOPICS.get(question.name, QUESTIONS[question.name].group) if question else "other"
+        self.of[one] = self.entry(one)
+        # With no exchange, the kitty's points are a matter for the result.
+        self.topics.get(topic, self.topics["result" if isinstance(one, Rule) else "other"]).append(
+            self.of[one]
         )
 
-    def _terms(self, roots: Iterable[Node | None]) -> list[Definition]:
-        known: dict[Key | None, Definition] = {**self._lets, **self._model.settings}  # type: ignore[dict-item]
-        return list(dict.fromkeys(known[node.key] for node in self._nodes(roots) if node.key in known))
+    def _add_exceptions(self, rule: Rule) -> None:
+        def listed(rules: Iterable[Rule]) -> list[Entry]:
+            shown = self.in_sequence(one for one in rules if one in self.of)
+            if rule.claim.question is WINNER:
+                shown.sort(key=lambda one: -self._core.rank_of(one.key) if one.claim.question else 0)
+            return [self.of[one] for one in shown]
 
-    def _attach_terms(self) -> None:
-        """Each value goes with the rule that its author wrote next, among those that read it."""
-        readers: dict[Definition, list[Rule]] = {}
-        for rule in self.rules:
-            for term in self._terms((rule.claim.subject, rule.claim.condition)):
-                readers.setdefault(term, []).append(rule)
-        for term, rules in readers.items():
-            if term in self.of:
+        entry, survey = self.of[rule], self._survey
+        entry.is_about_winning = rule.claim.question is WINNER
+        entry.beaten_by, entry.clashes_with = listed(survey.beating(rule)), listed(survey.clashing(rule))
+        entry.suspended_by = listed(survey.suspending(rule))
+
+    def _add_terms(self) -> None:
+        for term in sorted(self._readers, key=self._position):
+            is_told = isinstance(term, Let) or term.key.kind == "setting" or term.prose.say("en")
+            if term in self.of or term.key.kind == "question" or not is_told:
                 continue
-            written = _position(self._first.get(term.key, term))
-            later = [rule for rule in rules if _position(self._first[rule.key]) > written]
-            namesakes = [rule for rule in rules if rule.name == term.name]
-            reader = (namesakes or sorted(later, key=lambda rule: _position(self._first[rule.key])) or rules)[
-                0
-            ]
+            reader = self._host(term, self._readers[term])
             host, entry = self.of[reader], self.entry(term)
-            if namesakes and term.prose.say("en"):
+            if reader.name == term.name and term.prose.say("en") and term.key.kind != "setting":
                 host.sentences[:0] = entry.sentences
-                entry = host
+                self.of[term] = host
             else:
                 host.terms.append(entry)
-                self.topic_of[entry] = self.topic_of[host]
-            self.of[term] = entry
+                self.of[term] = entry
 
+    def _host(self, term: Definition, readers: Sequence[Rule]) -> Rule:
+        """Its namesake among the rules that read it, or else the one that was written next."""
+        start = self._position(term)
+        return min(
+            readers, key=lambda one: (one.name != term.name, self._position(one) < start, self._position(one))
+        )
 
-def constant_of(core: Core, let: Let) -> object:
-    """A number or a few cards, where the value is the same in every game."""
-    if let.value.type not in (Type.NUMBER, Type.CARDS):
+    def _position(self, definition: Definition) -> tuple[int, int]:
+        """A replacement stands where the original did."""
+        first = self._declared.get(definition.key, definition)
+        return first.level, first.span.start
+
+    def _question_of(self, rule: Rule) -> Key | None:
+        """The game's question that the rule bears on, through the rules that it acts on or informs."""
+        model, seen = self._core.model, set()
+        while rule not in seen:
+            seen.add(rule)
+            question = rule.claim.question
+            if not question:
+                on = [key for key in rule.claim.targets if self._core.setup.on(key.option) is TRUE]
+                rule = model.versions[(on or rule.claim.targets)[0]][0]
+            elif question.level < 0:
+                return question
+            else:
+                asked = next(one for one in model.questions if one.key is question)
+                readers = [one for one in self._readers.get(asked, ()) if one not in seen]
+                rule = self._host(asked, readers) if readers else rule
         return None
-    with core.lowerer.demands.gathered():
-        value = core.lowerer.one(let.value, Scope())
-    if value.op != "const":
-        return None
-    return value.value if value.kind == "int" else show_cards(value.mask) if 0 < value.high <= 4 else None
+
+    def _place(self, rule: Rule) -> tuple[object, ...]:
+        """By question, the basic rules first from the weakest up, and then as the author wrote them."""
+        question, is_priority = self._questions[rule], rule.claim.form == "priority"
+        order = _QUESTION_ORDER[question.name] if question else len(QUESTIONS)
+        basic = (0, -self._core.rank_of(rule.key)) if is_basic(rule) else (1, 0)
+        position = self._position(self._declared[rule.claim.targets[0]] if is_priority else rule)
+        return order, basic, position, is_priority, rule.name
 
 
-def _position(definition: Definition) -> tuple[int, int]:
-    return definition.level, definition.span.start
-
-
-def _is_nameless(rule: Rule) -> bool:
-    """A bare `drop` line is kept as a rule, but is no rule to a reader."""
+def _is_bare_drop(rule: Rule) -> bool:
+    """A `drop` line is kept as a rule, but is none to a reader."""
     return rule.claim.form == "drop" and rule.name.startswith("drop ")
-
-
-def _sentences(one: Definition | Note) -> list[object]:
-    if one.prose.say("en"):
-        return [one.prose]
-    if isinstance(one, Rule):
-        text = _claims(one.span.source)[one.span.start]
-    elif isinstance(one, Let):
-        text = f"{one.name} = {one.value.span.text}"
-    elif isinstance(one, Promise):
-        text = one.condition.span.text
-    else:
-        return []
-    return [Code(" ".join(re.sub(r"[#＃].*", "", text).split()))]
-
-
-@cache
-def _claims(source: Source) -> dict[int, str]:
-    """What each rule of a file says, as it was typed, by where its name starts."""
-    statements = parse(source).statements
-    members = [one for statement in statements for one in getattr(statement, "members", (statement,))]
-    return {one.name.span.start: one.claim.span.text for one in members if isinstance(one, tree.Rule)}

@@ -6,10 +6,11 @@ from itertools import groupby, product
 from yoromeki.core import expr as x
 from yoromeki.core.expr import FALSE, ZERO, Expr, Substitution
 from yoromeki.core.state import At
-from yoromeki.generate.rulebook.blocks import Block, Paragraph, Table
+from yoromeki.generate.rulebook.blocks import Paragraph, Section, Table
 from yoromeki.generate.rulebook.survey import Survey
 from yoromeki.generate.rulebook.words import Sentences, said, trump_words
 from yoromeki.messages import Series
+from yoromeki.model.definitions import GAME_QUESTIONS
 from yoromeki.model.vocabulary import NOBODY, Outcome, Phase
 
 _MOST_ROWS = 44
@@ -24,7 +25,7 @@ class Scores:
     """A cell holds a number only if it is the same in every seating, and whatever else has happened."""
 
     def __init__(self, survey: Survey) -> None:
-        self._contracts, self._core, self._state = survey.contracts, survey.core, survey.core.state
+        self._survey, self._core, self._state = survey, survey.core, survey.core.state
         self._queries = [self._core.queries["outcome"], self._core.queries["score"]]
         self._assumed = {
             one.variable: x.constant(one.variable.kind, one.default)
@@ -56,7 +57,7 @@ class Scores:
                     self._columns.setdefault((cast, role), {})[term] = None
 
     def _values(self, variable: Expr) -> Sequence[int | None]:
-        return self._contracts[variable] if variable in self._read else [None]
+        return self._survey.contracts[variable] if variable in self._read else [None]
 
     def _rows(self, bid: int | None, trump: int | None) -> Iterator[tuple[list[int], tuple[Cell, ...]]]:
         """The point totals that end alike, from the fewest up."""
@@ -69,7 +70,7 @@ class Scores:
             alike.setdefault(cells, []).append(total)
         return ((totals, cells) for cells, totals in alike.items())
 
-    def blocks(self) -> Iterator[Block]:
+    def section(self) -> Section:
         bids, trumps = self._values(self._state.bid), self._values(self._state.trump)
         rows = [self._rows_for(bid, trumps) for bid in bids]
         shortened = sum(map(len, rows)) > _MOST_ROWS and len(rows) > 1
@@ -81,22 +82,30 @@ class Scores:
             (said(f"cast_{cast}"), len([*keys])) for cast, keys in groupby(self._columns, lambda key: key[0])
         ]
         columns += [said(f"role_{role}") for _, role in self._columns]
-        yield Table(
+        table = Table(
             "numbers", columns, [row[not has_contract :] for row in shown], groups if self._columns else ()
         )
         remarks = {
             "scores_key": True,
             "scores_shortened": shortened,
             "scores_undeclared": any(one.kind == "bool" for one in self._assumed),
-            "scores_all_counted": any(one.kind == "int" for one in self._assumed) and self._may_lose_points,
+            "scores_all_counted": self._assumes_all_counted,
             "scores_vary": any(cell == _VARIES for row in shown for cell in row),
         }
-        yield Paragraph(Sentences(said(key) for key, holds in remarks.items() if holds), quiet=True)
+        key = Paragraph(Sentences(said(key) for key, holds in remarks.items() if holds), quiet=True)
+        return Section("score-table", said("score_table" if self._columns else "result_table"), [table, key])
 
     @property
-    def _may_lose_points(self) -> bool:
+    def _assumes_all_counted(self) -> bool:
+        """The result turns on the point cards that Napoleon's side lacks, and some may count for nobody."""
+        survey = self._survey
+        rules = [rule for rule in survey.effective if rule.claim.question is not GAME_QUESTIONS["play_over"]]
+        read = {node.op for rule in rules for node in survey.statements.nodes(rule)}
         ending = (ask for ask, _ in self._core.steps[At.BETWEEN].checks if ask.question.name == "play_over")
-        return self._state.shape.kitty_size is not ZERO or any(ask.answer[0] is not FALSE for ask in ending)
+        may_lose = self._state.shape.kitty_size is not ZERO or any(
+            ask.answer[0] is not FALSE for ask in ending
+        )
+        return may_lose and not read.isdisjoint(("allies_points", "points_left"))
 
     def _rows_for(self, bid: int | None, trumps: Sequence[int | None]) -> list[list[object]]:
         alike: dict[tuple[tuple[str, tuple[Cell, ...]], ...], list[int | None]] = {}

@@ -4,15 +4,23 @@ from yoromeki.generate.rulebook.blocks import Block, Document, Entries, Section
 from yoromeki.generate.rulebook.house import House
 from yoromeki.generate.rulebook.words import said
 
+# The head of the sheet and the order of its topics say these.
+_SAID_ANYWAY = ("players", "hand_size", "deck", "phases")
+
 
 def sheet_of(house: House) -> Document:
+    outline, model = house.outline, house.core.model
+    values = [house.survey.statements.lets[model.game_value(name)] for name in _SAID_ANYWAY]
+    # A priority shows in the exceptions.
+    priorities = [rule for rule in outline.rules if rule.claim.form == "priority"]
+    left_out = {outline.of[one] for one in (*values, *priorities)}
     sections = [*house.open_findings()]
     if house.ladders:
         sections.append(Section("ladders", said("ladders"), house.ladders))
-    for topic in house.topics:
-        entries = house.outline.topics.get(topic, [])
+    for topic, every in outline.topics.items():
+        entries = [entry for entry in every if entry not in left_out]
         blocks: list[Block] = [Entries(entries)] if entries else []
-        blocks += house.score_table if topic == "score" else []
+        blocks += house.score_table.blocks if topic == "score" else []
         if blocks:
             sections.append(Section(topic, house.heading(topic), blocks))
-    return Document("sheet", house.core.model.title, [house.facts()], sections, house.is_draft)
+    return Document("sheet", model.title, [house.facts()], sections, house.is_draft)

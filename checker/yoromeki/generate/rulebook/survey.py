@@ -16,6 +16,7 @@ from yoromeki.core.program import Core
 from yoromeki.core.scope import Scope
 from yoromeki.core.state import At
 from yoromeki.generate.rulebook.oracle import possible
+from yoromeki.generate.rulebook.statements import Statements
 from yoromeki.model.definitions import GAME_QUESTIONS, Key, Rule
 
 WINNER = GAME_QUESTIONS["winner"]
@@ -24,22 +25,17 @@ _MOST_COMPARED = 30
 
 
 class Chance(NamedTuple):
-    """What may happen to a rule. It is beaten or suspended `by` another."""
+    """What may happen to a rule. It is beaten, suspended or, in a draft, contradicted `by` another."""
 
-    event: Literal["applies", "decides", "beaten", "suspended"]
+    event: Literal["applies", "decides", "beaten", "suspended", "contradicted"]
     rule: Rule
     by: Rule | None = None
 
 
 class Survey:
-    def __init__(self, core: Core) -> None:
-        self.core = core
-        self.active = [
-            rule
-            for versions in core.model.versions.values()
-            for rule in versions
-            if core.lowerer.rules.active(rule) is TRUE
-        ]
+    def __init__(self, core: Core, *, is_proved: bool) -> None:
+        self.core, self.is_proved, self.statements = core, is_proved, Statements(core)
+        self.active = self.statements.rules
         self.winner = core.queries["winner"].checks[-1].ask
         self.abridged: set[Key] = set()  # the questions with too many rules to compare
         self._possible: dict[Chance, None] = {}
@@ -83,7 +79,9 @@ class Survey:
             self.abridged.add(ask.question)
             return
         for one, other in permutations(says, 2):
-            yield Chance("beaten", other.rule, one.rule), _beats(ask, one, other)
+            clash = FALSE if self.is_proved else ask.clash(one, other)
+            yield Chance("contradicted", other.rule, one.rule), clash
+            yield Chance("beaten", other.rule, one.rule), x.and_(_beats(ask, one, other), x.not_(clash))
 
     def _suspensions(self, ask: Ask) -> Iterator[tuple[Chance, Expr]]:
         """In a trick, a rule is also off where one that it rests on is suspended."""
@@ -101,7 +99,7 @@ class Survey:
                     if rule.key in suspender.claim.targets and rule in self.active:
                         yield Chance("suspended", rule, suspender), applies
 
-    def can(self, event: Literal["applies", "decides"], rule: Rule) -> bool:
+    def _can(self, event: Literal["applies", "decides"], rule: Rule) -> bool:
         return Chance(event, rule) in self._possible
 
     def _others(self, event: str, rule: Rule) -> list[Rule]:
@@ -136,9 +134,18 @@ class Survey:
         """The rules that can make a difference at this table."""
         found = {one.by or one.rule for one in self._possible if one.event != "applies"}
         found |= {rule for rule in self.active if self._is_structural_and_effective(rule)}
-        while more := {one for rule in found for one in self._suspending_a_suspender(rule)} - found:
-            found |= more
+        more = found
+        while more := {one for rule in more for one in self._needed_by(rule)} - found:
+            found = found | more
         return [rule for rule in self.active if rule in found]
+
+    def _needed_by(self, rule: Rule) -> Iterator[Rule]:
+        """A rule that never decides is still needed where another asks whether it applies."""
+        yield from self._suspending_a_suspender(rule)
+        for node in self.statements.nodes(rule):
+            for other in self.core.model.versions[node.key] if node.op == "applies" and node.key else ():
+                if other in self.active and (other.claim.form == "suspends" or self._can("applies", other)):
+                    yield other
 
     def _is_structural_and_effective(self, rule: Rule) -> bool:
         claim = rule.claim
@@ -162,7 +169,7 @@ class Survey:
         return self._others("beaten", rule)
 
     def _just_above(self, key: Key) -> list[Rule]:
-        deciding = {rule.key: rule for rule in self.active if self.can("decides", rule)}
+        deciding = {rule.key: rule for rule in self.active if self._can("decides", rule)}
         found, pending, seen = [], [key], set()
         while pending:
             for link in self.core.model.just_above.get(pending.pop(), ()):
@@ -173,6 +180,9 @@ class Survey:
                     else:
                         pending.append(link.higher)
         return found
+
+    def clashing(self, rule: Rule) -> list[Rule]:
+        return self._others("contradicted", rule)
 
     def suspending(self, rule: Rule) -> list[Rule]:
         return self._others("suspended", rule) + self._suspending_a_suspender(rule)

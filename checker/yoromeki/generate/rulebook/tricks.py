@@ -46,10 +46,10 @@ class Tricks:
     `meetings` has one for each pair of special rules that can name different cards.
     """
 
-    def __init__(self, survey: Survey, *, is_proved: bool) -> None:
+    def __init__(self, survey: Survey) -> None:
         self._survey, self._core, self._state = survey, survey.core, survey.core.state
         self._explorer = Explorer(self._core, unhurried())
-        self._referee = None if is_proved else Table(self._core)
+        self._referee = None if survey.is_proved else Table(self._core)
         effective = set(survey.effective)
         self.says = sorted(
             (say for say in survey.winner.says if say.rule in effective and say.rule.claim.form == "wins"),
@@ -73,7 +73,9 @@ class Tricks:
         self.showing = [one for one in (*found, *self._at_both_ends(turning)) if isinstance(one, Worked)]
         met = [self._earlier(aim) or self._find(aim, self._numbers) for aim in meeting]
         self.meetings = [one for one in met if isinstance(one, Worked)]
-        self.shows_every_meeting = len(pairs) <= _MOST_PAIRS and NoGame.UNKNOWN not in met
+        self.shows_every_meeting = (
+            survey.is_proved and len(pairs) <= _MOST_PAIRS and NoGame.UNKNOWN not in met
+        )
 
     @cached_property
     def plain_cards(self) -> int:

@@ -1,0 +1,109 @@
+"""What one statement of a rule file says and reads, under one choice of options."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from yoromeki import limits
+from yoromeki.cards import NO_SUIT, show_cards
+from yoromeki.core.expr import FALSE, TRUE, Expr
+from yoromeki.core.program import Core
+from yoromeki.core.scope import Scope
+from yoromeki.diagnostics import InputError, Source
+from yoromeki.generate.rulebook.words import Code, Name
+from yoromeki.model.definitions import Definition, Key, Let, Node, Note, Promise, Rule, Setting
+from yoromeki.model.vocabulary import Type
+from yoromeki.syntax import tree
+from yoromeki.syntax.parser import parse
+
+# In a rule, these pick among the trick or the hand, so alone they have another value.
+_SELECTORS = ("highest", "lowest")
+
+
+def name_of(one: Definition | Note) -> Name:
+    return Name(one.name, one.prose.title)
+
+
+class Statements:
+    def __init__(self, core: Core) -> None:
+        self._core, model = core, core.model
+        versions = (rule for group in model.versions.values() for rule in group)
+        self.rules = [rule for rule in versions if core.lowerer.rules.active(rule) is TRUE]
+        self.lets = {
+            key: let
+            for key, lets in model.values.items()
+            for let, holds in core.setup.in_force(lets)
+            if holds is TRUE
+        }
+        self.notes = [note for note in model.notes if core.setup.on(note.option) is TRUE]
+        named = (*self.lets.values(), *model.settings.values(), *model.questions, *model.declarations)
+        self._named: dict[Key | None, Definition] = {one.key: one for one in named}
+
+    def nodes(self, one: Rule | Let) -> Iterator[Node]:
+        """All that it reads, through the values that it names. One that is never true here is left out."""
+        roots = [one.value] if isinstance(one, Let) else [one.claim.condition, one.claim.subject]
+        pending, seen = [*filter(None, roots)], set()
+        while pending:
+            node = pending.pop()
+            let = self.lets.get(node.key) if node.key and node.op == "value" else None
+            if node not in seen and not (let and node.type is Type.TRUTH and self._lowered(let) is FALSE):
+                seen.add(node)
+                yield node
+                pending += [let.value] if let else node.args[::-1]
+
+    def named_by(self, one: Rule | Let) -> list[Definition]:
+        """The values, settings, questions and declarations that it speaks of."""
+        keys = [
+            *(node.key for node in self.nodes(one)),
+            *(one.claim.targets if isinstance(one, Rule) else ()),
+        ]
+        return [self._named[key] for key in dict.fromkeys(keys) if key in self._named]
+
+    def _lowered(self, let: Let) -> Expr | None:
+        """None where it is refused, as a value may be that no game of this house reads."""
+        lowerer = self._core.lowerer
+        try:
+            with lowerer.demands.gathered():
+                return lowerer.one(
+                    Node("value", let.value.type, let.span, key=let.key), Scope(lowerer.state.turn)
+                )
+        except InputError:
+            return None
+
+    def value(self, key: Key) -> int | str | None:
+        """A number or some cards, where it is the same in every game. Many cards are left to a sentence."""
+        one = self._named.get(key)
+        if isinstance(one, Setting):
+            return self._core.setup.setting(key).value
+        if not isinstance(one, Let) or one.value.type not in (Type.NUMBER, Type.CARDS):
+            return None
+        value = self._lowered(one)
+        if not value or value.op != "const" or any(node.op in _SELECTORS for node in self.nodes(one)):
+            return None
+        if value.kind == "int":
+            return value.value
+        return show_cards(value.mask) or None if value.high <= NO_SUIT or not one.prose.say("en") else None
+
+    def sentences(self, one: Definition | Note) -> list[object]:
+        """The author's, or else its source text, after whatever the author said of its option."""
+        if one.prose.say("en"):
+            return [one.prose]
+        match one:
+            case Rule():
+                text = _claims(one.span.source)[one.span.start]
+            case Let():
+                text = f"{one.name} = {one.value.span.text}"
+            case Promise():
+                text = one.condition.span.text
+            case _:
+                return []
+        option = self._core.model.options[one.option].prose if one.option else one.prose
+        return [*[option] * bool(option.say("en")), Code(" ".join(re.sub("[#＃].*", "", text).split()))]
+
+
+@lru_cache(maxsize=limits.EXTENDS_DEPTH.most)
+def _claims(source: Source) -> dict[int, str]:
+    """What each rule of a file says, as it was typed, by where its name starts."""
+    statements = parse(source).statements
+    members = [one for statement in statements for one in getattr(statement, "members", (statement,))]
+    return {one.name.span.start: one.claim.span.text for one in members if isinstance(one, tree.Rule)}
