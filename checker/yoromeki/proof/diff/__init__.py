@@ -1,5 +1,6 @@
 """Proves two rule sets the same, or shows each way in which they differ."""
 
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -15,7 +16,7 @@ from yoromeki.proof.diff.pairing import Pairing, game_let
 from yoromeki.proof.diff.sampling import Sample
 from yoromeki.proof.diff.search import Search
 from yoromeki.proof.diff.witness import is_real
-from yoromeki.proof.solver import Clock, OutOfTime
+from yoromeki.proof.solver import Clock
 
 __all__ = ["Comparison", "Difference", "compare"]
 
@@ -26,40 +27,35 @@ _DEALING = ("players", "hand_size", "deck")
 def compare(a: Core, b: Core, seconds: float, *, quick: bool = False) -> Comparison:
     """`quick` is for the verdict alone: it stops at the first difference, and plays no random games."""
     clock = Clock(seconds)
-    # Rules that cannot be lowered are bad input, whatever they are compared with.
-    bidding = [
-        (Phase.AUCTION in one.state.shape.phases, one.steps[At.BID].parameters[0].variable.high)
-        for one in (a, b)
-    ]
+    swapped = _range_of_bids(a) < _range_of_bids(b)
     if unlike := [name for name in _DEALING if a.lowerer.game_value(name) != b.lowerer.game_value(name)]:
-        sample = Sample() if quick else _sample_at_each_table(a, b, clock)
+        sample = Sample.of([] if quick else _at_each_table(a, b), (), clock, parted=True)
         differences = [value_difference(name, a, b) for name in unlike]
-        return Comparison(a, b, differences, _beyond(sample, set()), [], sample.games)
+        return Comparison(a, b, differences, _beyond(sample, ()), [], sample.games)
 
-    # The driver's variables must be able to spell every bid of the other's.
-    search = Search(Pairing(a, b, swapped=bidding[0] < bidding[1]), clock)
-    sample = Sample()
+    search, sample = Search(Pairing(a, b, swapped=swapped), clock), Sample()
     if quick:
         any(search.pursue(suspect) for suspect in search.suspects())
     elif suspects := list(search.suspects()):
-        with suppress(OutOfTime):
-            sample = Sample.of(
-                [search.pairing, Pairing(a, b, swapped=not search.pairing.swapped)], search.risky, clock
-            )
+        sample = Sample.of([search.pairing, Pairing(a, b, swapped=not swapped)], search.risky, clock)
         for identity, sightings in sample.before.items():
             any(search.offer(identity, sighting) for sighting in sightings)
         for suspect in suspects:
             search.pursue(suspect)
     search.settle_slowly(first_only=quick)
-
-    differences = [
+    if not search.shown:
+        return Comparison(a, b, [], [], _left_open(search), 0)
+    differences = _commonest_first(
         described(identity, sighting, record, sample.share(identity))
         for identity, (sighting, record) in search.shown.items()
-    ]
-    left = [] if quick and differences else _left_open(search)
-    return Comparison(
-        a, b, _commonest_first(differences), _beyond(sample, set(search.shown)), left, sample.games
     )
+    left = [] if quick else _left_open(search)
+    return Comparison(a, b, differences, _beyond(sample, search.shown), left, sample.games)
+
+
+def _range_of_bids(core: Core) -> tuple[bool, int]:
+    """The side with the greater drives the proof, since its variables can spell the other's bids too."""
+    return Phase.AUCTION in core.state.shape.phases, core.steps[At.BID].parameters[0].variable.high
 
 
 def _left_open(search: Search) -> list[Unsettled]:
@@ -68,11 +64,11 @@ def _left_open(search: Search) -> list[Unsettled]:
     return [*(Unsettled(one.question, one.rules) for one in suspects), *dict.fromkeys(steps)]
 
 
-def _commonest_first(differences: list[Difference]) -> list[Difference]:
+def _commonest_first(differences: Iterable[Difference]) -> list[Difference]:
     return sorted(differences, key=lambda one: (-(one.share or 0), one.place_in_play, one.rules))
 
 
-def _beyond(sample: Sample, reported: set[Identity]) -> list[Difference]:
+def _beyond(sample: Sample, reported: Container[Identity]) -> list[Difference]:
     """What random play met only where the two had parted already."""
     found = [
         described(identity, sighting, None, sample.share(identity))
@@ -84,17 +80,15 @@ def _beyond(sample: Sample, reported: set[Identity]) -> list[Difference]:
     return _commonest_first(found)
 
 
-def _sample_at_each_table(a: Core, b: Core, clock: Clock) -> Sample:
+def _at_each_table(a: Core, b: Core) -> list[Pairing]:
+    """Each one's own games, with the other's rules looking on."""
     pairings = []
     # A rule may make no sense with the other's players: it may divide by zero.
     with suppress(InputError):
         pairings.append(Pairing(a, _dealt_as(b, a)))
     with suppress(InputError):
         pairings.append(Pairing(_dealt_as(a, b), b, swapped=True))
-    try:
-        return Sample.of(pairings, (), clock, parted=True)
-    except OutOfTime:
-        return Sample()
+    return pairings
 
 
 def _dealt_as(core: Core, other: Core) -> Core:

@@ -11,13 +11,12 @@ from yoromeki.messages import Series, Text
 from yoromeki.model.definitions import GAME_QUESTIONS, Let, Rule
 from yoromeki.model.vocabulary import GAME_VALUES, Type
 from yoromeki.play import wording
-from yoromeki.play.evaluate import Position
 from yoromeki.play.records import Record
 from yoromeki.play.troubles import Trouble, standing
 from yoromeki.play.wording import Named, Words
 from yoromeki.proof.diff.aspects import Identity, Rules, Voice
 from yoromeki.proof.diff.comparison import Difference, Stance, Statement
-from yoromeki.proof.diff.pairing import Side, game_let
+from yoromeki.proof.diff.pairing import Side, game_let, said_in
 from yoromeki.proof.diff.witness import Sighting
 
 
@@ -48,54 +47,53 @@ def _value_statement(name: str, core: Core, other: Core) -> Statement:
 def described(
     identity: Identity, sighting: Sighting, record: Record | None, share: float | None
 ) -> Difference:
-    pairing, move = sighting.pairing, sighting.aspect.move
+    pairing, at = sighting.pairing, sighting.aspect.at
     order = -1 if pairing.swapped else 1
-    speakers = [
-        _Speaker(side, voice, rules, side.view(sighting.position, move), sighting)
-        for side, voice, rules in zip(
-            pairing.sides, sighting.aspect.voices, identity.rules[::order], strict=True
-        )
-    ][::order]
-    scenes = (
-        list(one.scene())
-        for one in sorted(speakers, key=lambda one: (not one.voice.trouble, one.side is not pairing.driver))
-    )
-    a, b = speakers
-    return Difference(
-        identity.question, tuple(next(filter(None, scenes), ())), (a.stance(b), b.stance(a)), record, share
-    )
+    sides, voices = pairing.sides[::order], sighting.aspect.voices[::order]
+    a, b = (_Speaker(sighting, *parts) for parts in zip(sides, voices, identity.rules, strict=True))
+    troubled = a if a.trouble else b
+    move = said_in(troubled.trouble.position, troubled.side.steps[at]) if troubled.trouble else sighting.move
+    for speaker in (a, b):
+        speaker.position = speaker.position.given(speaker.side.parameters(at, move))
+    if troubled.trouble:
+        scene = tuple(wording.scene(troubled.side.core, troubled.trouble))
+    else:
+        scene = max(tuple(a.scene()), tuple(b.scene()), key=len)
+    return Difference(identity.question, scene, (a.stance(b), b.stance(a)), record, share)
 
 
 class _Speaker:
     """One side in the position, which it sees in its own variables."""
 
-    def __init__(
-        self, side: Side, voice: Voice, rules: Rules, position: Position, sighting: Sighting
-    ) -> None:
-        self.side, self.voice, self.rules, self.position = side, voice, rules, position
-        self._core, self._at = side.core, sighting.aspect.at
+    def __init__(self, sighting: Sighting, side: Side, voice: Voice, rules: Rules) -> None:
+        self.side, self.voice, self.rules = side, voice, rules
+        self._core, self._at, self.position = side.core, sighting.aspect.at, side.view(sighting.position)
         self._cards = x.card_set(sighting.position.of(sighting.part)) if sighting.part.kind == "set" else None
-        self._trouble = self._own_trouble() if voice.trouble else None
-
-    def _own_trouble(self) -> Trouble | None:
-        found = self.side.table.inspectors[self._at].troubles(self.side.without_move(self.position))
-        fitting = [one for one in found if one.kind == self.voice.trouble]
-        return next(
-            (one for one in fitting if set(self.rules) <= set(one.culprits)), fitting[0] if fitting else None
-        )
+        found = side.table.inspectors[self._at].troubles(self.position) if voice.trouble else []
+        fitting = [one for one in found if one.kind == voice.trouble]
+        self.trouble = max(fitting, key=lambda one: set(rules) <= set(one.culprits), default=None)
 
     def scene(self) -> Iterator[Words]:
-        if self._trouble:
-            yield from wording.scene(self._core, self._trouble)
-        elif ask := self.voice.effect or self.voice.ask:
-            yield from wording.scene(self._core, Trouble("", ask, (), self.position))
+        ask, s, value = self.voice.effect or self.voice.ask, self.side.state, self.position.of
+        if self._at is not At.RESULT:
+            yield from wording.scene(self._core, Trouble("", ask, (), self.position)) if ask else ()
+            return
+        yield from wording.parties(self._core, self.position)
+        for key, by_seat in s.declared.items():
+            seats = [seat for seat in s.seats if value(by_seat[seat])]
+            yield from (Text("position.declared", seat=seat, name=key.name) for seat in seats)
+        if ask:
+            taken = Series((value(one) for one in s.points_taken), plain=True)
+            yield Text("diff.taken", taken=taken, discarded=value(s.discarded_points))
+        if ask and ask.player:
+            yield Text("position.about", seat=value(ask.player))
 
     def stance(self, other: "_Speaker") -> Stance:
-        if trouble := self._trouble:
+        if trouble := self.trouble:
             charges = [Statement(*charge) for charge in wording.charges(self._core, trouble)]
             return Stance(self.rules, trouble.kind, (Statement(wording.headline(trouble)), *charges))
-        if other._trouble:
-            answering = self._answering(other._trouble)
+        if other.trouble:
+            answering = self._answering(other.trouble.ask)
             rules = tuple(one.rule for one in answering if one.rule)
             return Stance(rules, None, tuple(answering) or (Statement(Text("diff.goes_on")),))
         statements = [*self._deciding(other), *self._behind(other), *self._effects()]
@@ -105,33 +103,12 @@ class _Speaker:
         return Statement(wording.say_words(self._core, ask, say, self.position, self._cards), say.rule)
 
     def _asked(self) -> list[Ask]:
-        """What this side asks at the step, as far as the position tells."""
-        known = self.position.has
-        checks = self.side.steps[self._at].checks
-        return [
-            ask
-            for ask, when in checks
-            if all(
-                map(
-                    known,
-                    x.variables(when, *(term for say in ask.says for term in (say.stands, *say.answer))),
-                )
-            )
-            and self.position.of(when)
-        ]
+        return [ask for ask, when in self.side.steps[self._at].checks if self.position.of(when)]
 
-    def _answering(self, trouble: Trouble) -> list[Statement]:
+    def _answering(self, unanswered: Ask) -> list[Statement]:
         """This side's answer to the question that the other has none for."""
-        same = [
-            ask
-            for ask in self._asked()
-            if ask.question.name == trouble.ask.question.name
-            and (
-                not ask.player
-                or not trouble.ask.player
-                or self.position.of(ask.player) == trouble.position.of(trouble.ask.player)
-            )
-        ]
+        about = (unanswered.question.name, unanswered.player)
+        same = [ask for ask in self._asked() if (ask.question.name, ask.player) == about]
         return [self._statement(ask, say) for ask in same[-1:] for say in standing(ask, self.position)]
 
     def _deciding(self, other: "_Speaker") -> Iterator[Statement]:

@@ -8,6 +8,7 @@ from yoromeki.core.expr import FALSE, ONE, TRUE, ZERO, Expr, Substitution
 from yoromeki.core.facts import Facts
 from yoromeki.core.program import Core
 from yoromeki.core.state import At
+from yoromeki.proof.diff.pairing import Pairing, Side
 from yoromeki.proof.solver import Clock, Solver
 
 
@@ -23,6 +24,17 @@ def _counter_guesses(core: Core) -> Iterator[Expr]:
         for one, other in combinations(counters, 2):
             yield x.equal(x.add(one, other), built_in[0])
             yield x.equal(x.minimum(x.add(one, other), x.number(one.high)), built_in[0])
+
+
+def _once_guesses(side: Side) -> Iterator[Expr]:
+    """Whether a count has begun may show in the cards played, or in the standing bid."""
+    s = side.state
+    now = {s.trick: s.played, side.steps[At.BID].guard: TRUE, s.offer: s.bid, s.offer_trump: s.trump}
+    for (node, _), counter in side.core.lowerer.tallies.items():
+        at, begun = (At.BID, x.less(ZERO, s.bids_made)) if node.op == "count_bids" else (At.TRICK, TRUE)
+        counts = x.less(ZERO, Substitution(now | {counter: ZERO}).apply(side.steps[at].updates[counter]))
+        yield side.shared(x.equal(x.less(ZERO, counter), x.and_(begun, counts)))
+        yield side.shared(x.at_most(counter, ONE))
 
 
 def _auction_guesses(core: Core) -> Iterator[Expr]:
@@ -58,12 +70,16 @@ def _auction_guesses(core: Core) -> Iterator[Expr]:
         yield from (x.implies(x.is_(s.at, at), guess) for guess in here)
 
 
-def invariants(core: Core, clock: Clock) -> Callable[[At], Sequence[Expr]]:
+def invariants(pairing: Pairing, clock: Clock) -> Callable[[At], Sequence[Expr]]:
     """For each step, the guesses that hold at the deal and that no step can break while all hold."""
+    core = pairing.lockstep
     s = core.state
+    once = [guess for side in pairing.sides for guess in _once_guesses(side)]
     at_the_deal = Substitution(s.initial)
     guesses = [
-        one for one in (*_counter_guesses(core), *_auction_guesses(core)) if at_the_deal.apply(one) is TRUE
+        one
+        for one in (*_counter_guesses(core), *once, *_auction_guesses(core))
+        if at_the_deal.apply(one) is TRUE
     ]
     before = {at: Substitution({s.at: x.number(at)}) for at in core.steps}
     after = {at: Substitution(step.updates) for at, step in core.steps.items()}
@@ -77,7 +93,15 @@ def invariants(core: Core, clock: Clock) -> Callable[[At], Sequence[Expr]]:
             return []
         if at not in solvers:
             facts = Facts(core, at)
-            solvers[at] = Solver([*facts.basic(), *facts.recent(), step.guard, step.calm], clock)
+            solvers[at] = Solver(
+                [
+                    *facts.basic(),
+                    *(facts.history() if at is At.TRICK else facts.recent()),
+                    step.guard,
+                    step.calm,
+                ],
+                clock,
+            )
         position = solvers[at].solve(x.and_(*held), x.not_(x.and_(*doubtful.values())))
         broken = [one for one, value in doubtful.items() if position and not position.of(value)]
         assert broken or not position

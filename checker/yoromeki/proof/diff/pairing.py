@@ -67,17 +67,20 @@ class Side:
             return following
         return x.if_(x.is_(following, At.TAKE_KITTY), self.after(At.TAKE_KITTY, self.state.at), following)
 
-    def view(self, position: Position, move: Mapping[str, int]) -> Position:
-        """The position in this side's own variables, with as much of a move as it and `move` tell."""
-        own = _variables(self.core)
-        known = [one for one in own if all(map(position.has, x.variables(self.shared(one))))]
-        said = {one: move[one.name] for one in own if one.name in move}
-        return Position({one: position.of(self.shared(one)) for one in known} | said)
+    def view(self, position: Position) -> Position:
+        """The state in this side's own variables, with no move."""
+        s = self.state
+        return Position({one: position.of(self.shared(one)) for one in (*s.dealt, s.kitty, *s.initial)})
 
-    def without_move(self, view: Position) -> Position:
-        return Position(
-            {one: view.of(one) for one in (*self.state.dealt, self.state.kitty, *self.state.initial)}
-        )
+    def parameters(self, at: At, said: Mapping[str, int]) -> dict[Expr, int]:
+        """A move that is told by its parameters' names. One that is left out is zero."""
+        return {one.variable: said.get(one.variable.name, 0) for one in self.steps[at].parameters}
+
+
+def said_in(position: Position, step: Step) -> dict[str, int]:
+    """As much of a move as the position has."""
+    known = [one.variable for one in step.parameters if position.has(one.variable)]
+    return {one.name: position.of(one) for one in known}
 
 
 class Pairing:

@@ -14,9 +14,9 @@ from yoromeki.proof.diff.aspects import Identity
 from yoromeki.proof.diff.pairing import Pairing
 from yoromeki.proof.diff.stops import with_troubles
 from yoromeki.proof.diff.witness import Sighting
-from yoromeki.proof.solver import Clock
+from yoromeki.proof.solver import Clock, OutOfTime
 
-GAMES_A_SIDE = 150
+GAMES_A_SIDE = 200
 _KEPT = 3
 
 
@@ -34,8 +34,12 @@ class Sample:
     ) -> "Sample":
         """Games of each pairing's driver. `parted` says that none of them is a game of the shadow's."""
         sample = Sample()
-        for pairing in sorted(pairings, key=lambda one: one.swapped):
-            sample._play(pairing, risky, clock, parted=parted)
+        try:
+            for pairing in sorted(pairings, key=lambda one: one.swapped):
+                sample._play(pairing, risky, clock, parted=parted)
+        except OutOfTime:
+            # The games are still real, but a share of however many there was time for would not repeat.
+            return Sample(before=sample.before)
         return sample
 
     def share(self, identity: Identity) -> float | None:

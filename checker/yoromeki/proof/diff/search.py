@@ -93,7 +93,7 @@ class Search:
         if position and not self._has_invariants:
             counters = {core.state.passes, core.state.passes_in_a_row, *core.state.passed}
             if not set(x.variables(condition)).isdisjoint([*counters, *core.lowerer.tallies.values()]):
-                self._explorer = Explorer(core, self._clock, invariants(core, self._clock))
+                self._explorer = Explorer(core, self._clock, invariants(self.pairing, self._clock))
                 self._has_invariants = True
                 return self._explorer.sketch(at, condition)
         return position

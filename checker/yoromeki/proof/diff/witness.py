@@ -8,12 +8,12 @@ from yoromeki.core import expr as x
 from yoromeki.core.expr import Expr
 from yoromeki.core.state import At
 from yoromeki.play.evaluate import Position
-from yoromeki.play.game import Game, Taken
+from yoromeki.play.game import Game, Table, Taken
 from yoromeki.play.random_play import random_moves
 from yoromeki.play.records import Record, moves_of, record_of
 from yoromeki.play.replay import Replay, replay
 from yoromeki.proof.diff.aspects import Aspect
-from yoromeki.proof.diff.pairing import Pairing, Side
+from yoromeki.proof.diff.pairing import Pairing, Side, said_in
 
 # A turn that differs shows with the next move, and a direction with the one after that.
 _MOST_MORE_MOVES = 3
@@ -34,15 +34,15 @@ class Sighting(NamedTuple):
         if self.part.kind == "set":
             cards = self.position.of(self.part)
             return {self.pairing.state.card.name: cards & -cards}
-        read = x.variables(self.part)
-        parameters = [one.variable for one in self.pairing.driver.steps[self.aspect.at].parameters]
-        return {one.name: self.position.of(one) for one in parameters if one in read} | {**self.aspect.move}
+        said = said_in(self.position, self.pairing.driver.steps[self.aspect.at])
+        read = {one.name for one in x.variables(self.part)}
+        return {name: value for name, value in said.items() if name in read} | {**self.aspect.move}
 
 
 def game_showing(sighting: Sighting) -> Record | None:
     sides = sighting.pairing.sides
     mover = sides[sighting.aspect.mover]
-    game = _played_so_far(sighting, mover)
+    game = _played_so_far(sighting, mover, mover.unwatched)
     agreed = len(moves_of(game.history, game.state)) - _is_discarding(game)
     if (move := sighting.move) and not _go_on(game, move):
         return None
@@ -62,30 +62,16 @@ def game_showing(sighting: Sighting) -> Record | None:
 
 def is_real(sighting: Sighting) -> bool:
     """Whether the driver's own game gets there without trouble."""
-    game = sighting.pairing.driver.table.deal(*_deal(sighting))
-    for taken in sighting.history:
-        if taken.step.parameters:
-            if game.stopped:
-                return False
-            game.make(_parameters(game, taken))
-    return len(game.history) >= len(sighting.history)
+    driver = sighting.pairing.driver
+    return len(_played_so_far(sighting, driver, driver.table).history) >= len(sighting.history)
 
 
-def _deal(sighting: Sighting) -> tuple[list[int], int]:
+def _played_so_far(sighting: Sighting, side: Side, table: Table) -> Game:
     state, value = sighting.pairing.state, sighting.position.of
-    return [value(dealt) for dealt in state.dealt], value(state.kitty)
-
-
-def _parameters(game: Game, taken: Taken) -> dict[Expr, int]:
-    said = {one.variable.name: taken.position.of(one.variable) for one in taken.step.parameters}
-    return {one.variable: said.get(one.variable.name, 0) for one in game.step.parameters}
-
-
-def _played_so_far(sighting: Sighting, side: Side) -> Game:
-    game = side.unwatched.deal(*_deal(sighting))
-    for taken in sighting.history:
-        if taken.step.parameters and not game.stopped:
-            game.make(_parameters(game, taken))
+    game = table.deal([value(dealt) for dealt in state.dealt], value(state.kitty))
+    for step, position in sighting.history:
+        if step.parameters and not game.stopped:
+            game.make(side.parameters(game.at, said_in(position, step)))
     return game
 
 
