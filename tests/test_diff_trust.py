@@ -122,7 +122,9 @@ def pairs(draw, shapes):
 
     shape, ours = draw(st.sampled_from(shapes)), varied(dict.fromkeys(PARTS, 0), 5)
     name = draw(st.sampled_from(list(PARTS)))
-    theirs = varied(ours, 1) | {name: (ours[name] + draw(st.integers(1, len(PARTS[name]) - 1))) % len(PARTS[name])}
+    theirs = varied(ours, 1) | {
+        name: (ours[name] + draw(st.integers(1, len(PARTS[name]) - 1))) % len(PARTS[name])
+    }
     return written(shape, ours, "a_"), written(shape, theirs, "b_")
 
 
@@ -156,7 +158,10 @@ def legal_moves(game):
     ranges = [
         cards.each_card(one.mask) if one.kind == "set" else range(one.low, one.high + 1) for one in variables
     ]
-    ranges = [(0, cards.NO_SUIT) if one is s.naming else values for one, values in zip(variables, ranges, strict=True)]
+    ranges = [
+        (0, cards.NO_SUIT) if one is s.naming else values
+        for one, values in zip(variables, ranges, strict=True)
+    ]
     found = {}
     for values in product(*ranges):
         if game.allows(move := dict(zip(variables, values, strict=True))):
@@ -208,7 +213,9 @@ def confirm(difference, a, b):
 
     moves = difference["game"]["moves"]
     assert all(one.illegal is None for one in replays(max(len(moves) - 1, 0)))
-    if difference["question"] == "declare" and not all(side["rules"] for side in (difference["a"], difference["b"])):
+    if difference["question"] == "declare" and not all(
+        side["rules"] for side in (difference["a"], difference["b"])
+    ):
         return  # the other side cannot even read a declaration that it lacks
     one, other = replays(len(moves))
     assert one.illegal is None or other.illegal is None
@@ -226,7 +233,16 @@ def agrees_with_the_truth(texts, verdicts):
         confirm(difference, a, b)
     named = {one["question"] for one in (*report["differences"], *report["open"])}
     assert all(named & ASKED_AT[at] for when, at in truth if when == "at")
-    identities = [(one["question"], str(one["a"]["rules"]), one["a"]["trouble"], str(one["b"]["rules"]), one["b"]["trouble"]) for one in report["differences"]]
+    identities = [
+        (
+            one["question"],
+            str(one["a"]["rules"]),
+            one["a"]["trouble"],
+            str(one["b"]["rules"]),
+            one["b"]["trouble"],
+        )
+        for one in report["differences"]
+    ]
     assert len(set(identities)) == len(identities)
     assert compare(a, b, 20, quick=True).verdict in ("different" if truth else "same", "undecided")
 

@@ -6,7 +6,7 @@ from random import Random
 from yoromeki import cards
 from yoromeki.cards import NO_SUIT
 from yoromeki.core.expr import Expr
-from yoromeki.core.state import At
+from yoromeki.core.state import At, Shape
 from yoromeki.play.game import Game, Table
 from yoromeki.play.troubles import domain
 
@@ -17,14 +17,18 @@ _MOST_ROUNDS = 30  # an auction that is still open then is left unfinished
 _DECLARING = 0.3
 
 
+def random_deal(shape: Shape, rng: Random) -> tuple[list[int], int]:
+    """The hands and the kitty."""
+    deck, size = list(cards.each_card(shape.deck.value)), shape.hand_size
+    rng.shuffle(deck)
+    hands = [sum(deck[seat * size : (seat + 1) * size]) for seat in range(shape.players)]
+    return hands, sum(deck[shape.players * size :])
+
+
 def random_game(table: Table, rng: Random, until: At = At.OVER) -> Game:
     """Played until it is over, waits at that step or is in trouble. The core has no open options."""
     shape = table.core.state.shape
-    deck = list(cards.each_card(shape.deck.value))
-    rng.shuffle(deck)
-    size = shape.hand_size
-    hands = [sum(deck[seat * size : (seat + 1) * size]) for seat in range(shape.players)]
-    game = table.deal(hands, sum(deck[shape.players * size :]))
+    game = table.deal(*random_deal(shape, rng))
     spoken = 0
     while not game.stopped and game.at is not until and spoken < _MOST_ROUNDS * shape.players:
         spoken += game.at is At.BID

@@ -2,14 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, permutations
+from random import Random
 
 from yoromeki.core import expr as x
 from yoromeki.core.expr import FALSE, ONE, TRUE, ZERO, Expr, Substitution
 from yoromeki.core.facts import Facts
 from yoromeki.core.program import Core
 from yoromeki.core.state import At
+from yoromeki.play.game import Table
+from yoromeki.play.random_play import random_game
 from yoromeki.proof.diff.pairing import Pairing, Side
 from yoromeki.proof.solver import Clock, Solver
+
+_GAMES = 20
 
 
 def _counter_guesses(core: Core) -> Iterator[Expr]:
@@ -70,17 +75,32 @@ def _auction_guesses(core: Core) -> Iterator[Expr]:
         yield from (x.implies(x.is_(s.at, at), guess) for guess in here)
 
 
+def _plausible(pairing: Pairing, clock: Clock) -> list[Expr]:
+    """The guesses that hold at the deal. Those about counts are many, and a few games refute most of them."""
+    core = pairing.lockstep
+    counting = [*_counter_guesses(core), *(guess for side in pairing.sides for guess in _once_guesses(side))]
+    table, rng = Table(core, lambda check: False), Random(0)
+    for _ in range(_GAMES if counting else 0):
+        clock.check()
+        for step, position in random_game(table, rng).history:
+            if step.at in (At.REVIEW, At.BETWEEN):
+                counting = [one for one in counting if position.of(one)]
+    at_the_deal = Substitution(core.state.initial)
+    return [one for one in (*counting, *_auction_guesses(core)) if at_the_deal.apply(one) is TRUE]
+
+
+def _facts(core: Core, at: At) -> list[Expr]:
+    """Only those that bear on the guesses, since the rest would slow the solver down."""
+    s, facts = core.state, Facts(core, at)
+    bearing = {s.trick_number, s.played, *s.hands, *s.table, *s.takers, *core.lowerer.tallies.values()}
+    if at is not At.TRICK:
+        return [*facts.basic(), *(facts.recent() if at < At.CONTRACT else ())]
+    return [*facts.basic(), *(one for one in facts.history() if bearing.issuperset(x.variables(one)))]
+
+
 def invariants(pairing: Pairing, clock: Clock) -> Callable[[At], Sequence[Expr]]:
     """For each step, the guesses that hold at the deal and that no step can break while all hold."""
-    core = pairing.lockstep
-    s = core.state
-    once = [guess for side in pairing.sides for guess in _once_guesses(side)]
-    at_the_deal = Substitution(s.initial)
-    guesses = [
-        one
-        for one in (*_counter_guesses(core), *once, *_auction_guesses(core))
-        if at_the_deal.apply(one) is TRUE
-    ]
+    core, s, guesses = pairing.lockstep, pairing.state, _plausible(pairing, clock)
     before = {at: Substitution({s.at: x.number(at)}) for at in core.steps}
     after = {at: Substitution(step.updates) for at, step in core.steps.items()}
     solvers: dict[At, Solver] = {}
@@ -92,16 +112,7 @@ def invariants(pairing: Pairing, clock: Clock) -> Callable[[At], Sequence[Expr]]
         if not doubtful:
             return []
         if at not in solvers:
-            facts = Facts(core, at)
-            solvers[at] = Solver(
-                [
-                    *facts.basic(),
-                    *(facts.history() if at is At.TRICK else facts.recent()),
-                    step.guard,
-                    step.calm,
-                ],
-                clock,
-            )
+            solvers[at] = Solver([*_facts(core, at), step.guard, step.calm], clock)
         position = solvers[at].solve(x.and_(*held), x.not_(x.and_(*doubtful.values())))
         broken = [one for one, value in doubtful.items() if position and not position.of(value)]
         assert broken or not position

@@ -12,6 +12,7 @@ from yoromeki.play.evaluate import Position
 from yoromeki.play.game import Game
 from yoromeki.play.records import Record
 from yoromeki.proof.diff.aspects import Aspect, Identity, aspects_of
+from yoromeki.proof.diff.auctions import in_long_auctions
 from yoromeki.proof.diff.invariants import invariants
 from yoromeki.proof.diff.pairing import Pairing
 from yoromeki.proof.diff.stops import troubles_of, with_troubles
@@ -21,6 +22,7 @@ from yoromeki.proof.solver import Clock, OutOfTime
 
 # Once there is a difference the verdict is settled, and the slow search for more gets only this long.
 _SECONDS_FOR_MORE = 15.0
+_AUCTION = (At.REVIEW, At.BID)
 
 
 class Suspect(NamedTuple):
@@ -90,13 +92,13 @@ class Search:
     def _sketch(self, at: At, condition: Expr) -> Position | None:
         """Invariants are dear, so they wait until a position turns up that they may rule out."""
         position, core = self._explorer.sketch(at, condition), self.pairing.lockstep
-        if position and not self._has_invariants:
-            counters = {core.state.passes, core.state.passes_in_a_row, *core.state.passed}
-            if not set(x.variables(condition)).isdisjoint([*counters, *core.lowerer.tallies.values()]):
-                self._explorer = Explorer(core, self._clock, invariants(self.pairing, self._clock))
-                self._has_invariants = True
-                return self._explorer.sketch(at, condition)
-        return position
+        if not position or self._has_invariants:
+            return position
+        if at not in _AUCTION and set(core.lowerer.tallies.values()).isdisjoint(x.variables(condition)):
+            return position
+        self._explorer = Explorer(core, self._clock, invariants(self.pairing, self._clock))
+        self._has_invariants = True
+        return self._explorer.sketch(at, condition)
 
     def offer(self, identity: Identity, sighting: Sighting) -> bool:
         """Takes the sighting as the difference's game, if both sides' replays bear it out."""
@@ -114,8 +116,11 @@ class Search:
         if suspect.identity in self.shown:
             return True
         find = self._explorer.find_slowly if slowly else self._explorer.find_quickly
+        sought = Sought(suspect.aspect.at, holds_any(suspect.part), accept)
         try:
-            result = find(Sought(suspect.aspect.at, holds_any(suspect.part), accept))
+            result = find(sought)
+            if result is NoGame.UNKNOWN and not slowly and sought.at <= At.CONTRACT:
+                result = in_long_auctions(self._explorer, sought)
         except OutOfTime:
             result = NoGame.UNKNOWN
         if result is NoGame.UNKNOWN:
