@@ -1,4 +1,4 @@
-"""Each kind of input error. A golden file in errors/ holds commands and what they print, beside their input."""
+"""Each kind of input error. A golden file in errors/ holds commands and their output, beside the input."""
 
 import io
 import re

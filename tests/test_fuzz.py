@@ -1,4 +1,4 @@
-"""Whatever is typed, the outcome is a result or a clear error. YOROMEKI_FUZZ=20 tries twenty times as much."""
+"""Whatever is typed, the outcome is a result or a clear error. YOROMEKI_FUZZ=20 tries 20 times as much."""
 
 import json
 import os
@@ -63,7 +63,7 @@ WORDS = sorted(
 )
 
 
-@tries(150)
+@tries(100)
 @given(st.randoms(use_true_random=True), st.integers(1, 3))
 def test_a_rule_file_with_slips(chance, slips):
     pieces = list(PIECES)

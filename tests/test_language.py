@@ -57,7 +57,7 @@ def test_a_comment_does_not_rename_a_field_of_the_protocol():
     [
         "let lead = ♦Q rule queen: lead wins overrides speculation",
         "let count = ♦Q rule queen: count wins when count(trick) == 5 overrides speculation",
-        "question direction: card rule which: direction is ♦Q rule queen: direction wins overrides speculation",
+        "question side: card rule which: side is ♦Q rule queen: side wins overrides speculation",
         "setting points: 0 to 9, default 7 rule queen: ♦Q wins when points == 7 overrides speculation",
         "let trumps = ♦Q rule queen: trumps wins overrides speculation",
         "rule highest_of_suit: ♦Q wins overrides speculation",

@@ -1,4 +1,4 @@
-"""Past a limit every command refuses and names it. Below them, rules stay small. bench/limits.py times both."""
+"""Past a limit, every command refuses and names it. Below, rules stay small. bench/limits.py times both."""
 
 import json
 

@@ -21,6 +21,8 @@ Without = frozenset[Key]
 
 _TALLIES = {"count_bids": ("auction", AFTER_BID), "count_tricks": ("play", AFTER_TRICK)}
 _OVER_PLAYERS = ("count_players", "sum_players")
+_SEATS = "seats"  # known to every question, but not to the values that decide how many there are
+_SEATED = (*_OVER_PLAYERS, "of", "after", "seat")
 _BUILTINS = VALUES | FUNCTIONS
 
 
@@ -93,7 +95,7 @@ class _Reader:
 
     def _allow(self, needs: Needs, offers: Facets, moment: Text) -> None:
         for facet, span in needs.items():
-            if facet not in offers:
+            if facet not in offers and not (facet == _SEATS and offers):
                 help = Text("errors.whose_help", name=span.text) if facet == "player" else None
                 raise refusal("errors.not_known_yet", span, help, name=span.text, moment=moment)
 
@@ -122,7 +124,9 @@ class _Reader:
             )
         if node.op == "without" and node.key:
             return self._read(node.args[0], without | {node.key})
-        facets: set[str] = set()
+        facets = {_SEATS} if node.op in _SEATED else set()
+        if node.op == "jokers":
+            self._visit(self._model.game_value("deck"), without, node.span)
         if builtin := _BUILTINS.get(node.op):
             facets |= builtin.needs
             for question in builtin.asks:
