@@ -6,7 +6,7 @@ from typing import NamedTuple
 from yoromeki import api
 from yoromeki.diagnostics import Source
 from yoromeki.settle.draft import Draft
-from yoromeki.settle.questions import carried_over, question_of
+from yoromeki.settle.questions import carried_over, games_of, question_of
 from yoromeki.settle.switching import switched, with_setting
 
 MOST_ANSWERS = 80
@@ -54,7 +54,7 @@ def settle_at_random(draft, chance):
                 without_example.append(answer.words.say("en"))
             draft, answers = answer.draft, answers + 1
             assert answers <= MOST_ANSWERS, draft.text
-            findings = carried_over(draft, findings)
+            findings = carried_over(draft, games_of(findings))
     return Outcome(report.verdict, answers, without_example, draft)
 
 

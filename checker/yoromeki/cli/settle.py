@@ -21,7 +21,7 @@ from yoromeki.messages import Text
 from yoromeki.play.page import Line
 from yoromeki.proof.findings import Finding
 from yoromeki.settle.draft import Draft
-from yoromeki.settle.questions import Answer, Question, carried_over, new_lines, question_of
+from yoromeki.settle.questions import Answer, Question, carried_over, games_of, new_lines, question_of
 from yoromeki.settle.rule_file import ChangedOnDisk, RuleFile
 from yoromeki.spelling import fold
 
@@ -77,7 +77,7 @@ def _went_through(saved: RuleFile, draft: Draft, findings: list[Finding]) -> boo
         written = (Line(line, 2 if line else 0, "quiet") for line in new_lines(draft, answer.draft))
         console.show([Line(Text("settle.saved", file=saved.path), tone="good"), *written, Line()])
         draft, answered = answer.draft, True
-        findings = carried_over(draft, findings)
+        findings = carried_over(draft, games_of(findings))
     return answered
 
 

@@ -14,7 +14,7 @@ from yoromeki.model.definitions import Key
 from yoromeki.model.vocabulary import NOBODY, QUESTIONS, Phase, Type
 from yoromeki.play.evaluate import Position
 from yoromeki.play.game import Game, Table, Taken
-from yoromeki.play.records import Record, read_record
+from yoromeki.play.records import read_record
 from yoromeki.play.replay import replay
 from yoromeki.proof.findings import chosen_settings
 from yoromeki.settle import writing
@@ -23,11 +23,13 @@ from yoromeki.settle.draft import Draft
 _LEGAL = {"play": "legal_cards", "call": "legal_calls", "discard": "legal_discards"}
 
 
-def played(core: Core, record: Record) -> Game | None:
-    """As far as these rules let the game go. None if they cannot even deal it."""
+def played(core: Core, record: object) -> Game | None:
+    """As far as these rules let the game go. None if they cannot even deal it.
+
+    The record is given as JSON, since each reading of a file has keys of its own.
+    """
     try:
-        # Through JSON, since each reading of a file has keys of its own.
-        return replay(Table(core), read_record(record.to_json(), core)).game
+        return replay(Table(core), read_record(record, core)).game
     except InputError:
         return None
 

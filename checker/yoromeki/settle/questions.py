@@ -46,7 +46,7 @@ class Question(NamedTuple):
 def question_of(draft: Draft, finding: Finding) -> Question:
     """The finding is one of this draft's."""
     failure = next((one for one in draft.failures if one.case.span == finding.span), None)
-    game = played(draft.core, finding.record) if finding.record else None
+    game = played(draft.core, finding.record.to_json()) if finding.record else None
     dispute = Dispute(draft, game, finding.trouble) if game and finding.trouble else None
     trial = _Trial(draft, finding, dispute)
     if failure:
@@ -70,10 +70,14 @@ def question_of(draft: Draft, finding: Finding) -> Question:
     )
 
 
-def carried_over(draft: Draft, findings: Iterable[Finding]) -> list[Finding]:
-    """The troubles that these findings' games still meet. A replay is far quicker than a new proof."""
+def games_of(findings: Iterable[Finding]) -> list[object]:
+    return [finding.record.to_json() for finding in findings if finding.record]
+
+
+def carried_over(draft: Draft, games: Iterable[object]) -> list[Finding]:
+    """The troubles that earlier findings' games still meet. A replay is far quicker than a new proof."""
     found: dict[object, Finding] = {}
-    for game in (played(draft.core, finding.record) for finding in findings if finding.record):
+    for game in (played(draft.core, record) for record in games):
         if game and game.troubles:
             found.setdefault(
                 game.troubles[0].cause, finding_of(draft.core, game.troubles[0], record_of(game))
@@ -134,7 +138,7 @@ class _Trial:
         try:
             if _failing(draft) - _failing(self._draft):
                 return None
-            game = played(draft.core, record) if record else None
+            game = played(draft.core, record.to_json()) if record else None
         except InputError:
             return None
         if not dispute or not game:

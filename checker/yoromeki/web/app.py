@@ -149,13 +149,15 @@ class _Routes:
     def job(self) -> Json:
         if (kind := field(_body(), "kind", str)) not in _JOBS:
             raise BadRequest("no such job")
-        job = {
+        job: Json = {
             "kind": kind,
             "workspace": self._workspace,
             "text": self._draft().text,
             "language": _language(),
         }
-        result = self._jobs.run(job | ({"house": house_in(_body())} if kind == "compare" else {}))
+        job["games"] = field(_body(), "games", list) if "games" in _body() else []
+        job["house"] = house_in(_body()) if kind == "compare" else None
+        result = self._jobs.run(job)
         self._book = result.pop("book", self._book)
         return result
 

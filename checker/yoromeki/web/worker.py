@@ -2,13 +2,15 @@
 
 import json
 import sys
+from dataclasses import replace
 
 from yoromeki import api
 from yoromeki.diagnostics import InputError
 from yoromeki.messages import Text
 from yoromeki.model.choices import choose
+from yoromeki.proof.findings import Finding
 from yoromeki.settle.draft import Draft
-from yoromeki.settle.questions import question_of
+from yoromeki.settle.questions import carried_over, games_of, question_of
 from yoromeki.web.scenes import lines_view, question_view
 from yoromeki.web.views import Json, place, problem_view
 from yoromeki.web.workspace import Workspace, shipped_house
@@ -18,17 +20,26 @@ _MOST_ASKED = 6
 
 
 def _verdict(draft: Draft, rules: api.Rules, job: Json) -> Json:
+    """After an answer, the games of the other findings may show at once that more is to be settled."""
+    if findings := carried_over(draft, job["games"]):
+        return _questions(draft, findings)
     report, language = rules.check(timeout=job["seconds"]), draft.language
     warnings = [
         {"words": one.message.say(language), **place(one.span, draft.text)} for one in report.warnings
     ]
-    result: Json = {"verdict": report.verdict, "warnings": warnings}
-    if not report.findings:
-        report.warnings = []
-        return result | {"lines": lines_view(report.lines(), language)}
-    return result | {
-        "questions": [question_view(draft, question_of(draft, one)) for one in report.findings[:_MOST_ASKED]],
-        "count": len(report.findings),
+    if report.findings:
+        return _questions(draft, report.findings) | {"warnings": warnings}
+    lines = lines_view(replace(report, warnings=[]).lines(), language)
+    return {"verdict": report.verdict, "lines": lines, "warnings": warnings}
+
+
+def _questions(draft: Draft, findings: list[Finding]) -> Json:
+    questions = [question_view(draft, question_of(draft, one)) for one in findings[:_MOST_ASKED]]
+    return {
+        "verdict": "findings",
+        "count": len(findings),
+        "questions": questions,
+        "games": games_of(findings),
     }
 
 

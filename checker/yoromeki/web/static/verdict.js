@@ -4,7 +4,7 @@ import { card, lines, problems, rich, trick, waiting } from "./cards.js";
 import { byId, fill, h, openDialog, openTab, reveal } from "./dom.js";
 import { goTo } from "./editor.js";
 import { say } from "./server.js";
-import { on, prove, replaceText, work } from "./work.js";
+import { answer, on, prove, work } from "./work.js";
 
 let asked = 0;
 
@@ -14,9 +14,9 @@ function stateOf(verdict) {
   return verdict === work.view && !verdict.offline ? "errors" : "stopped";
 }
 
-function answer({ text }) {
+function choose({ text }) {
   byId("verdict").focus({ preventScroll: true });
-  replaceText(text);
+  answer(text);
 }
 
 function table({ table, scene, answers }) {
@@ -25,7 +25,7 @@ function table({ table, scene, answers }) {
     // A card that is legal whatever the answer says nothing. Of two reasons for one winner, the first will do.
     const meant = naming.length === 1 || !table.hand.length ? naming[0] : null;
     if (!meant) return card(code, answers.some((one) => one.cards.length) ? "passive" : "");
-    return card(code, "offered", { onclick: () => answer(meant), title: meant.words });
+    return card(code, "offered", { onclick: () => choose(meant), title: meant.words });
   };
   return h("div.felt", null,
     table?.about && h("p.about", null, rich(table.about)),
@@ -47,7 +47,7 @@ function question({ questions, count }) {
     draw();
   };
   const button = (offer) =>
-    h("button.answer", { onclick: () => answer(offer) }, h("b", null, rich(offer.words)), h("small", null, rich(offer.reason)));
+    h("button.answer", { onclick: () => choose(offer) }, h("b", null, rich(offer.words)), h("small", null, rich(offer.reason)));
   const tappable = one.table && one.answers.some((offer) => offer.cards.length);
   return [
     h("p.eyebrow", null, say("question", { number: asked + 1, count })),

@@ -65,7 +65,14 @@ function setText(text, { typed = false, remember = true } = {}) {
 }
 
 export const type = (text) => setText(text, { typed: true });
-export const replaceText = (text) => text !== work.text && setText(text);
+const replaceText = (text) => text !== work.text && setText(text);
+
+let answered = {};
+/** The games of the findings so far go along to the next check, which may then need no proof. */
+export function answer(text) {
+  answered = { text, games: work.verdict.games };
+  replaceText(text);
+}
 
 function travel(from, to) {
   if (!from.length) return;
@@ -129,7 +136,8 @@ export async function prove() {
   const [text, mine] = [work.text, ++proofs];
   work.verdict = null;
   tell("verdict");
-  const verdict = await call("job", { kind: "check", text });
+  const games = answered.text === text ? answered.games : [];
+  const verdict = await call("job", { kind: "check", text, games });
   if (mine !== proofs || text !== work.text) return;
   work.verdict = verdict;
   tell("verdict");
