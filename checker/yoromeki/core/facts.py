@@ -23,6 +23,13 @@ def _disjoint(sets: list[Expr]) -> Iterator[Expr]:
         so_far = x.union(so_far, one)
 
 
+def _one_of_two_stays(guard: Expr, card: Expr) -> Iterator[Expr]:
+    """True of any set, but a solver would find it out anew for each pair of cards."""
+    for term in x.walk([guard]):
+        if term.op == "several":
+            yield x.implies(term, x.some(x.minus(term.args[0], card)))
+
+
 class Facts:
     """Layers, each dearer for a solver than the last: basic, recent, history, sizes. Any subset is sound."""
 
@@ -66,7 +73,7 @@ class Facts:
         if self._at in (At.DISCARD, At.CALL, At.PLAY):
             facts += self._exchange()
         if self._is_past(At.OPEN):
-            facts += [*self._seats(), *self._this_trick()]
+            facts += [*self._seats(), *self._this_trick(), *self._played_legally(range(1))]
         if self._at in (At.BETWEEN, At.RESULT):
             facts += [*self._counters(), *self._declarations(), *_disjoint(self._opening_hands)]
         return facts
@@ -82,6 +89,7 @@ class Facts:
             facts += [*self._call(), *self._exchange()]
         if self._is_past(At.OPEN):
             facts += [*self._cards_in_play(), *self._counters(), *self._declarations()]
+            facts += self._played_legally(s.seats)
         elif self._is_past(At.TAKE_KITTY):
             facts += map(x.equal, s.hands, self._opening_hands)
         return list(dict.fromkeys(facts))
@@ -211,6 +219,7 @@ class Facts:
                 known = dict(zip(s.hands, hands, strict=True)) | {s.card: card, s.discards: so_far}
                 then = time.then(At.DISCARD, f"discard {index}", known | self._napoleon_holding(hand))
                 yield x.if_(x.less(x.number(index), done), time.went(At.DISCARD, then), x.not_(x.some(card)))
+                yield from _one_of_two_stays(then.apply(self._core.steps[At.DISCARD].guard), card)
                 hand, so_far = x.minus(hand, card), x.union(so_far, card)
                 points = x.add(points, x.one_if(x.meets(card, s.shape.point_cards)))
             yield x.and_(x.equal(s.discards, so_far), x.equal(s.discarded_points, points))
@@ -288,10 +297,12 @@ class Facts:
         before = time.then(At.BETWEEN, "between", self._before_card(0))
         yield time.went(At.BETWEEN, before, s.backward)
         yield time.led_to(At.BETWEEN, before, At.PLAY if self._in_trick else At.RESULT)
+
+    def _played_legally(self, places: range) -> Iterator[Expr]:
+        s, time = self._state, self._time
         # While a card is still to be played, the last place is empty.
-        for place, card in enumerate(
-            s.table[: s.shape.players - (self._at is At.PLAY)] if self._in_trick else ()
-        ):
+        for place in places[: s.shape.players - (self._at is At.PLAY)] if self._in_trick else ():
+            card = s.table[place]
             move = {s.turn: s.seat_at(place), self._hand_on_turn: self._played_from[place], s.card: card}
             then = time.then(
                 At.PLAY, f"card {place}", self._before_card(place) | {s.backward: s.backward} | move

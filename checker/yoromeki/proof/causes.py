@@ -44,7 +44,7 @@ class Inquiry:
                 if not explorer.sketch(step.at, trouble):
                     continue
                 if kind == "conflict" and check.ask.says:
-                    self._conflicts(explorer, step.at, check.ask, trouble)
+                    self._conflicts(explorer, step.at, check.ask, x.and_(calm_so_far, check.when))
                 else:
                     self._by_culprits(explorer, step.at, check.ask, kind, trouble)
             calm_so_far = x.and_(calm_so_far, x.not_(check.trouble))
@@ -90,15 +90,15 @@ class Inquiry:
             )
             remaining.append(x.not_(together))
 
-    def _conflicts(self, explorer: Explorer, at: At, ask: Ask, trouble: Expr) -> None:
+    def _conflicts(self, explorer: Explorer, at: At, ask: Ask, due: Expr) -> None:
         def cause(one: Say, other: Say) -> Cause:
             return Cause.of("conflict", ask.question, (one.rule, other.rule))
 
-        pairs = list(self._clashing(explorer, at, ask, trouble))
+        pairs = list(self._clashing(explorer, at, ask, due))
         # From the bottom up, since a pair is left out only for the sake of one below it.
         pairs.sort(key=lambda pair: -sum(len(self._above[say.rule.key]) for say in pair))
         for one, other in pairs:
-            clash = x.and_(trouble, ask.clash(one, other))
+            clash = x.and_(due, ask.clash(one, other))
             hidden = [
                 ask.hides(first, second, lower)
                 for first, second in ((one, other), (other, one))
@@ -111,29 +111,27 @@ class Inquiry:
                 self.left_out.add((one.rule.key, other.rule.key))
             else:
                 self._pursue(explorer, at, cause(one, other), (one.rule, other.rule), clash)
+        if any(cause(*pair) in self.findings for pair in pairs):
+            return
         # Nothing should be left. If something is, it must not pass for proved.
-        rest = x.and_(trouble, x.not_(x.or_(*(ask.clash(*pair) for pair in pairs))))
+        rest = x.and_(due, ask.troubles["conflict"], x.not_(x.or_(*(ask.clash(*pair) for pair in pairs))))
         if explorer.sketch(at, rest):
             self._pursue(explorer, at, Cause.of("conflict", ask.question, ()), (), rest)
 
-    def _clashing(self, explorer: Explorer, at: At, ask: Ask, trouble: Expr) -> Iterator[tuple[Say, Say]]:
-        """Asks once for each rule whether any other disagrees, and only then which."""
+    def _clashing(self, explorer: Explorer, at: At, ask: Ask, due: Expr) -> Iterator[tuple[Say, Say]]:
+        """Asks once for each rule whether any other stands with it, and only then which, and how."""
         always_above = rules_above(explorer.core.model, explorer.core.choice.options)
         says = [say for say in ask.says if say.stands is not FALSE]
         for index, one in enumerate(says):
-            if not explorer.sketch(at, trouble, one.stands if not one.rule.claim.if_possible else TRUE):
-                continue
-            clashes = {
-                other: ask.clash(one, other)
-                for other in says[index + 1 :]
-                if not _displace_one_another(one, other, always_above)
-            }
-            while position := explorer.sketch(at, trouble, x.or_(*clashes.values())):
-                found = [other for other, clash in clashes.items() if position.of(clash)]
-                assert found
-                for other in found:
-                    del clashes[other]
-                    yield one, other
+            others = [
+                other for other in says[index + 1 :] if not _displace_one_another(one, other, always_above)
+            ]
+            while position := explorer.sketch(at, due, one.stands, x.or_(*(other.stands for other in others))):
+                for other in [other for other in others if position.of(other.stands)]:
+                    others.remove(other)
+                    clash = ask.clash(one, other)
+                    if position.of(clash) or explorer.sketch(at, due, clash):
+                        yield one, other
 
 
 def _displace_one_another(one: Say, other: Say, above: dict[Key, frozenset[Key]]) -> bool:

@@ -68,6 +68,7 @@ class Explorer:
         self.core, self.clock, self._also = core, clock, also
         self.obligations: list[Obligation] = []
         self._solvers: dict[tuple[At, bool], Solver] = {}
+        self._unsaid: dict[At, dict[Expr, set[Expr]]] = {}  # basic facts not yet needed, and their variables
         self._with_history: set[At] = set()
         self._frames: list[Frame] = []
 
@@ -76,18 +77,28 @@ class Explorer:
         return Table(self.core, lambda check: False)
 
     def _solver(self, at: At, *, history: bool, sizes: bool = False) -> Solver:
-        facts = Facts(self.core, at)
         if (at, sizes) not in self._solvers:
-            dear = [*facts.history(), *facts.sizes(), *self._also(at)] if sizes else []
-            self._solvers[at, sizes] = Solver(
-                [*self.core.setup.constraints, *facts.basic(), *dear], self.clock
-            )
+            facts, beside = Facts(self.core, at), next(iter(self._solvers.values()), None)
+            basic = [*self.core.setup.constraints, *facts.basic()]
+            dear = [*basic, *facts.history(), *facts.sizes(), *self._also(at)] if sizes else []
+            self._solvers[at, sizes] = Solver(dear, self.clock, beside)
+            if not sizes:
+                self._unsaid[at] = {fact: set(x.variables(fact)) for fact in basic}
         solver = self._solvers[at, sizes]
         if history and not sizes and at not in self._with_history:
             self._with_history.add(at)
-            solver.assume([*facts.recent(), *self._also(at)])
+            solver.assume([*self._unsaid.pop(at), *Facts(self.core, at).recent(), *self._also(at)])
         solver.clock = self.clock
         return solver
+
+    def _bearing_on(self, at: At, conditions: Sequence[Expr]) -> Iterator[Expr]:
+        """Most proofs read a few variables, and telling z3 of the others takes longer than the proof."""
+        unsaid = self._unsaid.get(at, {})
+        read = set(x.variables(*conditions)) if unsaid else set()
+        while related := [fact for fact, variables in unsaid.items() if variables & read]:
+            for fact in related:
+                read |= unsaid.pop(fact)
+                yield fact
 
     def _refuted(self, at: At, solver: Solver, *conditions: Expr) -> None:
         self.obligations.append(Obligation(at, (*solver.facts, *conditions)))
@@ -97,6 +108,7 @@ class Explorer:
         if FALSE in conditions:
             return None
         solver = self._solver(at, history=False)
+        solver.assume(self._bearing_on(at, conditions))
         solution = solver.solve(*conditions)
         if solution and history and at not in self._with_history:
             solution = self._solver(at, history=True).solve(*conditions)
@@ -129,10 +141,14 @@ class Explorer:
 
     def _sketches(self, solver: Solver, sought: Sought[T], needed: list[Expr]) -> Iterator[Solution]:
         state, at = self.core.state, sought.at
-        if options := plainness.few_options(self.core):
-            if not (fewest := solver.prefer(needed, options)):
+        if self.core.setup.variables:
+            flags = [one for one in self.core.setup.variables.values() if one.kind == "bool"]
+            fewest = solver.fewest(needed, flags)
+            usual = fewest is not None and solver.prefer([*needed, *fewest], plainness.usual_settings(self.core))
+            if not usual:
                 return
-            needed = [*needed, *fewest[1]]
+            # With the options pinned, z3 has a much smaller question in each of the calls that follow.
+            needed = [*needed, *(x.is_(one, usual[0].of(one)) for one in self.core.setup.variables.values())]
         wishes = [*sought.wishes, *plainness.ordinary_game(self.core, at)]
         tricks = range(1, state.trick_number.high + 1) if at > At.OPEN else [1]
         for trick in tricks:

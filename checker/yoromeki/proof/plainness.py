@@ -4,28 +4,29 @@ from yoromeki import cards
 from yoromeki.core import expr as x
 from yoromeki.core.expr import Expr
 from yoromeki.core.program import Core
+from yoromeki.core.scope import Scope
 from yoromeki.core.state import At
+from yoromeki.model.definitions import GAME_QUESTIONS
 from yoromeki.model.vocabulary import NOBODY, Phase
 
 _SUITS = [x.card_set(suit) for suit in cards.SUIT_CARDS]
 _MIDDLING = x.card_set(sum(cards.RANK_CARDS[2:8]))
 
 
-def few_options(core: Core) -> list[Expr]:
-    wishes = []
-    for key, variable in core.setup.variables.items():
-        if key.kind == "setting":
-            usual = core.model.settings[key].default
-            for slack in (2, 1, 0):
-                wishes.append(
-                    x.and_(
-                        x.at_most(x.number(usual - slack), variable),
-                        x.at_most(variable, x.number(usual + slack)),
-                    )
-                )
+def usual_settings(core: Core) -> list[Expr]:
+    """Each open setting as near to its default as can be."""
     return [
-        x.not_(variable) for key, variable in core.setup.variables.items() if key.kind == "option"
-    ] + wishes
+        x.and_(x.at_most(x.number(usual - slack), variable), x.at_most(variable, x.number(usual + slack)))
+        for key, variable in core.setup.variables.items()
+        if key.kind == "setting"
+        for usual in [core.model.settings[key].default]
+        for slack in (2, 1, 0)
+    ]
+
+
+def few_options(core: Core) -> list[Expr]:
+    off = [x.not_(variable) for key, variable in core.setup.variables.items() if key.kind == "option"]
+    return off + usual_settings(core)
 
 
 def ordinary_game(core: Core, at: At) -> list[Expr]:
@@ -47,7 +48,8 @@ def ordinary_game(core: Core, at: At) -> list[Expr]:
     if at in (At.PLAY, At.TRICK):
         wishes += [x.not_(s.backward), x.is_(s.leader, 0)]
         wishes += [x.within(card, _MIDDLING) for card in s.table]
-        led = x.union(*(x.if_(x.meets(s.table[0], suit), suit, x.EMPTY) for suit in _SUITS))
+        with core.lowerer.demands.gathered():
+            led = x.select(core.lowerer.rules.read(GAME_QUESTIONS["suit_led"], Scope())[0], _SUITS, x.EMPTY)
         wishes += [x.within(card, led) for card in s.table[1:]]
         wishes.append(x.not_(x.meets(s.table[0], x.select(s.trump, _SUITS, x.EMPTY))))
     if at is At.PLAY:

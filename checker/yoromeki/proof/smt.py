@@ -69,8 +69,14 @@ class Script:
                 self._names[expr] = self._declare(expr)
             else:
                 name = self._names[expr] = f"e{len(self._names)}"
-                self._lines.append(f"(define-fun {name} () {_sort(expr)} {self._term(expr)})")
+                self._lines.append(self._definition(name, expr))
         return self._names[root]
+
+    def _definition(self, name: str, expr: Expr) -> str:
+        # z3 expands a defined name wherever it is used. Declared ones keep each later question small.
+        if expr.kind == "bool" and expr.args[0].kind != "bool":
+            return f"(declare-const {name} Bool)\n(assert (= {name} {self._term(expr)}))"
+        return f"(define-fun {name} () {_sort(expr)} {self._term(expr)})"
 
     def _declare(self, variable: Expr) -> str:
         readable = "".join(char if char.isascii() and char.isalnum() else "_" for char in variable.name)
@@ -106,7 +112,7 @@ class Script:
             case "minus":
                 return f"(bvand {names[0]} (bvnot {names[1]}))"
             case "some":
-                return f"(not (= {names[0]} {_bits(0, _BITS)}))"
+                return f"(or {' '.join(map(_holds_any, _rows(names[0])))})"
             case "several":
                 return _several(names[0])
             case "count":
@@ -129,17 +135,27 @@ class Script:
         return _resized(terms[op], wide, size)
 
 
+def _rows(name: str) -> list[str]:
+    """The set suit by suit, and then its jokers."""
+    jokers = f"((_ zero_extend {_RANKS - (_BITS - _SUITED)}) {_extract(name, _BITS - 1, _SUITED)})"
+    return [*(_extract(name, low + _RANKS - 1, low) for low in range(0, _SUITED, _RANKS)), jokers]
+
+
+def _holds_any(row: str) -> str:
+    return f"(not (= {row} {_bits(0, _RANKS)}))"
+
+
+def _two_of(conditions: list[str]) -> str:
+    steps = "".join(f"(let ((one (or one {next})) (two (or two (and one {next})))) " for next in conditions[1:])
+    return f"(let ((one {conditions[0]}) (two false)) {steps}two{')' * len(conditions)}"
+
+
 def _several(name: str) -> str:
-    """Folds the set in half again and again, keeping where a card has been seen and where two have."""
-    size = 64
-    text = f"(let ((one ((_ zero_extend {size - _BITS}) {name})) (two {_bits(0, size)})) "
-    while size > 1:
-        one, two = (
-            [_extract(part, size - 1, size // 2), _extract(part, size // 2 - 1, 0)] for part in ("one", "two")
-        )
-        text += f"(let ((one (bvor {' '.join(one)})) (two (bvor {' '.join(two)} (bvand {' '.join(one)})))) "
-        size //= 2
-    return text + "(= two #b1)" + ")" * 7
+    """Two cards differ in suit or in rank."""
+    rows = _rows(name)
+    ranks = [f"(= {_extract('ranks', rank, rank)} #b1)" for rank in range(_RANKS)]
+    two_ranks = f"(let ((ranks (bvor {' '.join(rows)}))) {_two_of(ranks)})"
+    return f"(or {_two_of([*map(_holds_any, rows)])} {two_ranks})"
 
 
 def _count(name: str, mask: int, size: int) -> str:

@@ -3,10 +3,12 @@
 import threading
 import time
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import z3
 
+from yoromeki.core import expr as x
 from yoromeki.core.expr import FALSE, TRUE, Expr
 from yoromeki.play.evaluate import Position
 from yoromeki.proof.smt import Script, width
@@ -51,11 +53,13 @@ class Solution(Position):
 
 
 class Solver:
-    def __init__(self, facts: Iterable[Expr], clock: Clock) -> None:
+    def __init__(self, facts: Iterable[Expr], clock: Clock, beside: "Solver | None" = None) -> None:
+        """With a context of its own, its answers depend on nothing that was solved before. Sharing the
+        context of the solver `beside` it saves the time that z3 takes to make one.
+        """
         self.clock = clock
         self.facts: list[Expr] = []
-        # A context of its own makes the answers independent of whatever was solved before.
-        self._context = z3.Context()
+        self._context: Any = beside._context if beside else z3.Context()
         self._z3 = z3.SolverFor("QF_FD", ctx=self._context)
         self._z3.set(ctrl_c=False)
         self._script = Script()
@@ -148,6 +152,28 @@ class Solver:
                 granted.append(wish)
         return solution, granted
 
+    def fewest(self, needed: Sequence[Expr], flags: Sequence[Expr]) -> list[Expr] | None:
+        """Conditions that leave as few of the flags true as the needed conditions allow."""
+        found = self.prefer(needed, [x.not_(flag) for flag in flags])
+        while found:
+            solution, granted = found
+            raised = [flag for flag in flags if solution.of(flag)]
+            # Another way can be shorter only if it does without one of these.
+            if not self.solve(*needed, x.not_(x.and_(*raised))):
+                return granted
+            shorter = self.solve(*needed, x.not_(_at_least(len(raised), flags)))
+            if not shorter:
+                return granted
+            found = shorter, [x.not_(flag) for flag in flags if not shorter.of(flag)]
+        return None
+
     def _core(self) -> set[Expr]:
         blamed = {literal.get_id() for literal in self._z3.unsat_core()} if self._assumed else set()
         return {condition for condition in self._assumed if self._literals[condition].get_id() in blamed}
+
+
+def _at_least(amount: int, flags: Sequence[Expr]) -> Expr:
+    reached = [TRUE, *[FALSE] * amount]
+    for flag in flags:
+        reached[1:] = [x.or_(already, x.and_(fewer, flag)) for fewer, already in pairwise(reached)]
+    return reached[-1]
