@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 __all__ = ["InputError", "NotProved", "Rules", "load"]
 
 DEFAULT_TIMEOUT = 120.0
+REPLY_TIMEOUT = 10.0  # for each reply of another program
 
 
 class NotProved(Exception):
@@ -120,14 +121,20 @@ class Rules:
         return compare(self.core, other.core, timeout)
 
     def conform(
-        self, program: Sequence[str] | Path, *, require: Iterable[str] = (), **limits: Any
+        self,
+        program: Sequence[str] | Path,
+        *,
+        require: Iterable[str] = (),
+        timeout: float = REPLY_TIMEOUT,
+        games: int = 20,
+        seed: int = 0,
     ) -> "Conformance":
         """`program` is an adapter's command line, or the path of its recorded answers."""
         from yoromeki.conformance import conform
 
-        return conform(self.core, program, require=require, **limits)
+        return conform(self.core, program, require=require, timeout=timeout, games=games, seed=seed)
 
-    def identify(self, program: Sequence[str], **limits: Any) -> "Identification":
+    def identify(self, program: Sequence[str], *, timeout: float = REPLY_TIMEOUT) -> "Identification":
         from yoromeki.conformance import identify
 
-        return identify(self.loaded, self.choice, program, **limits)
+        return identify(self.loaded, self.choice, program, timeout=timeout)

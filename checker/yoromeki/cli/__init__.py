@@ -1,5 +1,6 @@
 """The command line: arguments in, a call to the API, text out."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -78,6 +79,8 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    # Expressions are many and long-lived, so looking for cycles among them only costs time.
+    gc.set_threshold(100_000)
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()

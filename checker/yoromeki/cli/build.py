@@ -1,5 +1,6 @@
 """`build`, and the commands that write one of its files."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
@@ -9,7 +10,7 @@ import click
 from yoromeki.api import Rules
 from yoromeki.cli import console
 from yoromeki.cli.arguments import command, timeout_option, with_rules
-from yoromeki.files import write_all
+from yoromeki.files import MARK, write_all
 from yoromeki.messages import Text
 from yoromeki.play.page import Line
 
@@ -33,7 +34,9 @@ def write(texts: Mapping[Path, str]) -> None:
 def build_command(rules: Rules, output: str, timeout: float) -> None:
     prove(rules, timeout)
     console.show([*rules.proof().lines(), Line()])
-    write({Path(output) / name: text for name, text in rules.artifacts(console.language).items()})
+    texts = {Path(output) / name: text for name, text in rules.artifacts(console.language).items()}
+    # A file without the mark is there to be filled in, and is its author's from then on.
+    write({path: text for path, text in texts.items() if MARK in text or not os.path.lexists(path)})
 
 
 @command("engine")

@@ -75,6 +75,10 @@ class Ask:
         """For a trouble that is no conflict between two rules: who may have a part in it, and when."""
         return self.blamed
 
+    def has_a_stake(self, say: Say) -> Expr:
+        """What it takes for the rule to be one side of a clash."""
+        return say.stands
+
     def clash(self, one: Say, other: Say) -> Expr:
         """Both stand, and they disagree."""
         return x.and_(one.stands, other.stands, self.disagree(one, other))
@@ -159,12 +163,14 @@ class LegalAsk(Ask):
             (say.rule, self.somewhere(say.standing[1])) for say in self.says if not say.rule.claim.if_possible
         ]
 
+    def has_a_stake(self, say: Say) -> Expr:
+        return self.somewhere(say.standing[1]) if say.rule.claim.if_possible else say.stands
+
     def clash(self, one: Say, other: Say) -> Expr:
         soft = {one.rule.claim.if_possible, other.rule.claim.if_possible}
         if soft == {True}:
             unordered = x.not_(self.ordered(one.rule.key, other.rule.key))
-            narrowing = (self.somewhere(say.standing[1]) for say in (one, other))
-            return x.and_(self.emptied, unordered, *narrowing)
+            return x.and_(self.emptied, unordered, self.has_a_stake(one), self.has_a_stake(other))
         return holds_any(_opposed(one.standing, other.standing)) if soft == {False} else FALSE
 
     def hides(self, one: Say, other: Say, lower: Say) -> Expr:

@@ -189,11 +189,19 @@ def points_of(lowerer: "Lowerer", side: Side, scope: Scope) -> Expr:
     sides = [
         rules.read(GAME_QUESTIONS["side"], scope._replace(player=x.number(seat)))[0] for seat in state.seats
     ]
-    shares = [
-        x.if_(x.is_(one, side), taken, ZERO) for one, taken in zip(sides, state.points_taken, strict=True)
-    ]
+    shares = list(zip(sides, state.points_taken, strict=True))
     if state.shape.kitty_size.high:
         with lowerer.demands.when(x.less(ZERO, state.discarded_points)):
-            goes_to = rules.read(GAME_QUESTIONS["discards_count_for"], scope)[0]
-        shares.append(x.if_(x.is_(goes_to, side), state.discarded_points, ZERO))
-    return x.minimum(x.total(shares), state.shape.all_points)
+            shares.append(
+                (rules.read(GAME_QUESTIONS["discards_count_for"], scope)[0], state.discarded_points)
+            )
+
+    def counted_for(wanted: int) -> Expr:
+        amounts = (x.if_(x.is_(whose, wanted), amount, ZERO) for whose, amount in shares)
+        return x.minimum(x.total(amounts), state.shape.all_points)
+
+    if side is Side.NAPOLEON_SIDE:
+        return counted_for(side)
+    # The allies have the rest. A solver cannot see that two sums of the same terms add up to the whole.
+    others = x.add(counted_for(Side.NAPOLEON_SIDE), counted_for(NOBODY))
+    return x.maximum(x.subtract(x.subtract(state.shape.all_points, state.points_left), others), ZERO)

@@ -6,6 +6,7 @@ built, and `and`, `or` and `if` may be evaluated lazily or not: no operator can 
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
+from itertools import pairwise
 from typing import Literal
 from weakref import WeakValueDictionary
 
@@ -241,6 +242,14 @@ def maximum(left: Expr, right: Expr) -> Expr:
 
 def total(terms: Iterable[Expr]) -> Expr:
     return reduce(add, terms, ZERO)
+
+
+def at_least(amount: int, conditions: Iterable[Expr]) -> Expr:
+    """That many of them hold. Counted in unary, which a solver follows far better than a sum."""
+    reached = [TRUE, *[FALSE] * amount]
+    for condition in conditions:
+        reached[1:] = [or_(already, and_(fewer, condition)) for fewer, already in pairwise(reached)]
+    return reached[-1]
 
 
 def one_if(condition: Expr) -> Expr:

@@ -1,13 +1,13 @@
 """What is true whenever a real game stands at a step. Proofs assume these and nothing else.
 
-A fact that fails in some real game would make a false `proved`, so none is guessed. Each is either kept
-by the flow whatever the rules say, or states that a past move was legal when it was made.
+A fact that fails in some real game would make a false `proved`, so none is taken on trust. Each is kept
+by the flow whatever the rules say, or states that a past move was legal, or was proved by induction.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from yoromeki import limits
-from yoromeki.cards import NO_SUIT
+from yoromeki.cards import JOKERS, NO_SUIT, SUIT_CARDS
 from yoromeki.core import expr as x
 from yoromeki.core.expr import EMPTY, FALSE, ONE, TRUE, ZERO, Expr, Substitution
 from yoromeki.core.program import Core
@@ -23,6 +23,20 @@ def _disjoint(sets: list[Expr]) -> Iterator[Expr]:
         so_far = x.union(so_far, one)
 
 
+def _by_suit(held: Expr) -> list[Expr]:
+    return [x.count(x.intersection(held, x.card_set(group))) for group in (*SUIT_CARDS, JOKERS)]
+
+
+def _size(held: Expr) -> Expr:
+    return x.total(_by_suit(held))
+
+
+def _shared_out(whole: Expr, parts: list[Expr]) -> Iterator[Expr]:
+    """No suit loses or gains a card. A solver cannot count its way to that from where each card is."""
+    for wanted, *shares in zip(*map(_by_suit, (whole, *parts)), strict=True):
+        yield x.equal(wanted, x.total(shares))
+
+
 def _one_of_two_stays(guard: Expr, card: Expr) -> Iterator[Expr]:
     """True of any set, but a solver would find it out anew for each pair of cards."""
     for term in x.walk([guard]):
@@ -33,8 +47,9 @@ def _one_of_two_stays(guard: Expr, card: Expr) -> Iterator[Expr]:
 class Facts:
     """Layers, each dearer for a solver than the last: basic, recent, history, sizes. Any subset is sound."""
 
-    def __init__(self, core: Core, at: At) -> None:
-        self._core, self._at, self._state = core, at, core.state
+    def __init__(self, core: Core, at: At, proved: Sequence[Expr] = ()) -> None:
+        """`proved` holds whenever the auction is reviewed, and does not speak of whose turn it is."""
+        self._core, self._at, self._state, self._proved = core, at, core.state, proved
         self._time = Timeline(core, at)
         self._is_past = self._time.is_past
         self._in_trick = at in (At.PLAY, At.TRICK)
@@ -75,7 +90,7 @@ class Facts:
         if self._is_past(At.OPEN):
             facts += [*self._seats(), *self._this_trick(), *self._played_legally(range(1))]
         if self._at in (At.BETWEEN, At.RESULT):
-            facts += [*self._counters(), *self._declarations(), *_disjoint(self._opening_hands)]
+            facts += [*self.counters(), *self._declarations(), *_disjoint(self._opening_hands)]
         return facts
 
     def history(self) -> list[Expr]:
@@ -88,7 +103,7 @@ class Facts:
             facts.append(x.equal(self._napoleon_dealt, x.select(s.napoleon, s.dealt, EMPTY)))
             facts += [*self._call(), *self._exchange()]
         if self._is_past(At.OPEN):
-            facts += [*self._cards_in_play(), *self._counters(), *self._declarations()]
+            facts += [*self._cards_in_play(), *self.counters(), *self._declarations()]
             facts += self._played_legally(s.seats)
         elif self._is_past(At.TAKE_KITTY):
             facts += map(x.equal, s.hands, self._opening_hands)
@@ -97,17 +112,28 @@ class Facts:
     def own_hand_size(self) -> list[Expr]:
         """The one size that most positions turn on."""
         s, size = self._state, x.number(self._state.shape.hand_size)
-        held = {At.BID: size, At.DISCARD: x.add(size, s.to_discard), At.PLAY: self._size_at_the_lead}
-        return [x.equal(x.count(self._hand_on_turn), held[self._at])] if self._at in held else []
+        held = {
+            At.BID: size,
+            At.CALL: size,
+            At.DISCARD: x.add(size, s.to_discard),
+            At.PLAY: self._size_at_the_lead,
+        }
+        return [x.equal(_size(self._hand_on_turn), held[self._at])] if self._at in held else []
 
     def sizes(self) -> list[Expr]:
         s, points = self._state, self._state.shape.point_cards
-        facts = [x.is_(x.count(dealt), s.shape.hand_size) for dealt in s.dealt]
+        facts = [x.is_(_size(dealt), s.shape.hand_size) for dealt in s.dealt]
+        facts += _shared_out(s.shape.deck, [*s.dealt, s.kitty])
+        facts.append(x.equal(_size(s.kitty), s.shape.kitty_size))
         if self._is_past(At.CONTRACT) and Phase.EXCHANGE not in s.shape.phases:
             facts.append(x.equal(s.discarded_points, x.count(x.intersection(s.kitty, points))))
         if self._is_past(At.OPEN):
             at_the_lead = self._before_card(0)
-            facts += [x.equal(x.count(at_the_lead[hand]), self._size_at_the_lead) for hand in s.hands]
+            facts += [x.equal(_size(at_the_lead[hand]), self._size_at_the_lead) for hand in s.hands]
+            facts += _shared_out(s.shape.deck, [*map(at_the_lead.__getitem__, s.hands), s.played, s.discards])
+            finished = x.subtract(s.trick_number, ONE)
+            facts.append(x.equal(_size(s.played), x.multiply(finished, x.number(s.shape.players))))
+            facts.append(x.equal(_size(s.discards), s.shape.kitty_size))
             facts.append(x.equal(x.total(s.points_taken), x.count(x.intersection(s.played, points))))
         return facts
 
@@ -152,7 +178,7 @@ class Facts:
             facts += [x.not_(x.and_(*pair)) for pair in zip(s.passed, s.volunteered, strict=True)]
             facts += [x.equal(x.total(map(x.one_if, s.volunteered)), s.bids_made), x.equal(passers, s.passes)]
             facts += [x.or_(no_bid, x.select(s.napoleon, s.volunteered, FALSE)), no_contract]
-        return map(now.apply, facts)
+        return map(now.apply, (*facts, *self._proved))
 
     def _tallies(self, kind: str) -> list[Expr]:
         return [counter for (node, _), counter in self._core.lowerer.tallies.items() if node.op == kind]
@@ -254,7 +280,7 @@ class Facts:
             yield x.within(card, x.select(seat, opening, EMPTY))
             yield x.implies(x.some(card), x.equal(self._played_from[place], held))
 
-    def _counters(self) -> Iterator[Expr]:
+    def counters(self) -> Iterator[Expr]:
         s = self._state
         finished = x.subtract(s.trick_number, ONE)
         gone = x.total([*s.points_taken, s.discarded_points])
@@ -264,6 +290,8 @@ class Facts:
             yield x.equal(x.is_(taker, NOBODY), x.at_most(finished, x.number(trick)))
         for seat, taken in enumerate(s.points_taken):
             yield x.or_(x.is_(taken, 0), *(x.is_(taker, seat) for taker in s.takers))
+        if self._in_trick:
+            yield x.at_most(x.total(s.points_taken), x.multiply(finished, x.number(s.shape.players)))
         yield from (x.at_most(counter, finished) for counter in self._tallies("count_tricks"))
 
     def _before_card(self, place: int) -> dict[Expr, Expr]:

@@ -76,6 +76,13 @@ class Setup:
                 found.append(x.implies(self.on(one.option), x.is_(self.variables[key], one.value)))
         return found
 
+    @property
+    def open_options(self) -> list[Expr]:
+        return [variable for key, variable in self.variables.items() if key.kind == "option"]
+
+    def fewer_options_than(self, amount: int) -> Expr:
+        return x.not_(x.at_least(amount - len(self.choice.options), self.open_options))
+
     def combinations(self) -> int:
         return _count(self.constraints, list(self.variables.values()), {})
 

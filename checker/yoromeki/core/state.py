@@ -130,6 +130,10 @@ class State:
     def trick(self) -> Expr:
         return x.union(*self.table)
 
+    @property
+    def auction_counters(self) -> list[Expr]:
+        return [self.bids_made, self.passes, self.passes_in_a_row, *self.passed]
+
     def after(self, seat: Expr, steps: int = 1) -> Expr:
         """That many seats up."""
         players = self.shape.players

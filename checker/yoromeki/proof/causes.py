@@ -1,6 +1,6 @@
 """Splits each way in which a step could go wrong into causes, and finds a game or a proof for each."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from yoromeki.core import expr as x
@@ -8,7 +8,7 @@ from yoromeki.core.asks import Ask, Say
 from yoromeki.core.expr import FALSE, TRUE, Expr
 from yoromeki.core.state import At
 from yoromeki.core.steps import Step
-from yoromeki.model.definitions import Definition, Key
+from yoromeki.model.definitions import Definition, Key, Rule
 from yoromeki.model.order import rules_above
 from yoromeki.play.troubles import Cause
 from yoromeki.proof.explorer import Explorer, NoGame, Sought
@@ -25,6 +25,55 @@ class Suspect(NamedTuple):
     sought: Sought[Finding]
 
 
+class _Asking(NamedTuple):
+    ask: Ask
+    due: Expr  # it is asked, and no earlier question of the step is in trouble
+    says: dict[Rule, Say]
+
+
+class _Topic(NamedTuple):
+    """One question at one step. It may be asked there more than once, as of each seat."""
+
+    explorer: Explorer
+    at: At
+    question: Key
+    askings: list[_Asking]
+
+    def sketch(self, *conditions: Expr) -> bool:
+        return bool(self.explorer.sketch(self.at, *conditions))
+
+    def trouble(self, kind: str) -> Expr:
+        return x.or_(*(x.and_(one.due, one.ask.troubles.get(kind, FALSE)) for one in self.askings))
+
+    def where(self, holds: Callable[..., Expr], *rules: Rule) -> Expr:
+        """At some asking that these rules have a say in. `holds` is given the asking and their says."""
+        return x.or_(
+            *(
+                x.and_(one.due, holds(one, *(one.says[rule] for rule in rules)))
+                for one in self.askings
+                if all(rule in one.says for rule in rules)
+            )
+        )
+
+    def clash(self, one: Rule, other: Rule) -> Expr:
+        return self.where(lambda asking, *says: asking.ask.clash(*says), one, other)
+
+
+def _topics(explorer: Explorer, step: Step) -> list[_Topic]:
+    topics: dict[object, _Topic] = {}
+    calm_so_far = TRUE
+    for check in step.checks:
+        ask = check.ask
+        # Each pair of rival replacements is a topic of its own.
+        identity = ask.question if ask.answer else ask
+        topic = topics.setdefault(identity, _Topic(explorer, step.at, ask.question, []))
+        topic.askings.append(
+            _Asking(ask, x.and_(calm_so_far, check.when), {say.rule: say for say in ask.says})
+        )
+        calm_so_far = x.and_(calm_so_far, x.not_(check.trouble))
+    return list(topics.values())
+
+
 class Inquiry:
     """Every position in trouble ends up under a finding, a refuted suspect, or one of `unsettled`."""
 
@@ -37,29 +86,30 @@ class Inquiry:
     def examine(self, explorer: Explorer, step: Step) -> None:
         if not explorer.sketch(step.at, x.not_(step.calm)):
             return
-        calm_so_far = TRUE
-        for check in step.checks:
-            for kind, shows in check.ask.troubles.items():
-                trouble = x.and_(calm_so_far, check.when, shows)
-                if not explorer.sketch(step.at, trouble):
+        for topic in _topics(explorer, step):
+            for kind in topic.askings[0].ask.troubles:
+                if not topic.sketch(topic.trouble(kind)):
                     continue
-                if kind == "conflict" and check.ask.says:
-                    self._conflicts(explorer, step.at, check.ask, x.and_(calm_so_far, check.when))
+                if kind == "conflict" and any(one.says for one in topic.askings):
+                    self._conflicts(topic)
                 else:
-                    self._by_culprits(explorer, step.at, check.ask, kind, trouble)
-            calm_so_far = x.and_(calm_so_far, x.not_(check.trouble))
+                    self._by_culprits(topic, kind)
 
-    def _pursue(
-        self, explorer: Explorer, at: At, cause: Cause, culprits: tuple[Definition, ...], condition: Expr
-    ) -> None:
-        if self.is_reported(cause):
-            return
-        sought = Sought(at, condition, lambda game, _: self._referee.confirm(game, cause))
-        result = explorer.find_quickly(sought)
-        if result is NoGame.UNKNOWN:
-            self.unsettled.append(Suspect(explorer, cause, culprits, sought))
-        elif result is not NoGame.IMPOSSIBLE:
-            self.report(result)
+    def _pursue(self, topic: _Topic, kind: str, culprits: tuple[Definition, ...], condition: Expr) -> None:
+        explorer, cause = topic.explorer, Cause.of(kind, topic.question, culprits)
+        sought = Sought(topic.at, condition, lambda game, _: self._referee.confirm(game, cause))
+        if known := self.findings.get(cause):
+            fewer = explorer.core.setup.fewer_options_than(len(known.core.choice.options))
+            if topic.sketch(condition, fewer):
+                plainer = explorer.find_quickly(sought._replace(condition=x.and_(condition, fewer)))
+                if isinstance(plainer, Finding) and plainer.trouble and plainer.trouble.cause == cause:
+                    self.findings[cause] = plainer
+        elif not self.is_reported(cause):
+            result = explorer.find_quickly(sought)
+            if result is NoGame.UNKNOWN:
+                self.unsettled.append(Suspect(explorer, cause, culprits, sought))
+            elif result is not NoGame.IMPOSSIBLE:
+                self.report(result)
 
     def is_reported(self, cause: Cause) -> bool:
         return cause in self.findings or (
@@ -71,68 +121,72 @@ class Inquiry:
         if not self.is_reported(finding.trouble.cause):
             self.findings[finding.trouble.cause] = finding
 
-    def _by_culprits(self, explorer: Explorer, at: At, ask: Ask, kind: str, trouble: Expr) -> None:
+    def _by_culprits(self, topic: _Topic, kind: str) -> None:
         """One cause for each least set of culprits. It stands for all positions that have at least those."""
         present: dict[Definition, Expr] = {}
-        for culprit, when in ask.culprits(kind):
-            present[culprit] = x.or_(present.get(culprit, FALSE), when)
         # A bid that cannot be won is one cause, whichever rule makes it lose.
-        present = {} if kind == "unwinnable" else present
+        for ask, due, _ in topic.askings if kind != "unwinnable" else ():
+            for culprit, when in ask.culprits(kind):
+                present[culprit] = x.or_(present.get(culprit, FALSE), x.and_(due, ask.troubles[kind], when))
+        trouble = topic.trouble(kind)
         remaining = [trouble]
-        while explorer.sketch(at, *remaining):
-            position = explorer.plainest_sketch(at, remaining, [x.not_(when) for when in present.values()])
-            assert position
+        absent = [x.not_(when) for when in present.values()]
+        while position := topic.explorer.plainest_sketch(topic.at, remaining, absent):
             culprits = tuple(culprit for culprit, when in present.items() if position.of(when))
             culprits = culprits[:1] if kind == "tie" else culprits
             together = x.and_(*(present[culprit] for culprit in culprits))
-            self._pursue(
-                explorer, at, Cause.of(kind, ask.question, culprits), culprits, x.and_(trouble, together)
-            )
+            self._pursue(topic, kind, culprits, x.and_(trouble, together))
             remaining.append(x.not_(together))
 
-    def _conflicts(self, explorer: Explorer, at: At, ask: Ask, due: Expr) -> None:
-        def cause(one: Say, other: Say) -> Cause:
-            return Cause.of("conflict", ask.question, (one.rule, other.rule))
-
-        pairs = list(self._clashing(explorer, at, ask, due))
+    def _conflicts(self, topic: _Topic) -> None:
+        pairs = list(_clashing(topic))
         # From the bottom up, since a pair is left out only for the sake of one below it.
-        pairs.sort(key=lambda pair: -sum(len(self._above[say.rule.key]) for say in pair))
-        for one, other in pairs:
-            clash = x.and_(due, ask.clash(one, other))
-            hidden = [
-                ask.hides(first, second, lower)
-                for first, second in ((one, other), (other, one))
-                for lower in ask.says
-                if second.rule.key in self._above[lower.rule.key] and cause(first, lower) in self.findings
-            ]
-            if cause(one, other) in self.findings:
-                continue
-            if hidden and not explorer.sketch(at, clash, x.not_(x.or_(*hidden))):
-                self.left_out.add((one.rule.key, other.rule.key))
+        pairs.sort(key=lambda pair: -sum(len(self._above[rule.key]) for rule in pair))
+        for pair in pairs:
+            clash, unhidden = topic.clash(*pair), topic.where(self._unhidden, *pair)
+            if self._has_conflict(topic.question, *pair) or unhidden is clash or topic.sketch(unhidden):
+                self._pursue(topic, "conflict", pair, clash)
             else:
-                self._pursue(explorer, at, cause(one, other), (one.rule, other.rule), clash)
-        if any(cause(*pair) in self.findings for pair in pairs):
-            return
-        # Nothing should be left. If something is, it must not pass for proved.
-        rest = x.and_(due, ask.troubles["conflict"], x.not_(x.or_(*(ask.clash(*pair) for pair in pairs))))
-        if explorer.sketch(at, rest):
-            self._pursue(explorer, at, Cause.of("conflict", ask.question, ()), (), rest)
+                self.left_out.add((pair[0].key, pair[1].key))
+        if not any(self._has_conflict(topic.question, *pair) for pair in pairs):
+            # Nothing should be left. If something is, it must not pass for proved.
+            rest = x.and_(topic.trouble("conflict"), x.not_(x.or_(*(topic.clash(*pair) for pair in pairs))))
+            if topic.sketch(rest):
+                self._pursue(topic, "conflict", (), rest)
 
-    def _clashing(self, explorer: Explorer, at: At, ask: Ask, due: Expr) -> Iterator[tuple[Say, Say]]:
-        """Asks once for each rule whether any other stands with it, and only then which, and how."""
-        always_above = rules_above(explorer.core.model, explorer.core.choice.options)
-        says = [say for say in ask.says if say.stands is not FALSE]
-        for index, one in enumerate(says):
-            others = [
-                other for other in says[index + 1 :] if not _displace_one_another(one, other, always_above)
-            ]
-            while position := explorer.sketch(at, due, one.stands, x.or_(*(other.stands for other in others))):
-                for other in [other for other in others if position.of(other.stands)]:
-                    others.remove(other)
-                    clash = ask.clash(one, other)
-                    if position.of(clash) or explorer.sketch(at, due, clash):
-                        yield one, other
+    def _has_conflict(self, question: Key, one: Rule, other: Rule) -> bool:
+        return Cause.of("conflict", question, (one, other)) in self.findings
+
+    def _unhidden(self, asking: _Asking, one: Say, other: Say) -> Expr:
+        """They clash, and no reported conflict with a lower rule is there to stand for it."""
+        ask = asking.ask
+        hidden = [
+            ask.hides(first, second, lower)
+            for first, second in ((one, other), (other, one))
+            for lower in ask.says
+            if second.rule.key in self._above[lower.rule.key]
+            and self._has_conflict(ask.question, first.rule, lower.rule)
+        ]
+        return x.and_(ask.clash(one, other), x.not_(x.or_(*hidden)))
 
 
-def _displace_one_another(one: Say, other: Say, above: dict[Key, frozenset[Key]]) -> bool:
-    return one.rule.key in above[other.rule.key] or other.rule.key in above[one.rule.key]
+def _clashing(topic: _Topic) -> Iterator[tuple[Rule, Rule]]:
+    """Asks once for each rule whether any other stands with it, and only then which, and how."""
+    core = topic.explorer.core
+    above = rules_above(core.model, core.choice.options)
+    rules = list(dict.fromkeys(rule for one in topic.askings for rule in one.says))
+
+    def both_stand(asking: _Asking, *says: Say) -> Expr:
+        return x.and_(*map(asking.ask.has_a_stake, says))
+
+    for index, one in enumerate(rules):
+        others = {
+            other: topic.where(both_stand, one, other)
+            for other in rules[index + 1 :]
+            if one.key not in above[other.key] and other.key not in above[one.key]
+        }
+        while position := topic.explorer.sketch(topic.at, x.or_(*others.values())):
+            for other in [other for other, together in others.items() if position.of(together)]:
+                del others[other]
+                if position.of(clash := topic.clash(one, other)) or topic.sketch(clash):
+                    yield one, other

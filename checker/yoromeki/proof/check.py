@@ -41,6 +41,8 @@ def check(whole: Core, seconds: float, progress: Callable[[float], None]) -> Rep
     referee = Referee(loaded)
     inquiry = Inquiry(referee, rules_above(loaded.model))
     work = [(explorer, step) for explorer in explorers for step in explorer.core.steps.values()]
+    # What is asked between tricks is mostly asked at the end too, where it takes fewer rules to get there.
+    work.sort(key=lambda pair: pair[1].at is At.BETWEEN)
     for index, (explorer, step) in enumerate(work):
         progress(index / len(work))
         try:

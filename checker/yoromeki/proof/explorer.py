@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from functools import cached_property
+from itertools import islice
 from random import Random
 from typing import Generic, NamedTuple, TypeVar
 
@@ -21,11 +22,13 @@ from yoromeki.play.game import Game, Table
 from yoromeki.play.troubles import each_move
 from yoromeki.proof import plainness
 from yoromeki.proof.guide import Guide
-from yoromeki.proof.plan import Plan, plan_for
+from yoromeki.proof.invariants import auction_invariants
+from yoromeki.proof.plan import Plan, places_read, plan_for
 from yoromeki.proof.solver import Clock, Solution, Solver
 from yoromeki.proof.unroll import Frame, frames
 
 T = TypeVar("T")
+_CHOICES = 2
 _POSITIONS = 4
 _ATTEMPTS = 8
 _WHOLE_DEALS = 3
@@ -76,9 +79,16 @@ class Explorer:
     def table(self) -> Table:
         return Table(self.core, lambda check: False)
 
+    @cached_property
+    def _invariants(self) -> list[Expr]:
+        invariants, solver, denial = auction_invariants(self.core, self.clock)
+        self._refuted(At.BID, solver, denial)
+        return invariants
+
     def _solver(self, at: At, *, history: bool, sizes: bool = False) -> Solver:
         if (at, sizes) not in self._solvers:
-            facts, beside = Facts(self.core, at), next(iter(self._solvers.values()), None)
+            facts = Facts(self.core, at, self._invariants if sizes else ())
+            beside = next(iter(self._solvers.values()), None)
             basic = [*self.core.setup.constraints, *facts.basic()]
             dear = [*basic, *facts.history(), *facts.sizes(), *self._also(at)] if sizes else []
             self._solvers[at, sizes] = Solver(dear, self.clock, beside)
@@ -117,42 +127,67 @@ class Explorer:
         return solution
 
     def plainest_sketch(self, at: At, conditions: Sequence[Expr], wishes: Sequence[Expr]) -> Solution | None:
-        found = self._solver(at, history=True).prefer(conditions, wishes)
-        return found[0] if found else None
+        """As `sketch`, with as many of the wishes as fit."""
+        solver = self._solver(at, history=True)
+        if found := solver.prefer(conditions, wishes):
+            return found[0]
+        self._refuted(at, solver, *conditions)
+        return None
 
     def find(self, sought: Sought[T]) -> T | NoGame:
         result = self.find_quickly(sought)
         return self.find_slowly(sought) if result is NoGame.UNKNOWN else result
 
     def find_quickly(self, sought: Sought[T]) -> T | NoGame:
-        """Guided play towards the plainest sketches, trick by trick."""
+        """Guided play towards the plainest sketches."""
         at, solver = sought.at, self._solver(sought.at, history=True)
-        needed = [sought.condition, *Facts(self.core, at).own_hand_size()]
+        needed = [sought.condition, self._facts_for(at, sought.condition)]
+        # A trick can be staged at many points of a game. Anything else gets its attempts in one go.
+        attempts = _ATTEMPTS if at in (At.PLAY, At.TRICK) else _POSITIONS * _ATTEMPTS
         sketched = False
-        for _, position in zip(range(_POSITIONS), self._sketches(solver, sought, needed), strict=False):
+        for choice in islice(self._choices(solver, needed), _CHOICES):
             sketched = True
-            plan = plan_for(self.core, at, sought.condition, position, whole_deal=False)
-            if (result := self._play(sought, plan, _ATTEMPTS)) is not None:
-                return result
-        if sketched or solver.solve(*needed):
+            for position in islice(self._sketches(solver, sought, [*needed, *choice]), _POSITIONS):
+                plan = plan_for(self.core, at, sought.condition, position, whole_deal=False)
+                if (result := self._play(sought, plan, attempts)) is not None:
+                    return result
+        if sketched:
             return NoGame.UNKNOWN
         self._refuted(at, solver, *needed)
         return NoGame.IMPOSSIBLE
 
+    def _facts_for(self, at: At, condition: Expr) -> Expr:
+        """Dearer facts about what the condition reads. Without them a sketch would lead nowhere."""
+        facts, state, read = Facts(self.core, at), self.core.state, set(x.variables(condition))
+        wanted = facts.own_hand_size()
+        if places_read(state, condition):
+            wanted += facts.history()
+        if at > At.OPEN and read & {*state.points_taken, *state.takers, *self.core.lowerer.tallies.values()}:
+            wanted += facts.counters()
+        if read & {*state.auction_counters, *self.core.lowerer.tallies.values()}:
+            wanted += Facts(self.core, at, self._invariants).recent()
+        return x.and_(*wanted)
+
+    def _choices(self, solver: Solver, needed: list[Expr]) -> Iterator[list[Expr]]:
+        """Values for the open options and settings, the fewest options first. None only if none will do."""
+        setup, tried = self.core.setup, list[Expr]()
+        while (options := solver.fewest([*needed, *tried], setup.open_options)) is not None:
+            settings = [one for one in setup.variables.values() if one.kind == "int"]
+            usual = settings and solver.prefer(
+                [*needed, *tried, *options], plainness.usual_settings(self.core)
+            )
+            choice = [*options, *(x.is_(one, usual[0].of(one)) for one in settings if usual)]
+            yield choice
+            # More options that the condition does not need would change nothing.
+            tried.append(x.not_(x.and_(*(one for one in choice if one.op != "not"))))
+
     def _sketches(self, solver: Solver, sought: Sought[T], needed: list[Expr]) -> Iterator[Solution]:
+        """The plainest one for each trick."""
         state, at = self.core.state, sought.at
-        if self.core.setup.variables:
-            flags = [one for one in self.core.setup.variables.values() if one.kind == "bool"]
-            fewest = solver.fewest(needed, flags)
-            usual = fewest is not None and solver.prefer([*needed, *fewest], plainness.usual_settings(self.core))
-            if not usual:
-                return
-            # With the options pinned, z3 has a much smaller question in each of the calls that follow.
-            needed = [*needed, *(x.is_(one, usual[0].of(one)) for one in self.core.setup.variables.values())]
         wishes = [*sought.wishes, *plainness.ordinary_game(self.core, at)]
-        tricks = range(1, state.trick_number.high + 1) if at > At.OPEN else [1]
-        for trick in tricks:
-            if found := solver.prefer([*needed, x.is_(state.trick_number, trick)], wishes):
+        for trick in range(1, state.trick_number.high + 1) if at > At.OPEN else [1]:
+            here = [*needed, x.is_(state.trick_number, trick)]
+            if solver.attempt(*here) and (found := solver.prefer(here, wishes)):
                 yield found[0]
 
     def find_slowly(self, sought: Sought[T]) -> T | NoGame:
@@ -160,9 +195,11 @@ class Explorer:
         at, solver = sought.at, self._solver(sought.at, history=True, sizes=True)
         needed = [sought.condition]
         for _ in range(_WHOLE_DEALS):
-            position = next(self._sketches(solver, sought, needed), None)
-            if not position:
+            choice = next(self._choices(solver, needed), None)
+            if choice is None:
                 break
+            position = next(self._sketches(solver, sought, [*needed, *choice]), None) or solver.solve(*needed)
+            assert position
             plan = plan_for(self.core, at, sought.condition, position, whole_deal=True)
             if (result := self._play(sought, plan, _ATTEMPTS if at > At.OPEN else 8 * _ATTEMPTS)) is not None:
                 return result

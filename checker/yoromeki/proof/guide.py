@@ -8,12 +8,14 @@ from yoromeki import cards
 from yoromeki.cards import NO_SUIT, each_card
 from yoromeki.core.expr import Expr
 from yoromeki.core.state import At
+from yoromeki.model.vocabulary import NOBODY
 from yoromeki.play.game import Game, Table
+from yoromeki.proof.bidding import Auctioneer
 from yoromeki.proof.plan import Plan
 
 Move = dict[Expr, int]
-_TRIES_FOR_A_TRICK = 12
-_LONGEST_AUCTION = 80
+_TRIES_AS_DEALT = 6
+_TRIES_FOR_A_TRICK = 40
 
 
 class Guide:
@@ -22,20 +24,20 @@ class Guide:
     def __init__(self, table: Table, plan: Plan, on_arrival: Callable[[Game], None], rng: Random) -> None:
         self._table, self._plan, self._on_arrival, self._rng = table, plan, on_arrival, rng
         self._state = table.core.state
-        self._pinned = list(plan.pinned)
-        self._unwanted = [0] * len(
-            plan.pinned
-        )  # for each seat: cards that would keep it from playing its part
-        self._attempts = 0
+        # For each seat: cards that would keep it from playing its part.
+        self._unwanted = list(plan.shunned)
+        self._auctioneer = Auctioneer(plan, self._state)
 
     def attempt(self) -> None:
-        self._attempts += 1
         game = Game(self._table, *self._deal(), self._plan.chosen)
         game.on_arrival = self._on_arrival
         game.run()
-        while game.at in (At.BID, At.CHOOSE, At.CALL, At.DISCARD):
+        if not (spoken := self._auctioneer.conduct(game)):
+            return
+        game = spoken
+        while game.at in (At.CHOOSE, At.CALL, At.DISCARD):
             move = next(filter(game.allows, self._opening_moves(game)), None)
-            if move is None or len(game.history) > 2 * _LONGEST_AUCTION:
+            if move is None:
                 return
             game.make(move)
         if self._plan.script:
@@ -48,7 +50,7 @@ class Guide:
 
     def _deal(self) -> tuple[list[int], int]:
         plan, size = self._plan, self._state.shape.hand_size
-        hands = list(self._pinned)
+        hands = list(plan.pinned)
         free = self._shuffled(plan.deck & ~sum(hands) & ~plan.kitty)
         # The choosiest seats draw first, a card at a time.
         for choosy in (True, False):
@@ -63,44 +65,23 @@ class Guide:
     def _opening_moves(self, game: Game) -> Iterator[Move]:
         """Moves to try, the most helpful first."""
         s, plan = self._state, self._plan
-        if game.at is At.BID:
-            yield from ({s.offer: count, s.offer_trump: trump} for count, trump in self._offers(game))
-        elif game.at is At.CHOOSE:
+        if game.at is At.CHOOSE:
             yield from ({s.chosen: seat} for seat in (max(plan.napoleon, 0), *s.seats))
         else:
             among = game.step.parameters[0].among
             legal = game.position.of(among) if among else 0
             if game.at is At.CALL:
-                liked = [
-                    plan.called,
-                    cards.highest(legal & ~game.values[s.hands[game.turn]] & ~game.values[s.kitty]),
-                ]
+                own = game.values[s.dealt[game.turn]] | game.values[s.kitty]
+                held = own if plan.adjutant == NOBODY else game.values[s.dealt[plan.adjutant]]
+                liked = [plan.called & held, cards.highest(legal & held)]
             else:
                 spare = ~plan.kept[game.turn]
                 due = [card for card in plan.discards if not card & game.values[s.discards]]
-                liked = [*due, spare & self._unwanted[game.turn], spare & ~plan.point_cards, spare]
+                short = game.values[s.discarded_points] < plan.discarded_points
+                fitting = plan.point_cards if short else ~plan.point_cards
+                liked = [*due, spare & self._unwanted[game.turn], spare & fitting, spare]
             for group in (*liked, legal):
                 yield from ({s.card: card} for card in self._shuffled(group & legal))
-
-    def _offers(self, game: Game) -> Iterator[tuple[int, int]]:
-        s, plan, rng = self._state, self._plan, self._rng
-        passing, wanted = (0, NO_SUIT), (plan.offer, plan.trump)
-        every = [(count, trump) for count in range(1, s.offer.high + 1) for trump in range(NO_SUIT + 1)]
-        standing = game.values[s.napoleon] == plan.napoleon and game.values[s.bid] in (plan.offer, 0)
-        is_hers = game.turn == plan.napoleon and plan.offer > 0 and not standing
-        # Every other attempt wanders, for positions that turn on how the auction went.
-        if self._attempts % 2 == 0 and (plan.auction_matters or self._attempts > 4):
-            if rng.random() < 0.3:
-                yield passing
-            lower = [offer for offer in every if offer[0] < plan.offer or not plan.offer]
-            if rng.random() < 0.6:
-                yield from sorted(lower, key=lambda offer: offer[0] + 2 * rng.random())
-        if is_hers:
-            if not plan.bid_matters:
-                yield from (offer for offer in every if offer[1] == plan.trump)
-            yield wanted
-        yield passing
-        yield from every
 
     def _plays(self, game: Game, card: int, suit: int | None) -> Iterator[Move]:
         """Ways to play the card: first with the declarations that the plan still wants."""
@@ -145,18 +126,15 @@ class Guide:
         s, plan = self._state, self._plan
         staged = plan.at in (At.PLAY, At.TRICK)
         while game.at is At.PLAY and not (staged and game.values[s.trick_number] == plan.trick):
-            tried: list[tuple[int, int, Game]] = []
-            for _ in range(_TRIES_FOR_A_TRICK):
-                if after := self._random_trick(game):
-                    tried.append((self._astray(game, after), len(tried), after))
-                    if not tried[-1][0]:
+            before, tried = self._astray(game), list[tuple[int, int, Game]]()
+            for index in range(_TRIES_FOR_A_TRICK):
+                if after := self._random_trick(game, redealing=index >= _TRIES_AS_DEALT):
+                    tried.append((self._astray(after), index, after))
+                    if tried[-1][0] <= before:
                         break
             if not tried:
                 return
-            astray, _, after = min(tried)
-            if astray and plan.shares:
-                self._strengthen(after)
-            game = after
+            game = min(tried)[2]
         for card in plan.table if staged else ():
             if game.at is not At.PLAY or not card & game.values[s.hands[game.turn]]:
                 return
@@ -164,28 +142,61 @@ class Guide:
                 self._learn_unwanted(game, card)
                 return
 
-    def _random_trick(self, before: Game) -> Game | None:
+    def _random_trick(self, before: Game, *, redealing: bool) -> Game | None:
         game = before.copy()
         for _ in self._state.seats:
-            free, unwanted = self._legal(game) & ~self._plan.kept[game.turn], self._unwanted[game.turn]
-            if not self._try_card(game, self._shuffled(free & unwanted) + self._shuffled(free & ~unwanted)):
+            drawn = self._draw(game) if redealing and self._rng.random() < 0.6 else 0
+            free = self._legal(game) & ~self._plan.kept[game.turn]
+            first = drawn | self._unwanted[game.turn] | self._plan.shed
+            if not self._try_card(game, self._shuffled(free & first) + self._shuffled(free & ~first)):
                 return None
         return game
 
-    def _astray(self, before: Game, after: Game) -> int:
-        """How far the trick just played has led away from the plan."""
-        s, plan, values = self._state, self._plan, after.values
-        distance = sum(
-            max(0, sum(values[s.points_taken[seat]] for seat in seats) - most) for seats, most in plan.shares
+    def _draw(self, game: Game) -> int:
+        """Changes the deal after the fact: the player on turn turns out to hold a card from another hand."""
+        s, plan, values, seat = self._state, self._plan, game.values, game.turn
+        loose = ~(sum(plan.pinned) | plan.kitty | values[s.called])
+        shunned = self._shunned(game)
+        other = self._rng.choice([one for one in s.seats if one != seat])
+        theirs = values[s.hands[other]] & loose & ~shunned[seat]
+        ours = values[s.hands[seat]] & loose & ~shunned[other]
+        if not theirs or not ours:
+            return 0
+        drawn = self._shuffled(theirs & _suit_of(values[s.table[0]]) or theirs)[0]
+        pair = drawn | self._shuffled(ours)[0]
+        game.assign(
+            {
+                one: values[one] ^ pair
+                for one in (*s.dealt, s.kitty, *s.hands)
+                if (values[one] & pair).bit_count() == 1
+            }
         )
-        distance -= sum(
-            max(0, sum(before.values[s.points_taken[seat]] for seat in seats) - most)
-            for seats, most in plan.shares
+        return drawn
+
+    def _shunned(self, game: Game) -> list[int]:
+        """With the suits that each seat has failed to follow. It is a guess, which the replay checks."""
+        s, shunned = self._state, list(self._unwanted)
+        for step, position in game.history:
+            if step.at is At.PLAY and not position.of(s.card) & (led := _suit_of(position.of(s.table[0]))):
+                shunned[position.of(s.turn)] |= led
+        return shunned
+
+    def _astray(self, game: Game) -> int:
+        """How far the finished tricks have led away from the plan."""
+        s, plan, values = self._state, self._plan, game.values
+        done, due = values[s.trick_number] - 1, max(plan.trick - 1, 1)
+        distance = 0
+        for counters, goal in plan.goals:
+            reached = sum(values[counter] for counter in counters)
+            distance += max(4 * (reached - goal), goal * done // due - reached, 0)
+        distance += max(0, plan.shed.bit_count() * done // due - (plan.shed & values[s.played]).bit_count())
+        distance += 5 * (game.at is not At.PLAY and done < due)
+        distance += sum(
+            5 * (values[s.takers[trick - 1]] != taker)
+            for trick, taker in plan.takers.items()
+            if 0 < trick <= done
         )
-        distance += 5 * (after.at is not At.PLAY and values[s.trick_number] < plan.trick)
-        taker = plan.takers.get(before.values[s.trick_number])
-        distance += 5 * (taker is not None and values[s.leader] != taker)
-        if plan.at in (At.PLAY, At.TRICK) and values[s.trick_number] == plan.trick:
+        if plan.at in (At.PLAY, At.TRICK) and done == due:
             distance += 5 * (values[s.backward] != plan.backward)
             distance += sum(bool(values[hand] & self._unwanted[seat]) for seat, hand in enumerate(s.hands))
         return distance
@@ -199,13 +210,6 @@ class Guide:
             if not card & self._legal(probe):
                 self._unwanted[game.turn] |= other
 
-    def _strengthen(self, after: Game) -> None:
-        """The card that took points for the wrong seats is dealt to the others next time."""
-        s, plan = self._state, self._plan
-        trick = next(taken.position for taken in reversed(after.history) if taken.step.at is At.TRICK)
-        taker = after.values[s.leader]
-        card = next(trick.of(one) for place, one in enumerate(s.table) if trick.of(s.seat_at(place)) == taker)
-        others = [seat for seats, most in plan.shares if taker not in seats and most for seat in seats]
-        roomy = [seat for seat in others if self._pinned[seat].bit_count() < s.shape.hand_size]
-        if roomy and not card & (sum(self._pinned) | plan.kitty):
-            self._pinned[self._rng.choice(roomy)] |= card
+
+def _suit_of(card: int) -> int:
+    return next((suit for suit in cards.SUIT_CARDS if suit & card), 0)

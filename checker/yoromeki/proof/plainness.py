@@ -25,8 +25,7 @@ def usual_settings(core: Core) -> list[Expr]:
 
 
 def few_options(core: Core) -> list[Expr]:
-    off = [x.not_(variable) for key, variable in core.setup.variables.items() if key.kind == "option"]
-    return off + usual_settings(core)
+    return [*map(x.not_, core.setup.open_options), *usual_settings(core)]
 
 
 def ordinary_game(core: Core, at: At) -> list[Expr]:
@@ -43,6 +42,7 @@ def ordinary_game(core: Core, at: At) -> list[Expr]:
         x.is_(s.napoleon, 0),
         x.not_(x.is_(s.adjutant, NOBODY)) if at > At.DISCARD else x.TRUE,
     ]
+    wishes.append(x.is_(s.discarded_points, 0))
     if Phase.AUCTION in s.shape.phases:
         wishes.append(x.not_(x.is_(s.trump, cards.NO_SUIT)))
     if at in (At.PLAY, At.TRICK):

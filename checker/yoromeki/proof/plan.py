@@ -1,5 +1,6 @@
 """What guided play should aim for, read from a position that z3 found."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -21,15 +22,20 @@ class Plan:
     deck: int
     point_cards: int
     pinned: list[int]  # for each seat: cards to deal to it
+    shunned: list[int]  # for each seat: cards to deal elsewhere
     kitty: int  # cards to leave there
     kept: list[int]  # for each seat: cards to hold on to until the position
+    shed: int  # cards to play before it
     napoleon: int
     offer: int  # none where the contract is forced
     trump: int
     bid_matters: bool
-    auction_matters: bool
+    auction: Expr  # what the condition asks of the auction, all else being as in the position
+    auction_goals: dict[Expr, int]
     called: int
+    adjutant: int
     discards: list[int]
+    discarded_points: int
     trick: int
     takers: dict[int, int]  # by trick
     backward: bool
@@ -37,7 +43,7 @@ class Plan:
     named_suit: int
     declared: set[tuple[Key, int]]
     declared_in_trick: set[Key]
-    shares: list[tuple[list[int], int]]  # groups of seats, and the points that each group is to take
+    goals: list[tuple[list[Expr], int]]  # groups of counters, and the sum that each is to reach
     script: Sequence[dict[Expr, int]] = ()  # every card of the game, where z3 has played it out
 
 
@@ -53,21 +59,30 @@ def plan_for(core: Core, at: At, condition: Expr, position: Position, *, whole_d
     if at in (At.BID, At.DISCARD, At.PLAY):
         kept[value(s.turn)] |= value(s.hands[value(s.turn)])
     call_matters = whole_deal or not read.isdisjoint((s.called, s.adjutant))
-    discards = (
-        [value(card) for card in Facts(core, at).discard_order if value(card)]
-        if whole_deal or at is At.DISCARD
-        else []
-    )
+    wanted, unwanted = _deciding_cards(s, condition, position)
+    for seat, hand in enumerate(s.hands):
+        kept[seat] |= wanted[hand]
+    order = [value(card) for card in Facts(core, at).discard_order]
+    discards = [
+        card for card in order if card & (-1 if whole_deal or at is At.DISCARD else wanted[s.discards])
+    ]
     if whole_deal:
         pinned, kitty = [value(dealt) for dealt in s.dealt], value(s.kitty)
     else:
-        pinned, kitty = _placed(s, position, kept, sum(discards), value(s.called) if call_matters else 0)
+        placed = [
+            kept[seat] | wanted[dealt] | wanted[s.played] & value(dealt) for seat, dealt in enumerate(s.dealt)
+        ]
+        pinned, kitty = _placed(s, position, placed, sum(discards), value(s.called) if call_matters else 0)
+        kitty |= wanted[s.kitty]
+        pinned = [cards & ~kitty for cards in pinned]
     takers = {
         trick + 1: value(taker)
         for trick, taker in enumerate(s.takers)
         if taker in read and value(taker) != NOBODY
     }
-    auction = (s.bids_made, s.passes, s.passes_in_a_row, *s.passed, *s.volunteered)
+    auction = [one for one in core.steps[At.BID].updates if one in read and one is not s.at]
+    rest = {one: x.constant(one.kind, value(one)) for one in read if one not in auction}
+    tallies = [one for (node, _), one in core.lowerer.tallies.items() if node.op == "count_tricks"]
     bidding = Phase.AUCTION in s.shape.phases
     return Plan(
         at=at,
@@ -76,15 +91,19 @@ def plan_for(core: Core, at: At, condition: Expr, position: Position, *, whole_d
         point_cards=value(s.shape.point_cards),
         pinned=pinned,
         kitty=kitty,
-        kept=kept,
+        shunned=[unwanted[dealt] | unwanted[hand] for dealt, hand in zip(s.dealt, s.hands, strict=True)],
+        kept=[cards | unwanted[s.played] for cards in kept],
+        shed=wanted[s.played],
         napoleon=value(s.napoleon),
         offer=(value(s.bid) if bidding else 1) if value(s.bids_made) else 0,
         trump=value(s.trump),
         bid_matters=whole_deal or s.bid in read,
-        auction_matters=not read.isdisjoint(auction)
-        or any(one.name.startswith("count_bids") for one in read),
+        auction=x.Substitution(rest).apply(condition),
+        auction_goals={one: value(one) for one in auction},
         called=value(s.called) if call_matters else 0,
+        adjutant=value(s.adjutant),
         discards=discards,
+        discarded_points=value(s.discarded_points),
         trick=value(s.trick_number),
         takers=takers | ({value(s.trick_number) - 1: value(s.leader)} if staged else {}),
         backward=bool(value(s.backward)),
@@ -92,8 +111,29 @@ def plan_for(core: Core, at: At, condition: Expr, position: Position, *, whole_d
         named_suit=value(s.named_suit),
         declared={(key, seat) for key, flags in s.declared.items() for seat in s.seats if value(flags[seat])},
         declared_in_trick={key for key, flag in s.declared_now.items() if value(flag)},
-        shares=_shares(s, position, whole_deal) if not read.isdisjoint(s.points_taken) else [],
+        goals=[*_shares(s, condition, position), *(([one], value(one)) for one in tallies if one in read)],
     )
+
+
+def places_read(s: State, condition: Expr) -> list[Expr]:
+    """The places of cards that the condition looks into, besides the table and the hand on turn."""
+    read = set(x.walk([condition], {x.select(s.turn, s.hands, x.EMPTY)}))
+    return [one for one in (*s.dealt, *s.hands, s.kitty, s.discards, s.played) if one in read]
+
+
+def _deciding_cards(s: State, condition: Expr, position: Position) -> tuple[Counter[Expr], Counter[Expr]]:
+    """For each place: the cards that the condition needs there, and those that it cannot have there."""
+    wanted, unwanted = Counter[Expr](), Counter[Expr]()
+    values = {one: position.of(one) for one in x.variables(condition)}
+    for place in places_read(s, condition):
+        for card in each_card(values[place]):
+            if Position(values | {place: values[place] & ~card}).of(condition):
+                values[place] &= ~card
+        wanted[place] = values[place]
+        for card in each_card(position.of(s.shape.deck) & ~position.of(place)):
+            if not Position(values | {place: values[place] | card}).of(condition):
+                unwanted[place] |= card
+    return wanted, unwanted
 
 
 def _placed(
@@ -115,12 +155,18 @@ def _placed(
     return pinned, kitty
 
 
-def _shares(s: State, position: Position, whole_deal: bool) -> list[tuple[list[int], int]]:
-    value = position.of
-    pair = [seat for seat in s.seats if seat in (value(s.napoleon), value(s.adjutant))]
-    declared = any(value(flag) for flags in s.declared.values() for flag in flags)
-    groups = [[seat] for seat in pair] if declared else [pair]
-    shares = [(seats, sum(value(s.points_taken[seat]) for seat in seats)) for seats in groups]
-    rest = [seat for seat in s.seats if seat not in pair]
-    spare = 0 if whole_deal else value(s.discarded_points)
-    return [*shares, (rest, spare + sum(value(s.points_taken[seat]) for seat in rest))]
+def _shares(s: State, condition: Expr, position: Position) -> list[tuple[list[Expr], int]]:
+    """The points that each side is to take, or each seat where the condition cares how a side shares them."""
+    values = {one: position.of(one) for one in x.variables(condition)}
+    if values.keys().isdisjoint(s.points_taken):
+        return []
+    pair = [s.points_taken[seat] for seat in s.seats if seat in map(position.of, (s.napoleon, s.adjutant))]
+    shares = []
+    for group in (pair, [one for one in s.points_taken if one not in pair]):
+        total = sum(map(position.of, group))
+        lopsided = (Position(values | dict.fromkeys(group, 0) | {one: total}) for one in group)
+        pooled = all(one.of(condition) for one in lopsided)
+        shares += (
+            [(group, total)] if pooled else [([one], position.of(one)) for one in group if one in values]
+        )
+    return shares

@@ -146,7 +146,9 @@ def _holds_any(row: str) -> str:
 
 
 def _two_of(conditions: list[str]) -> str:
-    steps = "".join(f"(let ((one (or one {next})) (two (or two (and one {next})))) " for next in conditions[1:])
+    steps = "".join(
+        f"(let ((one (or one {next})) (two (or two (and one {next})))) " for next in conditions[1:]
+    )
     return f"(let ((one {conditions[0]}) (two false)) {steps}two{')' * len(conditions)}"
 
 

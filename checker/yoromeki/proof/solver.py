@@ -3,7 +3,6 @@
 import threading
 import time
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from typing import Any
 
 import z3
@@ -13,9 +12,17 @@ from yoromeki.core.expr import FALSE, TRUE, Expr
 from yoromeki.play.evaluate import Position
 from yoromeki.proof.smt import Script, width
 
+# How hard z3 tries where only a plainer position is at stake. It counts dead ends, so no clock has a say.
+_EFFORT = 8_000
+_ANY_EFFORT = 2**32 - 1
+
 
 class OutOfTime(Exception):
     """No answer was reached. It is never taken for "no"."""
+
+
+class _TooHard(Exception):
+    """z3 gave up on a question that was not worth much."""
 
 
 class Clock:
@@ -52,6 +59,9 @@ class Solution(Position):
         return min(max(int(value.as_signed_long()), variable.low), variable.high)
 
 
+Granted = tuple[Solution, list[Expr]]  # with the wishes that it meets
+
+
 class Solver:
     def __init__(self, facts: Iterable[Expr], clock: Clock, beside: "Solver | None" = None) -> None:
         """With a context of its own, its answers depend on nothing that was solved before. Sharing the
@@ -66,6 +76,7 @@ class Solver:
         self._literals: dict[Expr, Any] = {}
         self._terms: dict[Expr, Any] = {}
         self._assumed: list[Expr] = []
+        self._effort = _ANY_EFFORT
         self.assume(facts)
 
     def assume(self, facts: Iterable[Expr]) -> None:
@@ -84,6 +95,16 @@ class Solver:
 
     def solve(self, *conditions: Expr) -> Solution | None:
         """A position in which the facts and the conditions hold, or none if there is no such thing."""
+        return self._solve(conditions, _ANY_EFFORT)
+
+    def attempt(self, *conditions: Expr) -> Solution | None:
+        """Such a position, if one is easy to find. None proves nothing."""
+        try:
+            return self._solve(conditions, _EFFORT)
+        except _TooHard:
+            return None
+
+    def _solve(self, conditions: Sequence[Expr], effort: int) -> Solution | None:
         self._assumed = [condition for condition in dict.fromkeys(conditions) if condition is not TRUE]
         if FALSE in self._assumed:
             self._assumed = []
@@ -92,11 +113,14 @@ class Solver:
         for condition in self._assumed:
             if condition not in self._literals:
                 self._literals[condition] = z3.Bool(self._script.literal(condition), self._context)
+        if effort != self._effort:
+            self._z3.set(max_conflicts=effort)
+            self._effort = effort
         verdict = self._run(self._script.take(), [self._literals[one].as_ast() for one in self._assumed])
         if verdict == z3.Z3_L_FALSE:
             return None
         if verdict != z3.Z3_L_TRUE:
-            raise OutOfTime
+            raise OutOfTime if effort == _ANY_EFFORT else _TooHard
         return Solution(self, self._z3.model())
 
     def _run(self, commands: str, assumptions: list[Any]) -> object:
@@ -134,11 +158,18 @@ class Solver:
         """An interrupted z3 may have dropped part of what it was told, so it is not asked again."""
         Solver.__init__(self, self.facts, self.clock)
 
-    def prefer(self, needed: Sequence[Expr], wishes: Sequence[Expr]) -> tuple[Solution, list[Expr]] | None:
+    def prefer(self, needed: Sequence[Expr], wishes: Sequence[Expr]) -> Granted | None:
         """A position with the needed conditions and as many wishes as fit, the earlier ones first."""
-        granted = [wish for wish in dict.fromkeys(wishes) if wish is not FALSE]
-        refused = []
-        while not (solution := self.solve(*needed, *granted)):
+        wishes = [wish for wish in dict.fromkeys(wishes) if wish is not FALSE]
+        try:
+            return self._giving_up_wishes(needed, wishes)
+        except _TooHard:
+            solution = self.solve(*needed)
+            return self._adding_wishes(needed, solution, [], wishes) if solution else None
+
+    def _giving_up_wishes(self, needed: Sequence[Expr], wishes: list[Expr]) -> Granted | None:
+        granted, refused = list(wishes), []
+        while not (solution := self._solve([*needed, *granted], _EFFORT)):
             core = self._core()
             in_the_way = [wish for wish in granted if wish in core and wish not in needed]
             if not in_the_way:
@@ -146,34 +177,30 @@ class Solver:
             granted.remove(in_the_way[-1])
             # A wish that fails with no other wish involved needs no second try.
             refused += in_the_way[-1:] if len(in_the_way) > 1 else []
-        for wish in reversed(refused):
-            if better := solution if solution.of(wish) else self.solve(*needed, *granted, wish):
-                solution = better
-                granted.append(wish)
+        return self._adding_wishes(needed, solution, granted, sorted(refused, key=wishes.index))
+
+    def _adding_wishes(
+        self, needed: Sequence[Expr], solution: Solution, granted: list[Expr], wishes: list[Expr]
+    ) -> Granted:
+        for wish in wishes:
+            if better := solution if solution.of(wish) else self.attempt(*needed, *granted, wish):
+                solution, granted = better, [*granted, wish]
         return solution, granted
 
     def fewest(self, needed: Sequence[Expr], flags: Sequence[Expr]) -> list[Expr] | None:
         """Conditions that leave as few of the flags true as the needed conditions allow."""
         found = self.prefer(needed, [x.not_(flag) for flag in flags])
-        while found:
-            solution, granted = found
+        if not found:
+            return None
+        solution: Solution | None = found[0]
+        while solution:
             raised = [flag for flag in flags if solution.of(flag)]
-            # Another way can be shorter only if it does without one of these.
-            if not self.solve(*needed, x.not_(x.and_(*raised))):
-                return granted
-            shorter = self.solve(*needed, x.not_(_at_least(len(raised), flags)))
-            if not shorter:
-                return granted
-            found = shorter, [x.not_(flag) for flag in flags if not shorter.of(flag)]
-        return None
+            # Another way can be shorter only if it does without one of these, which is quicker to ask.
+            solution = self.attempt(*needed, x.not_(x.and_(*raised))) and self.attempt(
+                *needed, x.not_(x.at_least(len(raised), flags))
+            )
+        return [flag if flag in raised else x.not_(flag) for flag in flags]
 
     def _core(self) -> set[Expr]:
         blamed = {literal.get_id() for literal in self._z3.unsat_core()} if self._assumed else set()
         return {condition for condition in self._assumed if self._literals[condition].get_id() in blamed}
-
-
-def _at_least(amount: int, flags: Sequence[Expr]) -> Expr:
-    reached = [TRUE, *[FALSE] * amount]
-    for flag in flags:
-        reached[1:] = [x.or_(already, x.and_(fewer, flag)) for fewer, already in pairwise(reached)]
-    return reached[-1]

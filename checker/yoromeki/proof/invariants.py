@@ -1,0 +1,42 @@
+"""What these rules keep true all through the auction, beyond what any rules do.
+
+Guesses are dropped until the rest survive one more turn, given that all of them held before it (Houdini).
+"""
+
+from yoromeki.core import expr as x
+from yoromeki.core.expr import FALSE, Expr, Substitution
+from yoromeki.core.facts import Facts
+from yoromeki.core.program import Core
+from yoromeki.core.state import At
+from yoromeki.model.vocabulary import Phase
+from yoromeki.play.evaluate import Position
+from yoromeki.proof.solver import Clock, Solver
+
+
+def _guesses(core: Core) -> list[Expr]:
+    s = core.state
+    tallies = [one for (node, _), one in core.lowerer.tallies.items() if node.op == "count_bids"]
+    passers = x.total(map(x.one_if, s.passed))
+    return [
+        x.equal(s.passes, passers),
+        x.not_(x.select(s.napoleon, s.passed, FALSE)),
+        x.at_most(x.add(s.bids_made, s.passes), x.number(s.shape.players)),
+        *(
+            x.at_most(counter, x.number(most))
+            for counter in (s.passes, s.passes_in_a_row, s.bids_made, *tallies)
+            for most in range(s.shape.players + 1)
+        ),
+        *(x.implies(x.less(x.ZERO, s.bids_made), x.at_most(s.passes, x.number(most))) for most in s.seats),
+    ]
+
+
+def auction_invariants(core: Core, clock: Clock) -> tuple[list[Expr], Solver, Expr]:
+    """The invariants, with the solver and the condition that it refuted to prove them."""
+    s, facts, turn = core.state, Facts(core, At.BID), core.steps[At.BID]
+    solver = Solver([*core.setup.constraints, *facts.basic(), *facts.recent(), turn.guard, turn.calm], clock)
+    at_first = Position({one: first.value for one, first in s.initial.items() if first.op == "const"})
+    after = Substitution(turn.updates)
+    kept = [guess for guess in _guesses(core) if Phase.AUCTION in s.shape.phases and at_first.of(guess)]
+    while position := solver.solve(denial := x.and_(*kept, x.not_(x.and_(*map(after.apply, kept))))):
+        kept = [guess for guess in kept if position.of(after.apply(guess))]
+    return kept, solver, denial
