@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
-from yoromeki import cards
+from yoromeki import cards, limits
 from yoromeki.cards import NO_SUIT
 from yoromeki.core import expr as x
 from yoromeki.core.asks import Terms
@@ -95,6 +95,12 @@ _OF_PLAYER = {
     "points_taken": ("points_taken", ZERO),
 }
 _LEGAL = {"legal_cards": "play", "legal_calls": "call", "legal_discards": "discard"}
+# How many times the lowering of a built-in goes round the seats, as a measure of its size.
+_ROUNDS = {
+    **dict.fromkeys(("first", "last", "after", "seat", "trick_taker", "points_left"), 2),
+    **dict.fromkeys(("holder", "points", "allies_points"), 3),
+    **dict.fromkeys(("played_by", "taker", "same_outcome"), 20),
+}
 _SELECTORS = ("highest", "lowest", "first", "last")
 
 
@@ -113,11 +119,14 @@ def lower(lowerer: "Lowerer", node: Node, scope: Scope, operands: list[Expr]) ->
     name, rules = node.op, lowerer.rules
     if name in _SELECTORS and scope.pool is not None:
         operands = [x.intersection(operands[0], scope.pool)]
+    if name == "some_jokers":
+        limits.DECK.enforce(sum(cards.SUIT_CARDS).bit_count() + operands[0].high, node.span)
     if name in _PURE:
         return _PURE[name](*operands)
     if name == "jokers":
         return x.intersection(lowerer.deck, x.card_set(cards.JOKERS))
     state, player = lowerer.state, scope.player or _NOBODY
+    lowerer.spend(node.span, _ROUNDS.get(name, 0) * state.shape.players)
     if name == "hand":
         return hand(state, scope)
     if given := scope.value_of(name):

@@ -150,11 +150,11 @@ def equal(left: Expr, right: Expr) -> Expr:
         left, right = right, left
     if left.high < right.low or right.high < left.low:
         return FALSE
+    if left.kind == "set" and not left.mask & right.mask:
+        return not_(or_(some(left), some(right)))
     if right.op == "const":
         if left.kind == "bool":
             return left if right is TRUE else not_(left)
-        if right is EMPTY:
-            return not_(some(left))
         if right.mask & ~left.mask:
             return FALSE
         if _picks_constants(left):

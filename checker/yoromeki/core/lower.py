@@ -117,8 +117,8 @@ class Lowerer:
         """An expression of one term. No condition at all is true."""
         return self.terms(node, scope)[0] if node else TRUE
 
-    def spend(self, span: Span) -> None:
-        self._work += 1
+    def spend(self, span: Span, amount: int = 1) -> None:
+        self._work += amount
         limits.CORE_SIZE.enforce(self._work, span)
 
     def terms(self, node: Node, scope: Scope) -> Terms:
@@ -237,6 +237,7 @@ class Lowerer:
     def _of(self, node: Node, player: Expr, scope: Scope) -> Terms:
         """Of nobody, a value is `none`, zero or false."""
         result = builtins.NOTHING[node.type]
+        self.spend(node.span, 2 * self.state.shape.players)
         for seat in reversed(self.state.seats):
             if (here := x.is_(player, seat)) is not FALSE:
                 with self.demands.when(here):
@@ -247,11 +248,10 @@ class Lowerer:
     def _tally(self, node: Node, scope: Scope) -> Expr:
         """A count over the past is a counter that the flow keeps up to date."""
         most = limits.AUCTION_COUNT if node.op == "count_bids" else self.state.shape.hand_size
-        level = next(index for index, one in enumerate(self.model.lineage) if one.source is node.span.source)
         counters = []
         for seat in self.state.seats if speaks_of_player(node.args[0]) else (None,):
-            name = f"{node.op}_{level}_{node.span.line}_{node.span.column}" + (
-                "" if seat is None else f"_{seat}"
+            name = self.model.count_names[node].replace(
+                "_in_", "_in_" if seat is None else f"_seat_{seat}_in_", 1
             )
             counters.append(self.tallies.setdefault((node, seat), self.state.integer(name, 0, most)))
         return x.select(scope.player, counters, ZERO) if len(counters) > 1 and scope.player else counters[0]

@@ -29,7 +29,6 @@ from yoromeki.proof.unroll import Frame, frames
 
 T = TypeVar("T")
 _CHOICES = 2
-_POSITIONS = 4
 _ATTEMPTS = 8
 _WHOLE_DEALS = 3
 
@@ -143,11 +142,11 @@ class Explorer:
         at, solver = sought.at, self._solver(sought.at, history=True)
         needed = [sought.condition, self._facts_for(at, sought.condition)]
         # A trick can be staged at many points of a game. Anything else gets its attempts in one go.
-        attempts = _ATTEMPTS if at in (At.PLAY, At.TRICK) else _POSITIONS * _ATTEMPTS
+        attempts = _ATTEMPTS // 2 if at in (At.PLAY, At.TRICK, At.BETWEEN) else 2 * _ATTEMPTS
         sketched = False
         for choice in islice(self._choices(solver, needed), _CHOICES):
             sketched = True
-            for position in islice(self._sketches(solver, sought, [*needed, *choice]), _POSITIONS):
+            for position in self._sketches(solver, sought, [*needed, *choice]):
                 plan = plan_for(self.core, at, sought.condition, position, whole_deal=False)
                 if (result := self._play(sought, plan, attempts)) is not None:
                     return result
@@ -160,7 +159,7 @@ class Explorer:
         """Dearer facts about what the condition reads. Without them a sketch would lead nowhere."""
         facts, state, read = Facts(self.core, at), self.core.state, set(x.variables(condition))
         wanted = facts.own_hand_size()
-        if places_read(state, condition):
+        if places_read(state, condition) or read >= {state.called, state.adjutant}:
             wanted += facts.history()
         if at > At.OPEN and read & {*state.points_taken, *state.takers, *self.core.lowerer.tallies.values()}:
             wanted += facts.counters()

@@ -73,7 +73,7 @@ class Guide:
             if game.at is At.CALL:
                 own = game.values[s.dealt[game.turn]] | game.values[s.kitty]
                 held = own if plan.adjutant == NOBODY else game.values[s.dealt[plan.adjutant]]
-                liked = [plan.called & held, cards.highest(legal & held)]
+                liked = [plan.called, cards.highest(legal & held)]
             else:
                 spare = ~plan.kept[game.turn]
                 due = [card for card in plan.discards if not card & game.values[s.discards]]
@@ -140,7 +140,9 @@ class Guide:
                 return
             if not self._try_card(game, [card & self._legal(game)], plan.named_suit):
                 self._learn_unwanted(game, card)
-                return
+                # Played all the same, to learn about the later seats too. This game is then good for nothing.
+                game.on_arrival = None
+                game.make(next(self._plays(game, card, plan.named_suit)))
 
     def _random_trick(self, before: Game, *, redealing: bool) -> Game | None:
         game = before.copy()

@@ -58,21 +58,21 @@ def plan_for(core: Core, at: At, condition: Expr, position: Position, *, whole_d
         kept[value(s.seat_at(place))] |= card
     if at in (At.BID, At.DISCARD, At.PLAY):
         kept[value(s.turn)] |= value(s.hands[value(s.turn)])
-    call_matters = whole_deal or not read.isdisjoint((s.called, s.adjutant))
+    called = value(s.called) if whole_deal or s.called in read else 0
     wanted, unwanted = _deciding_cards(s, condition, position)
     for seat, hand in enumerate(s.hands):
         kept[seat] |= wanted[hand]
+    opening = at is At.PLAY and (value(s.trick_number), value(s.turn)) == (1, value(s.napoleon))
+    exchanging = opening or at is At.DISCARD
     order = [value(card) for card in Facts(core, at).discard_order]
-    discards = [
-        card for card in order if card & (-1 if whole_deal or at is At.DISCARD else wanted[s.discards])
-    ]
+    discards = [card for card in order if card & (-1 if whole_deal or exchanging else wanted[s.discards])]
     if whole_deal:
         pinned, kitty = [value(dealt) for dealt in s.dealt], value(s.kitty)
     else:
         placed = [
             kept[seat] | wanted[dealt] | wanted[s.played] & value(dealt) for seat, dealt in enumerate(s.dealt)
         ]
-        pinned, kitty = _placed(s, position, placed, sum(discards), value(s.called) if call_matters else 0)
+        pinned, kitty = _placed(s, position, placed, sum(discards), called)
         kitty |= wanted[s.kitty]
         pinned = [cards & ~kitty for cards in pinned]
     takers = {
@@ -100,7 +100,7 @@ def plan_for(core: Core, at: At, condition: Expr, position: Position, *, whole_d
         bid_matters=whole_deal or s.bid in read,
         auction=x.Substitution(rest).apply(condition),
         auction_goals={one: value(one) for one in auction},
-        called=value(s.called) if call_matters else 0,
+        called=called,
         adjutant=value(s.adjutant),
         discards=discards,
         discarded_points=value(s.discarded_points),
@@ -150,7 +150,7 @@ def _placed(
             pinned[holder] |= called
     pinned[napoleon] |= discards
     # What Napoleon holds beyond a hand came from the kitty.
-    for card in list(each_card(pinned[napoleon]))[size:]:
+    for card in sorted(each_card(pinned[napoleon]), key=lambda card: card & position.of(s.kitty))[size:]:
         pinned[napoleon], kitty = pinned[napoleon] & ~card, kitty | card
     return pinned, kitty
 

@@ -97,10 +97,10 @@ class Solver:
         """A position in which the facts and the conditions hold, or none if there is no such thing."""
         return self._solve(conditions, _ANY_EFFORT)
 
-    def attempt(self, *conditions: Expr) -> Solution | None:
+    def attempt(self, *conditions: Expr, effort: int = _EFFORT) -> Solution | None:
         """Such a position, if one is easy to find. None proves nothing."""
         try:
-            return self._solve(conditions, _EFFORT)
+            return self._solve(conditions, effort)
         except _TooHard:
             return None
 
