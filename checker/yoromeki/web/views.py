@@ -1,6 +1,6 @@
 """A rule file as the page shows it: its switches, its own rules and its errors."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from yoromeki import cards
@@ -101,7 +101,7 @@ def _setting(draft: Draft, setting: Setting) -> Json:
 def _option(draft: Draft, option: Option) -> Json:
     model, prose = draft.model, option_prose(draft.model, option)
     needs = [Series((_need(model, one) for one in either), alternatives=True) for either in option.needs]
-    related = {
+    related: dict[str, Sequence[object]] = {
         "needs": needs,
         "brings": [called(model.options[key]) for key in option.brings],
         "excludes": [called(model.options[key]) for key in rivals(model, option.key)],
