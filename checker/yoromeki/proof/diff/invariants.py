@@ -9,7 +9,6 @@ from yoromeki.core.expr import FALSE, ONE, TRUE, ZERO, Expr, Substitution
 from yoromeki.core.facts import Facts
 from yoromeki.core.program import Core
 from yoromeki.core.state import At
-from yoromeki.play.game import Table
 from yoromeki.play.random_play import random_game
 from yoromeki.proof.diff.pairing import Pairing, Side
 from yoromeki.proof.solver import Clock, Solver
@@ -79,10 +78,10 @@ def _plausible(pairing: Pairing, clock: Clock) -> list[Expr]:
     """The guesses that hold at the deal. Those about counts are many, and a few games refute most of them."""
     core = pairing.lockstep
     counting = [*_counter_guesses(core), *(guess for side in pairing.sides for guess in _once_guesses(side))]
-    table, rng = Table(core, lambda check: False), Random(0)
+    rng = Random(0)
     for _ in range(_GAMES if counting else 0):
         clock.check()
-        for step, position in random_game(table, rng).history:
+        for step, position in random_game(pairing.lockstep_table, rng).history:
             if step.at in (At.REVIEW, At.BETWEEN):
                 counting = [one for one in counting if position.of(one)]
     at_the_deal = Substitution(core.state.initial)

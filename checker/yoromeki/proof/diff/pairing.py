@@ -180,6 +180,10 @@ class Pairing:
         steps |= {at: self._together(steps[at]) for at in self.common_steps}
         return self._core_of(steps)
 
+    @cached_property
+    def lockstep_table(self) -> Table:
+        return Table(self.lockstep, lambda check: False)
+
     def _together(self, step: Step) -> Step:
         s, at, shadow = self.state, step.at, self.shadow
         calm = shadow.shared(shadow.steps[at].calm)

@@ -16,7 +16,7 @@ from yoromeki.proof.diff.auctions import in_long_auctions
 from yoromeki.proof.diff.invariants import invariants
 from yoromeki.proof.diff.pairing import Pairing
 from yoromeki.proof.diff.stops import troubles_of, with_troubles
-from yoromeki.proof.diff.witness import Sighting, game_showing
+from yoromeki.proof.diff.witness import Sighting, game_showing, in_lockstep
 from yoromeki.proof.explorer import Explorer, NoGame, Sought
 from yoromeki.proof.solver import Clock, OutOfTime
 
@@ -102,8 +102,8 @@ class Search:
 
     def offer(self, identity: Identity, sighting: Sighting) -> bool:
         """Takes the sighting as the difference's game, if both sides' replays bear it out."""
-        if identity not in self.shown and (record := game_showing(sighting)):
-            self.shown[identity] = Shown(sighting, record)
+        if identity not in self.shown and (real := in_lockstep(sighting)) and (record := game_showing(real)):
+            self.shown[identity] = Shown(real, record)
         return identity in self.shown
 
     def pursue(self, suspect: Suspect, *, slowly: bool = False) -> bool:

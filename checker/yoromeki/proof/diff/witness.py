@@ -39,6 +39,23 @@ class Sighting(NamedTuple):
         return {name: value for name, value in said.items() if name in read} | {**self.aspect.move}
 
 
+def in_lockstep(sighting: Sighting) -> Sighting | None:
+    """The same, played again from the deal, if both take every step to it alike and it still shows."""
+    pairing, index = sighting.pairing, len(sighting.history)
+    game = _played_so_far(sighting, pairing.driver, pairing.lockstep_table)
+    visits = [*game.history, *([] if game.stopped else [Taken(game.step, game.position)])]
+    if len(visits) <= index or not all(position.of(step.guard) for step, position in visits[:index]):
+        return None
+    step, position = visits[index]
+    said = said_in(sighting.position, step)
+    position = position.given(
+        {one.variable: said[name] for one in step.parameters if (name := one.variable.name) in said}
+    )
+    if step.at is not sighting.aspect.at or not position.of(sighting.part):
+        return None
+    return sighting._replace(history=visits[:index], position=position)
+
+
 def game_showing(sighting: Sighting) -> Record | None:
     sides = sighting.pairing.sides
     mover = sides[sighting.aspect.mover]
