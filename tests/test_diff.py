@@ -244,7 +244,11 @@ def test_a_difference_that_no_aspect_accounts_for_is_never_the_same(monkeypatch)
     [
         ("same", "standard catalogue", 0),
         ("undecided", "standard standard --use-b yoromeki --timeout 0", 3),
-        ("different", "as_told catalogue --use-b poor_hand_redeal,plain_first_trick,discards_to_napoleon", 1),
+        (
+            "different",
+            "as_told catalogue --use-b poor_hand_redeal,powerless_opening_trumps,discards_to_napoleon",
+            1,
+        ),
         ("deck", "standard catalogue --set-b jokers=1 --use-b no_own_call", 1),
     ],
 )

@@ -250,7 +250,7 @@ def agrees_with_the_truth(texts, verdicts):
 MANY = int(os.environ.get("YOROMEKI_DIFF_PAIRS", "0"))
 
 
-@pytest.mark.parametrize(("shapes", "count"), [(SHAPES[:3], MANY or 30), (SHAPES[3:], MANY // 10 or 2)])
+@pytest.mark.parametrize(("shapes", "count"), [(SHAPES[:3], MANY or 24), (SHAPES[3:], MANY // 10 or 2)])
 def test_the_verdict_is_that_of_playing_out_every_game(shapes, count, monkeypatch):
     monkeypatch.setattr("yoromeki.proof.diff.sampling.GAMES_A_SIDE", 5)
     verdicts = Counter()

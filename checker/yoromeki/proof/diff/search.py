@@ -12,7 +12,6 @@ from yoromeki.play.evaluate import Position
 from yoromeki.play.game import Game
 from yoromeki.play.records import Record
 from yoromeki.proof.diff.aspects import Aspect, Identity, aspects_of
-from yoromeki.proof.diff.auctions import in_long_auctions
 from yoromeki.proof.diff.invariants import invariants
 from yoromeki.proof.diff.pairing import Pairing
 from yoromeki.proof.diff.stops import troubles_of, with_troubles
@@ -119,8 +118,6 @@ class Search:
         sought = Sought(suspect.aspect.at, holds_any(suspect.part), accept)
         try:
             result = find(sought)
-            if result is NoGame.UNKNOWN and not slowly and sought.at <= At.CONTRACT:
-                result = in_long_auctions(self._explorer, sought)
         except OutOfTime:
             result = NoGame.UNKNOWN
         if result is NoGame.UNKNOWN:
