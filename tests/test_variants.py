@@ -7,6 +7,7 @@ import pytest
 
 from helpers import ROOT, rules_from, run
 from yoromeki import api, cards
+from yoromeki.files import decode
 from yoromeki.play.examples import run_examples
 
 FRIDAY = """# friday.yoro
@@ -81,7 +82,7 @@ RULE_FILE = {
         .replace("jokers", "ジョーカーの枚数")
     ),
 }
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "euc_jp"]
 
 
 def assert_is_friday(rules):
@@ -107,6 +108,13 @@ def test_rule_file_and_its_parent_in_each_encoding(encoding, tmp_path):
     (folder / "金曜 Club.yoro").write_bytes(ANY_FILE["CRLF"](FRIDAY).encode(encoding))
     (folder / "子.yoro").write_bytes("ruleset 「子」 extends 「金曜 Club.yoro」".encode(encoding))
     assert_is_friday(api.load(folder / "子.yoro"))
+
+
+def test_damaged_utf_8_is_not_taken_for_shift_jis():
+    damaged = "# 1\n# よろめき".encode() + b"\x82\xa0"
+    assert damaged.decode("cp932")
+    with pytest.raises(api.InputError, match="line 2"):
+        decode(damaged, "file")
 
 
 def replayed(data, folder):

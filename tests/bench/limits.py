@@ -36,7 +36,12 @@ def measure(command, files):
         process = subprocess.Popen([*line, *COMMANDS[command].split()], cwd=folder, preexec_fn=cap, **quiet)
         complaint = process.stderr.read().decode().partition("\n")[0]
         _, status, usage = os.wait4(process.pid, 0)
-    return os.waitstatus_to_exitcode(status), complaint, usage.ru_utime + usage.ru_stime, usage.ru_maxrss >> 10
+    return (
+        os.waitstatus_to_exitcode(status),
+        complaint,
+        usage.ru_utime + usage.ru_stime,
+        usage.ru_maxrss >> 10,
+    )
 
 
 def main(arguments):
@@ -53,7 +58,9 @@ def main(arguments):
                 good = status in (0, 1, 3)
             failures += not good
             figures = f"{command:7} exit {status}  {seconds:5.2f} s  {megabytes:4} MB"
-            print(f"{'past' if limit else 'below':6}{name:22}{figures}  {'' if good else 'FAILS ' + complaint}")
+            print(
+                f"{'past' if limit else 'below':6}{name:22}{figures}  {'' if good else 'FAILS ' + complaint}"
+            )
     return bool(failures)
 
 
