@@ -13,10 +13,10 @@ from yoromeki.syntax import compiler
 from yoromeki.syntax.grammar import END, TABLES, Parser, grammar, token
 
 RULE_FILES = [*sorted((ROOT / "spec").rglob("*.yoro")), ROOT / "tests" / "stored" / "format_1.yoro"]
-RESERVED = """all always and applies cannot declaration default drop else en example excludes extends false for
-    if in is ja let may must none not note of option or otherwise overrides possible question replace
-    requires rule ruleset ruling set setting source suspends then to true use varied waive when where win wins
-    without yields""".split()
+RESERVED = """all always and applies cannot declaration default drop else en example excludes extends false
+    for if in is ja let may must none not note of option or otherwise overrides possible question replace
+    requires rule ruleset ruling set setting source suspends then to true use varied waive when where win
+    wins without yields""".split()
 
 
 @pytest.fixture(scope="module")

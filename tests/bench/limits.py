@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-sys.path[0] = str(Path(__file__).parent.parent)
+sys.path.insert(0, str(Path(__file__).parent.parent))
 from oversized import BELOW, PAST, write
 
 MEMORY, REFUSAL_SECONDS, PATIENCE = 1 << 30, 2, 30
