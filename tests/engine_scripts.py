@@ -5,6 +5,7 @@ import json
 from itertools import product
 
 from yoromeki import cards
+from yoromeki.conformance.sampling import Sampler
 from yoromeki.core.state import At
 from yoromeki.model.vocabulary import Phase
 from yoromeki.play import records
@@ -28,6 +29,9 @@ ODDITIES = [
     "♥Ｑ",
     " ハートのq",
     "constructor",
+    "３",
+    "−1",
+    "Ｗinner",
     [],
     [[]],
     {},
@@ -46,7 +50,7 @@ def comparable(reply):
 class Author:
     def __init__(self, core, rng):
         self.core, self.state, self.rng = core, core.state, rng
-        self.adapter = Adapter(core)
+        self.adapter, self.sampler = Adapter(core), Sampler(core, rng)
         self.table = Table(core, lambda check: False)
         self.deck = cards.codes(self.state.shape.deck.value)
         self.players = self.state.shape.players
@@ -56,6 +60,8 @@ class Author:
         seeds = [self.rng.randrange(2**32) for _ in range(games)]
         played = [self._play(engine.Game.from_seed(seed).to_record()) for seed in seeds]
         requests = [self._position(ask) for ask in POSITION_ASKS for _ in range(positions)]
+        tricks_and_hands = [one for one in requests if one["ask"] in ("winner", "legal")]
+        requests += [self._crowded(one) for one in tricks_and_hands for _ in range(2)]
         requests += [self._bid() for _ in range(positions // 3)]
         for _, outcome in played:
             record = outcome["record"]
@@ -89,6 +95,13 @@ class Author:
                 request[one.field] = self._value(one, deck)
         return request
 
+    def _crowded(self, request):
+        """With the cards that these rules single out."""
+        shown = {
+            field: value for field, value in request.items() if request["ask"] == "legal" or field != "hand"
+        }
+        return self.sampler.with_other_cards(shown) | {"named_suit": self.rng.choice("SHDC")}
+
     def _value(self, one, deck):
         rng = self.rng
         if one.form == "declared":
@@ -121,7 +134,7 @@ class Author:
         return record | {"moves": [*moves, *record["moves"][len(moves) + self.rng.randrange(2) :][:1]]}
 
     def spoilt(self, value):
-        """With one part, somewhere inside it, dropped, doubled or replaced."""
+        """With one part, somewhere inside it, dropped, doubled, respelt or replaced."""
         rng = self.rng
         if not isinstance(value, dict | list) or not value or rng.random() < 0.05:
             return rng.choice(ODDITIES)
@@ -131,6 +144,8 @@ class Author:
             del value[place]
         elif chance < 0.35 and isinstance(value, list):
             value.append(value[place])
+        elif chance < 0.35 and place != "id":
+            value[place.upper()] = value.pop(place) if chance < 0.3 else rng.choice([value[place], "other"])
         else:
             value[place] = self.spoilt(value[place])
         return value

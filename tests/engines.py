@@ -1,18 +1,17 @@
 """Runs one script of requests and games on the interpreter and on the generated engines."""
 
 import json
+import shutil
 import subprocess
 import sys
 import types
 from pathlib import Path
 
+from helpers import require
 from yoromeki.generate.engines import engine_source
 
 NODE = Path(__file__).parent / "node"
 TSC = NODE / "node_modules" / "typescript" / "bin" / "tsc"
-FOURTEEN = """no_trump same_two opening_no_same_two yoromeki yoromeki_gaeshi yoromeki_gaeshi_gaeshi joker_second
-    joker_calls_suit club_three_calls_joker adjutant_betrayal napoleon_betrayal triumph opening_trump_ban
-    plain_ends""".split()
 
 
 def python_engine(core, language="en"):
@@ -33,23 +32,21 @@ def call(*command, **how):
     return done.stdout
 
 
-def compile_typescript(
-    folder, sources, flags=("--target", "es2020", "--module", "es2020", "--lib", "es2020")
-):
-    """Leaves NAME.js in the folder for each source."""
-    assert TSC.exists(), "run `npm ci` in tests/node"
+def compile_typescript(folder, sources, strict=True):
+    """Leaves NAME.js in the folder for each source. Checking the types takes most of the time."""
+    require(shutil.which("node") and TSC.exists(), "Node, or TypeScript (`npm ci` in tests/node),")
     (folder / "package.json").write_text('{"type": "module"}')
     for name, source in sources.items():
         (folder / f"{name}.ts").write_text(source, encoding="utf-8")
-    files = [f"{name}.ts" for name in sources]
-    call("node", TSC, "--strict", "--erasableSyntaxOnly", "--skipLibCheck", *flags, *files, cwd=folder)
+    flags = "--target es2020 --module es2020 --lib es2020 --isolatedModules --skipLibCheck".split()
+    flags += ["--strict", "--erasableSyntaxOnly"] if strict else ["--noCheck"]
+    call("node", TSC, *flags, *(f"{name}.ts" for name in sources), cwd=folder)
 
 
-def run_typescript(folder, cores, scripts, language="en"):
+def run_typescript(folder, cores, scripts, language="en", strict=True):
     """Each script's outcome on the engine of the core with the same name."""
-    compile_typescript(
-        folder, {name: engine_source(core, "typescript", language) for name, core in cores.items()}
-    )
+    sources = {name: engine_source(core, "typescript", language) for name, core in cores.items()}
+    compile_typescript(folder, sources, strict)
     return json.loads(call("node", NODE / "script.js", folder, input=json.dumps(scripts)))
 
 

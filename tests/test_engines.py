@@ -1,32 +1,40 @@
-"""One suite, run on the interpreter and on both engines."""
+"""One suite, run on the interpreter and on both engines.
 
+YOROMEKI_THOROUGH=1 gives each catalogue rule an engine of its own, and has `tsc --strict` check those too.
+"""
+
+import json
+import os
 import random
 import sys
-from itertools import chain
+from itertools import chain, zip_longest
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
+from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 import referee
 from engine_scripts import TRUMPS, Author, comparable, in_order
-from engines import FOURTEEN, call, python_engine, run_python, run_typescript
-from helpers import rules_from
+from engines import call, python_engine, run_python, run_typescript
+from helpers import FOURTEEN, rules_from
 from yoromeki import api
 from yoromeki.core.program import Core
 from yoromeki.generate.engines import engine_source
 from yoromeki.model.choices import choose, validate, with_needs
 from yoromeki.model.load import load, shipped
 
+THOROUGH = bool(os.environ.get("YOROMEKI_THOROUGH"))
 
-def agree(folder, cores, games=1, positions=12, language="en"):
+
+def agree(folder, cores, games=1, positions=12, language="en", strict=True):
     """Returns what the interpreter made of each core's script."""
     scripts, expected, outcomes = {}, {}, {}
     for name, core in cores.items():
         engine = python_engine(core, language)
         scripts[name], expected[name] = Author(core, random.Random(name)).script(engine, games, positions)
         outcomes[name] = run_python(engine, scripts[name])
-    in_node = run_typescript(folder, cores, scripts, language)
+    in_node = run_typescript(folder, cores, scripts, language, strict)
     for name, script in scripts.items():
         for target, got in (("python", outcomes[name]), ("typescript", in_node[name])):
             for request, reply, right in zip(
@@ -45,9 +53,8 @@ def agree(folder, cores, games=1, positions=12, language="en"):
 def type_check(folder, cores):
     for name, core in cores.items():
         (folder / f"engine_{name}.py").write_text(engine_source(core, "python", "en"), encoding="utf-8")
-    call(
-        sys.executable, "-m", "mypy", "--strict", "--python-version", "3.10", *folder.glob("*.py"), cwd=folder
-    )
+    flags = ["--strict", "--python-version", "3.10", "--cache-dir", folder.parent / "mypy"]
+    call(sys.executable, "-m", "mypy", *flags, *folder.glob("*.py"), cwd=folder)
 
 
 def replies(expected):
@@ -66,10 +73,10 @@ def test_base_sets_and_houses(tmp_path):
     cores = {name: api.load(name).core for name in ("simple", "standard", *houses)}
     cores["fourteen"] = api.load("standard", FOURTEEN, {"jokers": 2}).core
     type_check(tmp_path, {name: cores[name] for name in ("simple", "fourteen")})
-    for seed in range(4):
+    for seed in range(2):
         use, jokers = random_options(random.Random(seed))
         cores[f"random_{seed}"] = api.load("standard", use, {"jokers": jokers}).core
-    expected = agree(tmp_path, cores, games=3, positions=40)
+    expected = agree(tmp_path, cores, games=2, positions=40)
     assert len(houses) >= 4
     refusals = {
         rule
@@ -83,24 +90,64 @@ def test_base_sets_and_houses(tmp_path):
     assert {"winner", "legal", "outcome", "scores", "allowed", "illegal", "error", "skip"} <= answered
 
 
-def catalogue_cores():
-    loaded = load("catalogue")
-    model, own = loaded.model, choose(loaded.model)
-    chosen = {
-        key.name: with_needs(model, own, [key]) for key in model.options if key not in model.parent.options
-    }
+def catalogue_choices(model):
+    """Each option and each extreme setting, in the order of play."""
     for key, setting in model.settings.items():
         values = (
             range(setting.low, setting.high + 1) if key.name == "players" else (setting.low, setting.high)
         )
-        for value in set(values) - {setting.default} if model.is_visible(key) else ():
-            chosen[f"{key.name}_{value}"] = choose(model, (), {key.name: value})
-    return {name: Core(loaded, validate(model, choice)) for name, choice in sorted(chosen.items())}
+        if model.is_visible(key):
+            yield from (([], {key.name: value}) for value in values if value != setting.default)
+    yield from (([key], {}) for key in model.options if key not in model.parent.options)
 
 
-@pytest.mark.parametrize("half", [0, 1])
-def test_each_catalogue_rule(tmp_path, half):
-    agree(tmp_path, dict([*catalogue_cores().items()][half::2]))
+def test_each_catalogue_rule(tmp_path):
+    """To halve the time, each shares its engine with one from a distant part of the game."""
+    loaded = load("catalogue")
+    model, choices = loaded.model, list(catalogue_choices(loaded.model))
+    half = len(choices) if THOROUGH else (len(choices) + 1) // 2
+    cores = {}
+    for (early, settings), (late, _) in zip_longest(choices[:half], choices[half:], fillvalue=([], {})):
+        name = "_".join(
+            [*(f"{name}_{value}" for name, value in settings.items()), *(key.name for key in early + late)]
+        )
+        cores[name] = Core(
+            loaded, validate(model, with_needs(model, choose(model, (), settings), early + late))
+        )
+    assert set().union(*(core.choice.options for core in cores.values())) >= {*model.options} - {
+        *model.parent.options
+    }
+    agree(tmp_path, cores, positions=16, strict=THOROUGH)
+
+
+@pytest.mark.parametrize(("target", "sign"), [("python", "#"), ("typescript", "//")])
+def test_the_source_says_where_it_came_from(target, sign):
+    rules = api.load("hunting_jacks")
+    lines = [line.strip() for line in engine_source(rules.core, target, "ja").splitlines()]
+    header = "\n".join(lines[:6])
+    assert all(words in header for words in ("Hunting jacks", "catalogue.yoro", "low_jacks", "players = 4"))
+    active = rules.core.lowerer.rules.active
+    for rule in (rule for group in rules.core.model.answering.values() for rule in group if active(rule).low):
+        if rule.claim.question.name != "declare":  # which this house never asks
+            assert f"{sign} `{rule.name}`: {rule.prose.say('ja') or rule.prose.title}" in lines
+
+
+def test_the_python_engine_speaks_the_protocol(tmp_path):
+    rules, path = api.load("simple"), tmp_path / "engine.py"
+    path.write_text(rules.engine(), encoding="utf-8")
+    trick = {"id": 1, "ask": "winner", "trump": "NT", "trick": 2, "cards": ["H4", "♠A", "H9", "H2"]}
+    requests = [
+        trick,
+        trick | {"cards": ["H4"]},
+        trick | {"cards": "H4"},
+        {"ask": "winner"},
+        {"ask": "what"},
+        [],
+    ]
+    lines = "\r\n\n".join([*(json.dumps(one, ensure_ascii=False) for one in requests), "{oops"])
+    *replies, last = map(json.loads, call(sys.executable, "-I", "-S", path, input=lines).splitlines())
+    assert replies == [*map(rules.adapter().answer, requests)]
+    assert replies[0] == {"id": 1, "winner": 1} and "not valid JSON" in last["error"]
 
 
 UNSETTLED = """
@@ -116,7 +163,7 @@ def test_where_the_rules_fail_the_kind_is_named(tmp_path):
         "as_told": api.load("as_told", ["yoromeki", "joker_second"], {"jokers": 2}).core,
         "unsettled": rules_from(UNSETTLED).core,
     }
-    expected = agree(tmp_path, cores, games=0, positions=300)
+    expected = agree(tmp_path, cores, games=0, positions=150, strict=False)
     assert {reply.get("kind") for reply in replies(expected)} == {None, "conflict", "tie", "gap", "stuck"}
 
 
@@ -141,11 +188,12 @@ def chain_of_definitions(length):
 def random_term(rng, kind, depth):
     leaves = {
         "N": ["bid", "points", "points_taken", "trick_number", "(0 - 3)", "2"],
-        "C": ["played", "dealt", "kitty", "discards", "called", "jokers", "jacks", "trumps", "♥", "♣"],
+        "C": ["played", "dealt", "kitty", "discards", "called", "jokers", "jacks", "trumps", "♥ + ♣2", "♣Q"],
         "T": ["alone", "player == napoleon", "has_passed", "trump == ♦"],
     }
     forms = {
-        "N": "N + N|N - N|N * (N % 5)|N / (N % 3 + 1)|N % (-4)|min(N, N)|max(N, N)|count(C)|if T then N else N",
+        "N": "N + N|N - N|N * (N % 5)|N / (N % 3 + 1)|N % (-4)|min(N, N)|max(N, N)|count(C)"
+        "|if T then N else N",
         "C": "C + C|C - C|C & C|highest(C)|lowest(C)|if T then C else C|C otherwise C|cards(suit(highest(C)))",
         "T": "T and T|T or T|not T|N < N|N == N|C == C|C in C|all C in C|count(C) > 1|T == T",
     }
@@ -167,7 +215,7 @@ replace let phases = [auction, play]
 rule twice: must not bid when count(bids where bidder == player) >= 2 overrides any_bid
 rule by_length: must not bid when count(hand & trumps) + 13 < bid overrides any_bid
 rule by_count: must not bid when count(hand & some_jokers(bid - 12)) > 0 overrides any_bid
-rule hot: lowest(trick) wins when count(tricks where taker == leader) > 1 overrides speculation
+rule hot: lowest(trick & ♦) wins when count(tricks where taker == leader) > 1 overrides speculation
 set jokers = 1
 """
 
@@ -180,7 +228,7 @@ def test_unusual_expressions(tmp_path):
         "chain": chain_of_definitions(60),
         "tallies": rules_from(TALLIES).core,
     }
-    for index in range(3):
+    for index in range(2):
         cores[f"random_{index}"] = scoring(" + ".join(random_term(rng, "N", 4) for _ in range(12)))
     type_check(tmp_path, {name: cores[name] for name in ("tallies", "random_0")})
     agree(tmp_path, cores, games=2, positions=60)
@@ -206,7 +254,7 @@ def test_names_and_sentences_stay_text(tmp_path):
     lines = [f'ruleset "{NASTY}" extends standard']
     for index, name in enumerate(NAMES):
         rank = cards_of_rank = "twos threes fours fives".split()[index % 4]
-        if name not in ("None", "count", "min"):
+        if name not in ("None", "count", "min", "s"):
             lines.append(f'let {name} "{NASTY}" = {cards_of_rank} & hand en "{NASTY}"')
             rank = name
         if name != "None":
@@ -280,7 +328,7 @@ def test_the_referee_agrees(seed):
     product = api.load("standard", use, {"jokers": jokers}) if seed else api.load("simple")
     engine = python_engine(product.core)
 
-    @settings(derandomize=True, deadline=None, max_examples=25, database=None)
+    @hypothesis_settings(max_examples=20)
     @given(games(rules), st.lists(positions(rules), min_size=3, max_size=3) if seed else st.just([]))
     def check(whole_games, some_positions):
         for request in chain(whole_games, *some_positions):

@@ -1,6 +1,6 @@
 """Random whole games a second in each engine, beside OpenSpiel's hearts driven from Python.
 
-Run: pip install open_spiel && npm ci --prefix tests/node && python tests/bench/engines.py
+Run: pip install ".[test,bench]" && npm ci --prefix tests/node && python tests/bench/engines.py
 Each figure is the median of several rounds in CPU time, and the contestants take turns in each round.
 """
 
@@ -15,13 +15,14 @@ import pyspiel
 
 sys.path[0] = str(Path(__file__).parent.parent)
 
-from engines import FOURTEEN, NODE, call, compile_typescript, python_engine
+from engines import NODE, call, compile_typescript, python_engine
+from helpers import FOURTEEN
 from yoromeki import api
 from yoromeki.generate.engines import engine_source
 
-ROUNDS = 7
-GAMES = 2_000
-NODE_GAMES = 100_000
+ROUNDS = 5
+GAMES = 1_500
+NODE_GAMES = 60_000
 TARGETS = {"python": 0.4, "typescript": 5}
 
 
@@ -71,9 +72,8 @@ def main():
     for (name, target), found in rates.items():
         ratio = statistics.median(found) / statistics.median(hearts)
         met &= ratio >= TARGETS[target]
-        print(
-            f"{f'{name}, {target}':30}{statistics.median(found):10,.0f} games/s {ratio:6.2f}x (target {TARGETS[target]}x)"
-        )
+        rate = f"{f'{name}, {target}':30}{statistics.median(found):10,.0f} games/s"
+        print(f"{rate} {ratio:6.2f}x (target {TARGETS[target]}x)")
     return 0 if met else 1
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from yoromeki import limits
 from yoromeki.conformance.replies import ASKS, REPLY_FIELDS, Case, not_one_of, right_reply
@@ -61,13 +62,19 @@ def _placed(problem: Problem, line: Span) -> Problem:
     )
 
 
+def _with_plain_names(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _with_plain_names(field) for name, field in fields.an_object(value, "").items()}
+    return [*map(_with_plain_names, value)] if isinstance(value, list) else value
+
+
 def _split(data: object, adapter: Adapter) -> tuple[Case, Json]:
-    line = fields.an_object(data, "request")
+    line = _with_plain_names(fields.an_object(data, "request"))
     try:
         json.dumps(line, allow_nan=False)
     except ValueError as error:
         raise refusal("records.not_json", cause=error) from None
-    ask = fields.required(line, "ask")
+    ask = line["ask"] = fold(str(fields.required(line, "ask")))
     if ask not in ASKS:
         raise not_one_of("ask", ask, ASKS)
     reply = {field: line[field] for field in (*REPLY_FIELDS[ask], *_ANY_REPLY) if field in line}

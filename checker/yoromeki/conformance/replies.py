@@ -82,7 +82,7 @@ def meaning(request: Json, reply: Json) -> Json:
     (field,) = REPLY_FIELDS[ask]
     value = fields.required(reply, field)
     if ask == "winner":
-        value = fields.a_number(value, field, (0, len(request["cards"]) - 1))
+        value = _number(value, field, (0, len(request["cards"]) - 1))
     elif ask == "legal":
         value = fields.distinct_in_deck(fields.some_cards(value, field), -1)
     elif ask == "bid" and not isinstance(value, bool):
@@ -94,17 +94,24 @@ def meaning(request: Json, reply: Json) -> Json:
 
 def _of_game(reply: Json) -> Json:
     if reply.get("illegal") is not None:
-        return {"illegal": fields.a_number(reply["illegal"], "illegal")}
+        return {"illegal": _number(reply["illegal"], "illegal")}
     outcome = _outcome(fields.required(reply, "outcome"))
     if outcome in NO_RESULT:
         return {"outcome": outcome}
-    points = fields.a_number(fields.required(reply, "points"), "points")
+    points = _number(fields.required(reply, "points"), "points")
     return {"outcome": outcome, "points": points, "scores": _scores(reply.get("scores"))}
 
 
 def not_one_of(place: str, value: object, names: Iterable[str]) -> InputError:
     found = shortened(json.dumps(value, ensure_ascii=False))
     return refusal("records.wrong", place=place, found=found, wanted=quoted(names, alternatives=True))
+
+
+def _number(value: object, place: str, bounds: tuple[int, int] | None = None) -> int:
+    """People may type a number in quotes. A program may not, since others will read its replies."""
+    if isinstance(value, str):
+        raise fields.wrong(place, value, "number")
+    return fields.a_number(value, place, bounds)
 
 
 def _outcome(value: object) -> str:
@@ -117,4 +124,4 @@ def _scores(value: object) -> list[int] | None:
     if value is None:
         return None
     listed = fields.a_list(value, "scores")
-    return [fields.a_number(score, f"scores[{seat}]") for seat, score in enumerate(listed)]
+    return [_number(score, f"scores[{seat}]") for seat, score in enumerate(listed)]

@@ -6,7 +6,14 @@ from random import Random
 
 from yoromeki import cards
 from yoromeki.cards import NO_SUIT
-from yoromeki.conformance.identifying.forecasts import Residue, constants, inputs_of, read_inputs, stuck, unsettled
+from yoromeki.conformance.identifying.forecasts import (
+    Residue,
+    constants,
+    inputs_of,
+    read_inputs,
+    stuck,
+    unsettled,
+)
 from yoromeki.conformance.identifying.knowledge import Combination, Knowledge, new_solver
 from yoromeki.conformance.sampling import Sampler
 from yoromeki.core import expr as x
@@ -74,11 +81,14 @@ class Questions:
             request["cards"] = [""] * self._state.shape.players
         else:
             return [request]
-        request = self._sampler.with_other_cards(request)
-        lacks = Residue(constants(read_inputs(self._core, request))).of(
-            self._core.queries[ask].lacks_named_suit
-        )
-        return [request if lacks is FALSE else request | {"named_suit": self._rng.choice(cards.SUIT_LETTERS)}]
+        return [self._with_named_suit(self._sampler.with_other_cards(request))]
+
+    def _with_named_suit(self, request: Json) -> Json:
+        """Where any combination would have the leader name one."""
+        lacks = self._core.queries[request["ask"]].lacks_named_suit
+        if Residue(constants(read_inputs(self._core, request))).of(lacks) is FALSE:
+            return request
+        return request | {"named_suit": self._rng.choice(cards.SUIT_LETTERS)}
 
     def plain(self, ask: str) -> Json:
         """A position that any combination can answer, but for its cards."""
@@ -170,7 +180,7 @@ class Questions:
                 return
             values = {one.variable: found[0].of(one.variable) for one in inputs_of(self._core, ask)}
             solver.assume([x.not_(x.and_(*(x.is_(variable, value) for variable, value in values.items())))])
-            yield self._request(ask, values)
+            yield self._with_named_suit(self._request(ask, values))
 
     def _well_formed(self, ask: str) -> Iterator[Expr]:
         s, queries = self._state, self._core.queries

@@ -151,7 +151,7 @@ class Search:
     def _ask_rare_positions(self, ask: str) -> None:
         in_vain = 0
         for request in self._questions.separating(ask, self.knowledge):
-            in_vain += not self._learn(self._interview.ask(request, self.core))
+            in_vain = 0 if self._learn(self._interview.ask(request, self.core)) else in_vain + 1
             if in_vain >= _MOST_IN_VAIN:
                 return
 
@@ -209,7 +209,9 @@ def _failure(case: Case, answer: Answer) -> Failure | None:
     """Where the rules give no answer, any answer is against them."""
     if "error" not in case.expect:
         return failure_of(case, answer.reply)
-    return Failure("wrong", case, answer.reply) if "kind" in case.expect and answer.said != UNSETTLED else None
+    return (
+        Failure("wrong", case, answer.reply) if "kind" in case.expect and answer.said != UNSETTLED else None
+    )
 
 
 def _pairs_split(forecast: Forecast, samples: Sequence[Position]) -> int:
