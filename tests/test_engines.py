@@ -122,10 +122,10 @@ def test_each_catalogue_rule(tmp_path):
 
 @pytest.mark.parametrize(("target", "sign"), [("python", "#"), ("typescript", "//")])
 def test_the_source_says_where_it_came_from(target, sign):
-    rules = api.load("hunting_jacks")
+    rules = api.load("quiet_ends")
     lines = [line.strip() for line in engine_source(rules.core, target, "ja").splitlines()]
     header = "\n".join(lines[:6])
-    assert all(words in header for words in ("Hunting jacks", "catalogue.yoro", "low_jacks", "players = 4"))
+    assert all(words in header for words in ("Quiet ends", "catalogue.yoro", "plain_ends", "players = 4"))
     active = rules.core.lowerer.rules.active
     for rule in (rule for group in rules.core.model.answering.values() for rule in group if active(rule).low):
         if rule.claim.question.name != "declare":  # which this house never asks

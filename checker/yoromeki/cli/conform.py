@@ -11,17 +11,26 @@ import click
 from yoromeki.api import Rules
 from yoromeki.cli import console
 from yoromeki.cli.arguments import command, json_option, pieces, with_rules
+from yoromeki.conformance.cases import DEFAULT_GAMES
+from yoromeki.conformance.program import DEFAULT_TIMEOUT
 from yoromeki.diagnostics import refusal
 from yoromeki.files import create
 from yoromeki.messages import Text
 
 _EXIT = {"passed": 0, "identified": 0, "failed": 1, "no_match": 1, "skipped": 2}
 
+
+def _seconds(context: click.Context, parameter: click.Parameter, seconds: float) -> float:
+    if not seconds > 0:
+        raise refusal("commands.not_seconds", text=seconds)
+    return seconds
+
+
 _program = click.argument("program", nargs=-1, metavar="-- COMMAND...")
 _timeout = click.option(
     "--timeout",
-    type=click.FloatRange(0, 1e6, min_open=True),
-    default=10.0,
+    default=DEFAULT_TIMEOUT,
+    callback=_seconds,
     metavar="SECONDS",
     help="conform.help_reply_timeout",
 )
@@ -46,7 +55,7 @@ def _ended_like_ctrl_c() -> Iterator[None]:
 @with_rules
 @click.option("--recorded", metavar="FILE", help="conform.help_recorded")
 @click.option("--require", multiple=True, metavar="ASKS", help="conform.help_require")
-@click.option("--games", type=click.IntRange(0), default=20, metavar="N", help="conform.help_games")
+@click.option("--games", type=click.IntRange(0), default=DEFAULT_GAMES, metavar="N", help="conform.help_games")
 @click.option("--seed", type=int, default=0, metavar="N", help="conform.help_seed")
 @_timeout
 @json_option
