@@ -53,7 +53,7 @@ IN_HOUSES = [
     ("hunting_jacks", reverse_jack_is_not_hunted, "hunting_jack"),
     ("hunting_jacks", the_wrong_jack_hunts, "reverse_jack"),
     ("hunting_jacks", ace_is_plain_at_first, "speculation"),
-    ("quiet_ends", reverse_jack_beats_same_two, "same_two"),
+    ("quiet_ends", reverse_jack_beats_same_two, "same_two_over_reverse_jack"),
     ("quiet_ends", led_joker_loses_to_trumps, "joker_between_jacks"),
     ("quiet_ends", same_two_needs_no_two, "highest_of_suit"),
 ]
@@ -65,7 +65,9 @@ def with_wrong_winner(answer, mistake):
         if "winner" not in reply:
             return reply
         cards = request["cards"]
-        return {"winner": cards.index(mistake(request["trump"], request["trick"], cards, cards[reply["winner"]]))}
+        return {
+            "winner": cards.index(mistake(request["trump"], request["trick"], cards, cards[reply["winner"]]))
+        }
 
     return mistaken
 
@@ -131,14 +133,20 @@ class TenIsLow(Right):
 
     def winning_card(self, trump, trick, cards, named):
         right = super().winning_card(trump, trick, cards, named)
-        return right[0] + "9" if right[1:] == "10" and right[0] != trump and right[0] + "9" in cards else right
+        return (
+            right[0] + "9" if right[1:] == "10" and right[0] != trump and right[0] + "9" in cards else right
+        )
 
 
 class ClubThreeFreesTheHand(Right):
     blamed = "follow_suit"
 
     def legal(self, trump, trick, table, hand, named):
-        return list(hand) if table[:1] == ["C3"] and "JK" not in hand else super().legal(trump, trick, table, hand, named)
+        return (
+            list(hand)
+            if table[:1] == ["C3"] and "JK" not in hand
+            else super().legal(trump, trick, table, hand, named)
+        )
 
 
 class JokerAtAnyTime(Right):

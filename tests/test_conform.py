@@ -86,7 +86,9 @@ def test_whole_games_alone_lead_to_the_rule():
 
 def test_the_crash_after_a_led_joker_is_met():
     _, cases = cases_of("quiet_ends")
-    tables = [case.request["table"] for case in cases if case.request.get("trick") == 1 and "table" in case.request]
+    tables = [
+        case.request["table"] for case in cases if case.request.get("trick") == 1 and "table" in case.request
+    ]
     assert any(len(table) == 2 and table[0] == "JK" for table in tables)
 
 
@@ -116,7 +118,12 @@ def test_a_reply_of_the_wrong_form_fails(ask, spoil):
 
 @pytest.mark.parametrize(
     ("asks", "flags", "status"),
-    [("", ["--require", "game,score"], 0), ("winner", [], 0), ("winner", ["--require", "legal"], 2), ("none", [], 2)],
+    [
+        ("", ["--require", "game,score"], 0),
+        ("winner", [], 0),
+        ("winner", ["--require", "legal"], 2),
+        ("none", [], 2),
+    ],
 )
 def test_exit_status(tmp_path, asks, flags, status):
     program = adapter_for(tmp_path, api.load("simple"), asks)
@@ -137,10 +144,15 @@ for line in sys.stdin:
 """)
     result = api.load("simple").conform([sys.executable, str(tmp_path / "frail.py")], games=1)
     data = result.to_json()
-    assert [(group["kind"], group["ask"]) for group in sorted(data["groups"], key=str)] == [("crash", "legal"), ("error", "game")]
+    assert [(group["kind"], group["ask"]) for group in sorted(data["groups"], key=str)] == [
+        ("crash", "legal"),
+        ("error", "game"),
+    ]
     assert data["asks"]["winner"]["passed"] > 20 and data["unasked"] > 20
     assert data["failed"] == len(data["failures"])
-    assert all({"request", "expect", "got", "rules"} <= {*one} and "error" in one["got"] for one in data["failures"])
+    assert all(
+        {"request", "expect", "got", "rules"} <= {*one} and "error" in one["got"] for one in data["failures"]
+    )
     assert "AssertionError: no hands here" in result.text()
 
 
@@ -187,7 +199,10 @@ def test_a_recording_as_people_save_it(tmp_path, encoding, ending):
         ('{"ask": ["winner"], "winner": 1}', "`ask` must be"),
         ('{"ask": "outcome", "bid": 13, "points": 14}', "no reply"),
         ('{"ask": "outcome", "bid": 13, "points": 14, "outcome": NaN}', "not valid JSON"),
-        ('{"ask": "legal", "trump": "H", "trick": 1, "table": [], "hand": ["JK"], "legal": []}', "not in the deck"),
+        (
+            '{"ask": "legal", "trump": "H", "trick": 1, "table": [], "hand": ["JK"], "legal": []}',
+            "not in the deck",
+        ),
     ],
 )
 def test_a_bad_line_of_a_recording_is_named(tmp_path, line, words):
@@ -207,11 +222,16 @@ def test_recordings_of_real_programs(house):
 
 
 def test_the_guides_javascript_adapter(tmp_path):
-    blocks = {name: text for _, name, text in FENCE.findall((ROOT / "docs/app-authors.md").read_text("utf-8"))}
+    blocks = {
+        name: text for _, name, text in FENCE.findall((ROOT / "docs/app-authors.md").read_text("utf-8"))
+    }
     assert max(len(blocks[name].splitlines()) for name in ("adapter.py", "adapter.mjs")) <= 10
     rules = api.load("simple")
     compile_typescript(tmp_path, {"engine": rules.engine("typescript")}, strict=False)
     (tmp_path / "adapter.mjs").write_text(blocks["adapter.mjs"])
     (tmp_path / "app.mjs").write_text("""import { answer } from "./engine.js";
         export const trickWinner = (cards, trump) => answer({ ask: "winner", trump, trick: 2, cards }).winner;""")
-    assert rules.conform(["node", str(tmp_path / "adapter.mjs")], require=["winner"], games=2).verdict == "passed"
+    assert (
+        rules.conform(["node", str(tmp_path / "adapter.mjs")], require=["winner"], games=2).verdict
+        == "passed"
+    )

@@ -214,7 +214,7 @@ ruleset "Tallies" extends standard
 replace let phases = [auction, play]
 rule twice: must not bid when count(bids where bidder == player) >= 2 overrides any_bid
 rule by_length: must not bid when count(hand & trumps) + 13 < bid overrides any_bid
-rule by_count: must not bid when count(hand & some_jokers(bid - 12)) > 0 overrides any_bid
+rule by_count: must not bid when count(hand & some_jokers(bid % 4)) > 0 overrides any_bid
 rule hot: lowest(trick & ♦) wins when count(tricks where taker == leader) > 1 overrides speculation
 set jokers = 1
 """

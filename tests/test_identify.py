@@ -106,20 +106,38 @@ def test_a_file_of_ones_own_is_extended_from_where_the_result_is_saved(tmp_path,
     [
         ("import sys; sys.exit('no such app')", "no such app"),
         ("import time; time.sleep(60)", "no reply within"),
-        ("import json, sys\nfor l in sys.stdin: print(json.dumps({'id': json.loads(l)['id'], 'skip': True}))", "no kind"),
+        (
+            "import json, sys\nfor l in sys.stdin: print(json.dumps({'id': json.loads(l)['id'], 'skip': True}))",
+            "no kind",
+        ),
     ],
 )
 def test_a_program_that_answers_nothing_is_not_identified(source, words):
-    result = run("identify", "simple", "--timeout", 1 if "sleep" in source else 60, "--", sys.executable, "-S", "-c", source)
+    result = run(
+        "identify",
+        "simple",
+        "--timeout",
+        1 if "sleep" in source else 60,
+        "--",
+        sys.executable,
+        "-S",
+        "-c",
+        source,
+    )
     assert (result.status, result.out) == (2, "") and words in result.err
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_forecasts_agree_with_the_interpreter(seed):
-    rng, rules = random.Random(seed), api.load("catalogue", settings={"players": 4 + seed, "jokers": 1 + seed})
+    rng, rules = (
+        random.Random(seed),
+        api.load("catalogue", settings={"players": 4 + seed, "jokers": 1 + seed}),
+    )
     core = rng.choice(Core(rules.loaded, all_open(rules.loaded, rules.choice)).by_shape())
     knowledge, forecaster = Knowledge(core), Forecaster(core)
-    one, other = (knowledge.wander(knowledge.plainest(), rng.sample(knowledge.variables, 25), rng) for _ in "12")
+    one, other = (
+        knowledge.wander(knowledge.plainest(), rng.sample(knowledge.variables, 25), rng) for _ in "12"
+    )
     judge, player = (api.Rules(rules.loaded, core.setup.fixing(values)) for values in (one, other))
     compared = set()
     for playing in (judge, judge, player):

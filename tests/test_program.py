@@ -111,7 +111,9 @@ def test_a_hang_ends_the_run(command):
 
 def test_a_program_that_never_works_is_given_up(command):
     got = replies(command("sys.exit('no such module')"))
-    assert [(isinstance(one, Fault), one.last_words) for one in got.values()] == [(True, ("no such module",))] * 3
+    assert [(isinstance(one, Fault), one.last_words) for one in got.values()] == [
+        (True, ("no such module",))
+    ] * 3
 
 
 def test_a_program_that_tires_is_not_excused_by_starting_it_again(command):

@@ -55,7 +55,14 @@ def _batches(adapter: Adapter, games: int, seed: int) -> Iterator[Iterable[Case]
             for request in positions
             for _ in range(int(_CROWDED.get(request["ask"], 0) + rng.random()))
         ]
-        requests = [*positions, *filter(None, crowded), *sampler.bids(record_of(game)), *sampler.games(game)]
+        results = [
+            other
+            for one in positions
+            if one["ask"] in ("outcome", "score")
+            for other in sampler.other_results(one)
+        ]
+        requests = [*positions, *filter(None, crowded), *results]
+        requests += [*sampler.bids(record_of(game)), *sampler.games(game)]
         yield (Case(with_id(request), _quick_answer(request, adapter, table)) for request in requests)
 
 

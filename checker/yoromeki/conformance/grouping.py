@@ -57,9 +57,12 @@ def _where_they_part(failure: Failure, adapter: Adapter, own: list[str]) -> list
     taking = [rule for one in just_taken for rule in deciding_rules(adapter, requests.about("winner", one))]
     if index is None or index == expect.get("illegal"):
         return own + taking if index is None else own or taking
-    if game.at is At.PLAY:
-        return taking + deciding_rules(adapter, requests.about("legal", game.position))
-    return deciding_rules(adapter, game_request(record._replace(moves=record.moves[: index + 1])))
+    allowing = deciding_rules(adapter, game_request(record._replace(moves=record.moves[: index + 1])))
+    if game.at is not At.PLAY:
+        return allowing
+    playing = deciding_rules(adapter, requests.about("legal", game.position))
+    declaring = [rule for rule in allowing if rule not in playing and record.moves[index].declare]
+    return declaring[::-1] + taking + playing
 
 
 def grouped(failures: Sequence[Failure], passes: Sequence[Case]) -> list[Group]:
@@ -67,7 +70,7 @@ def grouped(failures: Sequence[Failure], passes: Sequence[Case]) -> list[Group]:
     innocence = Counter(rule for case in passes for rule in case.rules or ())
     wrong = [one for one in failures if one.kind == "wrong"]
     positions = [one for one in wrong if one.ask != "game"]
-    groups = _merged(list(_by_rule(positions, innocence)))
+    groups = _merged_by_circumstance(_merged_by_card(list(_by_rule(positions, innocence))), passes)
     games: list[Failure] = []
     for game in (one for one in wrong if one.ask == "game"):
         kin = [
@@ -97,17 +100,53 @@ def _by_rule(failures: list[Failure], innocence: Counter[str]) -> Iterator[Group
         yield Group((), [one for one in failures if one.ask == ask])
 
 
-def _merged(groups: list[Group]) -> list[Group]:
+def _merged_by_card(groups: list[Group]) -> list[Group]:
     """One card that is too strong, or too free, breaks each rule in its way."""
     merged: list[Group] = []
     for group in groups:
         for index, earlier in enumerate(merged):
             if _about_one_card(earlier.failures, group.failures):
-                merged[index] = Group(earlier.rules + group.rules, earlier.failures + group.failures)
+                merged[index] = _joined([earlier, group])
                 break
         else:
             merged.append(group)
     return merged
+
+
+def _joined(groups: list[Group]) -> Group:
+    rules = tuple(rule for group in groups for rule in group.rules)
+    return Group(rules, [failure for group in groups for failure in group.failures])
+
+
+def _circumstances(request: Json) -> set[str]:
+    ask = request["ask"]
+    if ask not in ("winner", "legal"):
+        return set()
+    table = fields.some_cards(request["cards" if ask == "winner" else "table"], "cards")
+    found = {f"trick {request.get('trick')}", f"trump {request.get('trump')}", f"lead {table[:1]}"}
+    if ask == "winner" and any(not sum(table) & ~suit for suit in cards.SUIT_CARDS):
+        found.add("one suit")
+    return {f"{ask}: {one}" for one in found}
+
+
+def _merged_by_circumstance(groups: list[Group], passes: Sequence[Case]) -> list[Group]:
+    """What often goes wrong in one kind of position, and nowhere else, is one bug whatever rule decides."""
+    if len(groups) < 2:
+        return groups
+    seen = Counter(one for case in passes for one in _circumstances(case.request))
+    asked = Counter(case.request["ask"] for case in passes)
+    shared = [
+        set.intersection(*(_circumstances(one.case.request) for one in group.failures)) for group in groups
+    ]
+    for circumstance in sorted(set().union(*shared)):
+        within = [group for group, own in zip(groups, shared, strict=True) if circumstance in own]
+        if len(within) > 1 and 3 * seen[circumstance] < asked[within[0].simplest.ask]:
+            joined = _joined(within)
+            if 3 * len(joined.failures) > seen[circumstance]:
+                return _merged_by_circumstance(
+                    [joined, *(one for one in groups if one not in within)], passes
+                )
+    return groups
 
 
 def _about_one_card(one: list[Failure], other: list[Failure]) -> bool:

@@ -40,6 +40,12 @@ class Sampler:
             if one.field != "named_suit"
         )
 
+    def other_results(self, request: Json) -> Iterator[Json]:
+        """The same contract with the point totals at which results tend to turn."""
+        bid, most = request["bid"], self._core.state.shape.all_points.high
+        totals = (0, bid - 1, bid, bid + 1, most // 2, most - 1, most)
+        return (request | {"points": points} for points in totals if 0 <= points <= most)
+
     def bids(self, record: Record) -> Iterator[Json]:
         """At each turn of the auction: the move that was made, and another."""
         for index, move in enumerate(record.moves):
