@@ -10,7 +10,7 @@ from yoromeki.core.asks import Ask, Culprits, Say, Terms, ValueAsk, WinnerAsk, j
 from yoromeki.core.expr import EMPTY, FALSE, TRUE, ZERO, Expr
 from yoromeki.core.legality import card_moves, legal_ask
 from yoromeki.core.scope import Scope
-from yoromeki.model.definitions import Key, Rule
+from yoromeki.model.definitions import Definition, Key, Rule
 from yoromeki.model.vocabulary import NOBODY, QUESTIONS, Type
 
 if TYPE_CHECKING:
@@ -161,7 +161,11 @@ class Resolver:
         return self._demands.remembered((question, scope, declaration), compute)
 
     def _blamed(self, rules: list[Rule], scope: Scope) -> Culprits:
-        return list(dict(pair for rule in rules for pair in self._suspensions(rule, scope)).items())
+        blamed: dict[Definition, Expr] = {}
+        for rule in rules:
+            for suspender, when in self._suspensions(rule, scope):
+                blamed[suspender] = x.or_(blamed.get(suspender, FALSE), x.and_(self.active(rule), when))
+        return list(blamed.items())
 
     def _winner_ask(self, question: Key, rules: list[Rule], scope: Scope) -> Ask:
         named = {rule: self._in_trick(rule, scope) for rule in rules}

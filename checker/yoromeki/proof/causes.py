@@ -8,7 +8,7 @@ from yoromeki.core.asks import Ask, Say
 from yoromeki.core.expr import FALSE, TRUE, Expr
 from yoromeki.core.state import At
 from yoromeki.core.steps import Step
-from yoromeki.model.definitions import Definition, Key, Rule
+from yoromeki.model.definitions import Definition, Key, Model, Rule
 from yoromeki.model.order import rules_above
 from yoromeki.play.troubles import Cause
 from yoromeki.proof.explorer import Explorer, NoGame, Sought
@@ -139,7 +139,7 @@ class Inquiry:
             remaining.append(x.not_(together))
 
     def _conflicts(self, topic: _Topic) -> None:
-        pairs = list(_clashing(topic))
+        pairs = list(_clashing(topic, lambda *pair: self._is_plainest(topic, *pair)))
         # From the bottom up, since a pair is left out only for the sake of one below it.
         pairs.sort(key=lambda pair: -sum(len(self._above[rule.key]) for rule in pair))
         for pair in pairs:
@@ -148,11 +148,19 @@ class Inquiry:
                 self._pursue(topic, "conflict", pair, clash)
             else:
                 self.left_out.add((pair[0].key, pair[1].key))
-        if not any(self._has_conflict(topic.question, *pair) for pair in pairs):
+        if not any(cause[:2] == ("conflict", topic.question) for cause in self.findings):
             # Nothing should be left. If something is, it must not pass for proved.
             rest = x.and_(topic.trouble("conflict"), x.not_(x.or_(*(topic.clash(*pair) for pair in pairs))))
             if topic.sketch(rest):
                 self._pursue(topic, "conflict", (), rest)
+
+    def _is_plainest(self, topic: _Topic, *pair: Rule) -> bool:
+        """The conflict is reported already, with no more options than these rules need here."""
+        core, known = topic.explorer.core, self.findings.get(Cause.of("conflict", topic.question, pair))
+        owners = {option for rule in pair for option in (rule.option, rule.key.option) if option}
+        return known is not None and len(known.core.choice.options) <= len(
+            _with_required(core.model, {*core.choice.options, *owners})
+        )
 
     def _has_conflict(self, question: Key, one: Rule, other: Rule) -> bool:
         return Cause.of("conflict", question, (one, other)) in self.findings
@@ -170,7 +178,15 @@ class Inquiry:
         return x.and_(ask.clash(one, other), x.not_(x.or_(*hidden)))
 
 
-def _clashing(topic: _Topic) -> Iterator[tuple[Rule, Rule]]:
+def _with_required(model: Model, options: set[Key]) -> set[Key]:
+    required = {other for key in options for other in model.options[key].brings} | {
+        needs[0].key for key in options for needs in model.options[key].needs if len(needs) == 1
+    }
+    more = {key for key in required if key.kind == "option"} - options
+    return _with_required(model, options | more) if more else options
+
+
+def _clashing(topic: _Topic, is_done: Callable[[Rule, Rule], bool]) -> Iterator[tuple[Rule, Rule]]:
     """Asks once for each rule whether any other stands with it, and only then which, and how."""
     core = topic.explorer.core
     above = rules_above(core.model, core.choice.options)
@@ -183,7 +199,7 @@ def _clashing(topic: _Topic) -> Iterator[tuple[Rule, Rule]]:
         others = {
             other: topic.where(both_stand, one, other)
             for other in rules[index + 1 :]
-            if one.key not in above[other.key] and other.key not in above[one.key]
+            if one.key not in above[other.key] and other.key not in above[one.key] and not is_done(one, other)
         }
         while position := topic.explorer.sketch(topic.at, x.or_(*others.values())):
             for other in [other for other, together in others.items() if position.of(together)]:

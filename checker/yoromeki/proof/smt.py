@@ -73,8 +73,8 @@ class Script:
         return self._names[root]
 
     def _definition(self, name: str, expr: Expr) -> str:
-        # z3 expands a defined name wherever it is used. Declared ones keep each later question small.
-        if expr.kind == "bool" and expr.args[0].kind != "bool":
+        # z3 expands a defined name anew wherever it is used. Declared ones keep each later question small.
+        if expr.kind == "bool" and expr.op != "not":
             return f"(declare-const {name} Bool)\n(assert (= {name} {self._term(expr)}))"
         return f"(define-fun {name} () {_sort(expr)} {self._term(expr)})"
 

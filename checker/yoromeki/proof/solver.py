@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Iterable, Sequence
+import weakref
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import z3
@@ -41,17 +42,24 @@ class Clock:
 class Solution(Position):
     """A position that z3 found. A variable that the solver never met has its lowest value."""
 
-    __slots__ = ("_model", "_solver")
+    __slots__ = ("__weakref__", "_model", "_solver")
 
-    def __init__(self, solver: "Solver", model: Any) -> None:
+    def __init__(self, solver: "Solver") -> None:
         super().__init__({})
-        self._solver, self._model = solver, model
+        self._solver = solver
+        self._model: Any = None
+
+    def fetch(self) -> Any:
+        """Most callers only ask whether there is a position, and reading it out costs more than finding it."""
+        if self._model is None:
+            self._model = self._solver.model()
+        return self._model
 
     def lookup(self, variable: Expr) -> int:
         term = self._solver.term(variable)
         if term is None:
             return variable.low
-        value = self._model.eval(term, model_completion=True)
+        value = self.fetch().eval(term, model_completion=True)
         if variable.kind == "bool":
             return int(z3.is_true(value))
         if variable.kind == "set":
@@ -77,6 +85,7 @@ class Solver:
         self._terms: dict[Expr, Any] = {}
         self._assumed: list[Expr] = []
         self._effort = _ANY_EFFORT
+        self._latest: Callable[[], Solution | None] = lambda: None
         self.assume(facts)
 
     def assume(self, facts: Iterable[Expr]) -> None:
@@ -110,6 +119,8 @@ class Solver:
             self._assumed = []
             return None
         self.clock.check()
+        if still_in_use := self._latest():
+            still_in_use.fetch()
         for condition in self._assumed:
             if condition not in self._literals:
                 self._literals[condition] = z3.Bool(self._script.literal(condition), self._context)
@@ -121,7 +132,12 @@ class Solver:
             return None
         if verdict != z3.Z3_L_TRUE:
             raise OutOfTime if effort == _ANY_EFFORT else _TooHard
-        return Solution(self, self._z3.model())
+        solution = Solution(self)
+        self._latest = weakref.ref(solution)
+        return solution
+
+    def model(self) -> Any:
+        return self._z3.model()
 
     def _run(self, commands: str, assumptions: list[Any]) -> object:
         """z3 works in a thread of its own, so that the clock and Ctrl-C can stop it at once."""
