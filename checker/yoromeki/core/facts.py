@@ -90,7 +90,7 @@ class Facts:
         if self._is_past(At.OPEN):
             facts += [*self._seats(), *self._this_trick(), *self._played_legally(range(1))]
         if self._at in (At.BETWEEN, At.RESULT):
-            facts += [*self.counters(), *self._declarations(), *_disjoint(self._opening_hands)]
+            facts += [*self.counters(), *self.declarations(), *_disjoint(self._opening_hands)]
         return facts
 
     def history(self) -> list[Expr]:
@@ -103,7 +103,7 @@ class Facts:
             facts.append(x.equal(self._napoleon_dealt, x.select(s.napoleon, s.dealt, EMPTY)))
             facts += [*self._call(), *self._exchange()]
         if self._is_past(At.OPEN):
-            facts += [*self._cards_in_play(), *self.counters(), *self._declarations()]
+            facts += [*self._cards_in_play(), *self.counters(), *self.declarations()]
             facts += self._played_legally(s.seats)
         elif self._is_past(At.TAKE_KITTY):
             facts += map(x.equal, s.hands, self._opening_hands)
@@ -337,7 +337,7 @@ class Facts:
             )
             yield x.implies(x.some(card), time.went(At.PLAY, then, *([] if place else [s.named_suit])))
 
-    def _declarations(self) -> Iterator[Expr]:
+    def declarations(self) -> Iterator[Expr]:
         s, asks = self._state, [check.ask for check in self._core.steps[At.PLAY].checks]
         allowed = {ask.declaration: ask.answer[0] for ask in asks if ask.declaration}
         for key, by_seat in s.declared.items():

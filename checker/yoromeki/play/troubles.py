@@ -99,11 +99,11 @@ class Inspector:
 
 
 def each_move(parameters: Sequence[Parameter], position: Position) -> Iterator[Position]:
-    """The position with each way of filling these parameters."""
+    """The position with each way of filling these parameters. Where no card is legal, with no card."""
     if not parameters:
         yield position
         return
-    for values in product(*(domain(parameter, position) for parameter in parameters)):
+    for values in product(*(domain(parameter, position) or [0] for parameter in parameters)):
         yield position.given(
             {parameter.variable: value for parameter, value in zip(parameters, values, strict=True)}
         )

@@ -80,6 +80,7 @@ class Inquiry:
     def __init__(self, referee: Referee, above: dict[Key, frozenset[Key]]) -> None:
         self._referee, self._above = referee, above
         self.findings: dict[Cause, Finding] = {}
+        self._shown: set[Cause] = set()
         self.unsettled: list[Suspect] = []
         self.left_out: set[tuple[Key, Key]] = set()  # conflicts that a reported one stands for
 
@@ -109,17 +110,20 @@ class Inquiry:
             if result is NoGame.UNKNOWN:
                 self.unsettled.append(Suspect(explorer, cause, culprits, sought))
             elif result is not NoGame.IMPOSSIBLE:
-                self.report(result)
+                self.report(cause, result)
 
     def is_reported(self, cause: Cause) -> bool:
-        return cause in self.findings or (
-            cause.kind != "conflict" and any(one.covers(cause) for one in self.findings)
+        return (
+            cause in self.findings
+            or cause in self._shown
+            or (cause.kind != "conflict" and any(one.covers(cause) for one in self.findings))
         )
 
-    def report(self, finding: Finding) -> None:
+    def report(self, suspected: Cause, finding: Finding) -> None:
+        """The game may show more culprits than were suspected."""
         assert finding.trouble
-        if not self.is_reported(finding.trouble.cause):
-            self.findings[finding.trouble.cause] = finding
+        self._shown.add(suspected)
+        self.findings.setdefault(finding.trouble.cause, finding)
 
     def _by_culprits(self, topic: _Topic, kind: str) -> None:
         """One cause for each least set of culprits. It stands for all positions that have at least those."""

@@ -40,17 +40,19 @@ def check(whole: Core, seconds: float, progress: Callable[[float], None]) -> Rep
     explorers = [Explorer(core, clock) for core in cores]
     referee = Referee(loaded)
     inquiry = Inquiry(referee, rules_above(loaded.model))
-    work = [(explorer, step) for explorer in explorers for step in explorer.core.steps.values()]
-    # What is asked between tricks is mostly asked at the end too, where it takes fewer rules to get there.
-    work.sort(key=lambda pair: pair[1].at is At.BETWEEN)
-    for index, (explorer, step) in enumerate(work):
-        progress(index / len(work))
-        try:
-            _require_a_deal(explorer.core, step, clock)
-            inquiry.examine(explorer, step)
-        except OutOfTime:
-            asked = [one.ask.question for one in step.checks if one.trouble is not FALSE]
-            report.open += map(Open, asked or [GAME_QUESTIONS["void_deal"]])
+    for index, explorer in enumerate(explorers):
+        # What is asked between tricks is mostly asked at the end too, where it takes fewer rules to get there.
+        steps = sorted(explorer.core.steps.values(), key=lambda step: step.at is At.BETWEEN)
+        for done, step in enumerate(steps):
+            progress((index + done / len(steps)) / len(explorers))
+            try:
+                _require_a_deal(explorer.core, step, clock)
+                inquiry.examine(explorer, step)
+            except OutOfTime:
+                asked = [one.ask.question for one in step.checks if one.trouble is not FALSE]
+                report.open += map(Open, asked or [GAME_QUESTIONS["void_deal"]])
+            if whole.choice.open:
+                explorer.forget()
     for core in cores:
         _note_coverage(report, core)
     _settle_slowly(inquiry, report, clock, has_findings=bool(failures))
@@ -99,10 +101,12 @@ def _settle_slowly(inquiry: Inquiry, report: Report, clock: Clock, *, has_findin
         except OutOfTime:
             result = NoGame.UNKNOWN
         suspect.explorer.clock = clock
+        if suspect.explorer.core.choice.open:
+            suspect.explorer.forget()
         if result is NoGame.UNKNOWN:
             report.open.append(Open(suspect.cause.question, suspect.cause.kind, suspect.culprits))
         elif result is not NoGame.IMPOSSIBLE:
-            inquiry.report(result)
+            inquiry.report(suspect.cause, result)
             budget = Clock(_SECONDS_FOR_MORE, budget)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 from typing import Generic, NamedTuple, TypeVar
 
@@ -28,7 +28,7 @@ from yoromeki.proof.solver import Clock, Solution, Solver
 from yoromeki.proof.unroll import Frame, frames
 
 T = TypeVar("T")
-_CHOICES = 2
+_CHOICES = 3
 _ATTEMPTS = 8
 _WHOLE_DEALS = 3
 
@@ -78,19 +78,22 @@ class Explorer:
     def table(self) -> Table:
         return Table(self.core, lambda check: False)
 
+    @property
+    def _any_solver(self) -> Solver | None:
+        return next(iter(self._solvers.values()), None)
+
     @cached_property
     def _invariants(self) -> list[Expr]:
-        invariants, solver, denial = auction_invariants(self.core, self.clock)
+        invariants, solver, denial = auction_invariants(self.core, self.clock, self._any_solver)
         self._refuted(At.BID, solver, denial)
         return invariants
 
     def _solver(self, at: At, *, history: bool, sizes: bool = False) -> Solver:
         if (at, sizes) not in self._solvers:
             facts = Facts(self.core, at, self._invariants if sizes else ())
-            beside = next(iter(self._solvers.values()), None)
             basic = [*self.core.setup.constraints, *facts.basic()]
             dear = [*basic, *facts.history(), *facts.sizes(), *self._also(at)] if sizes else []
-            self._solvers[at, sizes] = Solver(dear, self.clock, beside)
+            self._solvers[at, sizes] = Solver(dear, self.clock, self._any_solver)
             if not sizes:
                 self._unsaid[at] = {fact: set(x.variables(fact)) for fact in basic}
         solver = self._solvers[at, sizes]
@@ -108,6 +111,11 @@ class Explorer:
             for fact in related:
                 read |= unsaid.pop(fact)
                 yield fact
+
+    def forget(self) -> None:
+        """Frees what z3 holds, which is tens of megabytes for each step with all options open."""
+        self._solvers.clear()
+        self._with_history.clear()
 
     def _refuted(self, at: At, solver: Solver, *conditions: Expr) -> None:
         self.obligations.append(Obligation(at, (*solver.facts, *conditions)))
@@ -163,6 +171,11 @@ class Explorer:
             wanted += facts.history()
         if at > At.OPEN and read & {*state.points_taken, *state.takers, *self.core.lowerer.tallies.values()}:
             wanted += facts.counters()
+        if at in (At.PLAY, At.TRICK) and read & {
+            *state.declared_now.values(),
+            *chain(*state.declared.values()),
+        }:
+            wanted += facts.declarations()
         if read & {*state.auction_counters, *self.core.lowerer.tallies.values()}:
             wanted += Facts(self.core, at, self._invariants).recent()
         return x.and_(*wanted)

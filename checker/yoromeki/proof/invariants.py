@@ -30,10 +30,12 @@ def _guesses(core: Core) -> list[Expr]:
     ]
 
 
-def auction_invariants(core: Core, clock: Clock) -> tuple[list[Expr], Solver, Expr]:
+def auction_invariants(core: Core, clock: Clock, beside: Solver | None) -> tuple[list[Expr], Solver, Expr]:
     """The invariants, with the solver and the condition that it refuted to prove them."""
     s, facts, turn = core.state, Facts(core, At.BID), core.steps[At.BID]
-    solver = Solver([*core.setup.constraints, *facts.basic(), *facts.recent(), turn.guard, turn.calm], clock)
+    solver = Solver(
+        [*core.setup.constraints, *facts.basic(), *facts.recent(), turn.guard, turn.calm], clock, beside
+    )
     at_first = Position({one: first.value for one, first in s.initial.items() if first.op == "const"})
     after = Substitution(turn.updates)
     kept = [guess for guess in _guesses(core) if Phase.AUCTION in s.shape.phases and at_first.of(guess)]
