@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from yoromeki.cards import JOKERS, NO_SUIT, show_card, show_cards
+from yoromeki.core import expr as x
 from yoromeki.core.program import Core
+from yoromeki.core.queries import Input
 from yoromeki.generate.rulebook.blocks import Block, Facts, Figure, Items, Ladders, Paragraph, Section, Step
 from yoromeki.generate.rulebook.judge import circumstances, label_of, value_words
 from yoromeki.generate.rulebook.ladder import Rung, Strength
@@ -25,8 +27,9 @@ class House:
         self.shape = self.core.state.shape
         self.is_draft = report.verdict != "proved"
         self.survey = Survey(self.core, is_proved=not self.is_draft)
-        self.outline = Outline(self.survey)
         self.tricks = Tricks(self.survey)
+        self.survey.rule_out(self.tricks.refuted)
+        self.outline = Outline(self.survey)
         self.strength = Strength(self.survey, self.tricks)
         self.score_table = Scores(self.survey).section()
 
@@ -121,7 +124,7 @@ class House:
     def _setting(self, worked: Worked) -> object:
         """All that it takes to judge the trick, besides its cards."""
         parts: list[object] = []
-        for one in circumstances(self.core):
+        for one in self._telling(worked):
             value = worked.game.values[one.variable]
             if one.field == "trick":
                 last = value == self.shape.hand_size
@@ -131,6 +134,25 @@ class House:
             elif value != one.default:
                 parts.append(said("labelled", label=label_of(self.core, one), value=value_words(one, value)))
         return Series(parts, plain=True)
+
+    def _telling(self, worked: Worked) -> Iterator[Input]:
+        """Leaves out each circumstance without which the trick is just as clear."""
+        inputs, values = self.core.queries["winner"].inputs, worked.game.values
+        known = {one.variable: x.constant(one.variable.kind, values[one.variable]) for one in inputs}
+        shown = [
+            *self.survey.winner.answer,
+            *(say.applies for say in self.tricks.says if say.rule in worked.rules),
+        ]
+        for one in circumstances(self.core):
+            rest = {variable: value for variable, value in known.items() if variable is not one.variable}
+            if (
+                one.form == "suit"
+                or one.field == "trick"
+                or x.variables(*map(x.Substitution(rest).apply, shown))
+            ):
+                yield one
+            else:
+                known = rest
 
 
 def _trump_heading(trump: int) -> object:

@@ -41,7 +41,18 @@ _FORMS = {
 }
 _CHAINS = {"and": " && ", "or": " || ", "union": " | "}
 _READERS = {"bool": "given({}) !== 0n", "int": "Number(given({}))", "set": "given({})"}
-_LABELLED = ("trump", "trick", "named_suit", "called", "bid", "napoleon", "adjutant", "leader", "played")
+_LABELLED = (
+    "trump",
+    "trick",
+    "named_suit",
+    "called",
+    "bid",
+    "napoleon",
+    "adjutant",
+    "leader",
+    "backward",
+    "played",
+)
 _SEATS = ("napoleon", "adjutant", "leader", "seat")
 
 

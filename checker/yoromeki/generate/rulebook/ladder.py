@@ -54,7 +54,7 @@ class Strength:
         found: list[tuple[Rule, Expr]] = []
         while position := oracle.solve(*(x.not_(when) for _, when in found)):
             found.append(next(suspect for suspect in suspects if position.of(suspect[1])))
-        blamed = {rule for rule, _ in found}
+        blamed = {rule for rule, _ in found if (rule,) not in self._tricks.refuted}
         return [rule for rule in dict.fromkeys(rule for rule, _ in suspects) if rule in blamed]
 
     def _top(self) -> tuple[Expr, dict[Rule, Expr]]:
@@ -95,12 +95,14 @@ class _Trials:
         self._core, self._tricks, self._trump = survey.core, tricks, trump
         s = self._state = survey.core.state
         self._deck = s.shape.deck.value
-        self._given = {one.variable: one.variable.low for one in survey.core.queries["winner"].inputs}
+        inputs = [one.variable for one in survey.core.queries["winner"].inputs]
+        # The circumstances are those of the plainest worked trick, but single out no card.
+        usual = tricks.showing[0].game.values if tricks.showing else {}
+        self._given = {one: 0 if one.kind == "set" else usual.get(one, one.low) for one in inputs}
         self._given |= {
             s.trump: trump,
             s.trick_number: (s.shape.hand_size + 1) // 2,
             s.position: s.shape.players,
-            s.napoleon: 0,
         }
         self._weak = list(self._weak_cards())
 

@@ -1,5 +1,6 @@
 """The score table: who wins and what each scores, for each contract and count of point cards."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, product
 
@@ -9,7 +10,6 @@ from yoromeki.core.state import At
 from yoromeki.generate.rulebook.blocks import Paragraph, Section, Table
 from yoromeki.generate.rulebook.survey import Survey
 from yoromeki.generate.rulebook.words import Sentences, said, trump_words
-from yoromeki.messages import Series
 from yoromeki.model.definitions import GAME_QUESTIONS
 from yoromeki.model.vocabulary import NOBODY, Outcome, Phase
 
@@ -75,16 +75,17 @@ class Scores:
         rows = [self._rows_for(bid, trumps) for bid in bids]
         shortened = sum(map(len, rows)) > _MOST_ROWS and len(rows) > 1
         shown = [row for group in (rows[:1] if shortened else rows) for row in group]
-        has_contract = bids != [None] or trumps != [None]
-        columns = [said("column_bid"), said("column_points"), said("column_winner")][not has_contract :]
-        groups: list[tuple[object, int]] = [("", len(columns))]
-        groups += [
-            (said(f"cast_{cast}"), len([*keys])) for cast, keys in groupby(self._columns, lambda key: key[0])
+        # Columns of nothing but question marks would tell the reader nothing.
+        roles = [*self._columns] if any(cell != _VARIES for row in shown for cell in row[3:]) else []
+        kept = slice(0 if bids != [None] or trumps != [None] else 1, 3 + len(roles))
+        shown = [row[kept] for row in shown]
+        names = ["column_bid", "column_points", "column_winner", *(f"role_{role}" for _, role in roles)][kept]
+        casts = Counter(cast for cast, _ in roles)
+        groups = [
+            ("", len(names) - len(roles)),
+            *((said(f"cast_{cast}"), width) for cast, width in casts.items()),
         ]
-        columns += [said(f"role_{role}") for _, role in self._columns]
-        table = Table(
-            "numbers", columns, [row[not has_contract :] for row in shown], groups if self._columns else ()
-        )
+        table = Table("numbers", [*map(said, names)], shown, groups if len(casts) > 1 else ())
         remarks = {
             "scores_key": True,
             "scores_shortened": shortened,
@@ -93,7 +94,7 @@ class Scores:
             "scores_vary": any(cell == _VARIES for row in shown for cell in row),
         }
         key = Paragraph(Sentences(said(key) for key, holds in remarks.items() if holds), quiet=True)
-        return Section("score-table", said("score_table" if self._columns else "result_table"), [table, key])
+        return Section("score-table", said("score_table" if roles else "result_table"), [table, key])
 
     @property
     def _assumes_all_counted(self) -> bool:
@@ -115,7 +116,7 @@ class Scores:
         found: list[list[object]] = []
         for rows, group in alike.items():
             named = [trump_words(trump) for trump in group if trump is not None and len(alike) > 1]
-            contract = Series([*([] if bid is None else [bid]), *named], plain=True)
+            contract = Sentences([*([] if bid is None else [bid]), *named])
             for index, (totals, (outcome, *scores)) in enumerate(rows):
                 winner = outcome if isinstance(outcome, str) else said(f"won_{Outcome(outcome).name.lower()}")
                 found.append([None if index else contract, totals, winner, *map(_signed, scores)])

@@ -2,19 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
-from yoromeki import limits
 from yoromeki.cards import NO_SUIT, show_cards
 from yoromeki.core.expr import FALSE, TRUE, Expr
 from yoromeki.core.program import Core
 from yoromeki.core.scope import Scope
-from yoromeki.diagnostics import InputError, Source
+from yoromeki.diagnostics import InputError
 from yoromeki.generate.rulebook.words import Code, Name
-from yoromeki.model.definitions import Definition, Key, Let, Node, Note, Promise, Rule, Setting
+from yoromeki.model.definitions import Claim, Definition, Key, Let, Node, Note, Promise, Rule, Setting
 from yoromeki.model.vocabulary import Type
-from yoromeki.syntax import tree
-from yoromeki.syntax.parser import parse
 
 # In a rule, these pick among the trick or the hand, so alone they have another value.
 _SELECTORS = ("highest", "lowest")
@@ -82,7 +78,9 @@ class Statements:
             return None
         if value.kind == "int":
             return value.value
-        return show_cards(value.mask) or None if value.high <= NO_SUIT or not one.prose.say("en") else None
+        held = value.mask & self._core.lowerer.deck.mask
+        is_told = held.bit_count() > NO_SUIT and one.prose.say("en")
+        return None if is_told or not held else show_cards(held)
 
     def sentences(self, one: Definition | Note) -> list[object]:
         """The author's, or else its source text, after whatever the author said of its option."""
@@ -90,7 +88,7 @@ class Statements:
             return [one.prose]
         match one:
             case Rule():
-                text = _claims(one.span.source)[one.span.start]
+                text = _claim_text(one.claim)
             case Let():
                 text = f"{one.name} = {one.value.span.text}"
             case Promise():
@@ -101,9 +99,16 @@ class Statements:
         return [*[option] * bool(option.say("en")), Code(" ".join(re.sub("[#＃].*", "", text).split()))]
 
 
-@lru_cache(maxsize=limits.EXTENDS_DEPTH.most)
-def _claims(source: Source) -> dict[int, str]:
-    """What each rule of a file says, as it was typed, by where its name starts."""
-    statements = parse(source).statements
-    members = [one for statement in statements for one in getattr(statement, "members", (statement,))]
-    return {one.name.span.start: one.claim.span.text for one in members if isinstance(one, tree.Rule)}
+def _claim_text(claim: Claim) -> str:
+    """In the rule language, with each expression as it was typed."""
+    subject = claim.subject.span.text if claim.subject else ""
+    first, *others = [key.name for key in claim.targets] or [""]
+    targets = ", ".join([first, *others])
+    said = {
+        "wins": f"{subject} wins",
+        "cannot_win": f"{subject} cannot win",
+        "answer": f"{claim.question and claim.question.name} is {subject}",
+        "priority": f"{first} overrides {', '.join(others)}",
+    }.get(claim.form, f"{claim.form.replace('_', ' ')} {claim.verb} {subject or targets}")
+    condition = f"when {claim.condition.span.text}" if claim.condition else ""
+    return "\n".join([said, "if possible" * claim.if_possible, condition])

@@ -3,7 +3,7 @@
 A rule or an exception is left out only where z3 has proved that no game has it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, permutations
 from typing import Literal, NamedTuple
@@ -44,6 +44,7 @@ class Survey:
         self.calm = x.not_(x.or_(*(check.trouble for check in core.queries["winner"].checks)))
         for at in core.steps:
             self._examine(at)
+        self.effective = self._effective()
 
     @cached_property
     def contracts(self) -> dict[Expr, list[int]]:
@@ -56,9 +57,7 @@ class Survey:
     def facts(self, at: At) -> list[Expr]:
         """What holds at this step of every game."""
         facts = Facts(self.core, at)
-        import os
-
-        if at < At.CONTRACT or os.environ.get("RECENT"):
+        if at < At.CONTRACT:
             return [*facts.basic(), *facts.recent()]
         known = [x.or_(*(x.is_(one, value) for value in values)) for one, values in self.contracts.items()]
         return [*facts.basic(), *known]
@@ -129,8 +128,17 @@ class Survey:
             self.holding_back[rule], other_winner, x.or_(*reasons) if rule.claim.form == "suspends" else TRUE
         )
 
-    @cached_property
-    def effective(self) -> list[Rule]:
+    def rule_out(self, refuted: Iterable[Sequence[Rule]]) -> None:
+        """A closer look has shown that each of these rules never decides, or each pair never disagrees."""
+        for rules in refuted:
+            self._possible = {
+                one: None
+                for one in self._possible
+                if one.event in ("applies", "suspended") or not {one.rule, one.by}.issuperset(rules)
+            }
+        self.effective = self._effective()
+
+    def _effective(self) -> list[Rule]:
         """The rules that can make a difference at this table."""
         found = {one.by or one.rule for one in self._possible if one.event != "applies"}
         found |= {rule for rule in self.active if self._is_structural_and_effective(rule)}

@@ -43,7 +43,8 @@ class _Aim(NamedTuple):
 class Tricks:
     """`showing` has a trick that each rule decides, and one that each suspension or bar turns round.
 
-    `meetings` has one for each pair of special rules that can name different cards.
+    `meetings` has one for each pair of special rules that can name different cards. `refuted` holds the
+    rules and pairs for which no game has such a trick.
     """
 
     def __init__(self, survey: Survey) -> None:
@@ -72,6 +73,10 @@ class Tricks:
         found = [self._find(aim, self._numbers) for aim in deciding]
         self.showing = [one for one in (*found, *self._at_both_ends(turning)) if isinstance(one, Worked)]
         met = [self._earlier(aim) or self._find(aim, self._numbers) for aim in meeting]
+        tried = zip((*deciding, *meeting), (*found, *met), strict=True)
+        self.refuted = [
+            aim.rules for aim, result in tried if result is NoGame.IMPOSSIBLE and survey.is_proved
+        ]
         self.meetings = [one for one in met if isinstance(one, Worked)]
         self.shows_every_meeting = (
             survey.is_proved and len(pairs) <= _MOST_PAIRS and NoGame.UNKNOWN not in met
@@ -148,23 +153,24 @@ class Tricks:
             if sketch := self._oracle.prefer(
                 [aim.condition, number], [*aim.wishes, *quiet, *self._plainness]
             ):
-                condition = x.and_(aim.condition, self._survey.calm, x.or_(*numbers))
-                sought = Sought(At.TRICK, condition, self._accept)
-                game = self._play_to(sought, sketch) or self._explorer.find_quickly(sought)
+                needed = x.and_(aim.condition, self._survey.calm, x.or_(*numbers))
+                granted = [wish for wish in (*aim.wishes, *quiet) if sketch.of(wish)]
+                sought: Sought[Game] = Sought(At.TRICK, needed, self._accept, granted)
+                game = self._play_to(x.and_(needed, *granted), sketch) or self._explorer.find_quickly(sought)
                 return game if isinstance(game, NoGame) else Worked(aim.rules, game)
         return NoGame.IMPOSSIBLE
 
-    def _play_to(self, sought: Sought[Game], sketch: Position) -> Game | None:
+    def _play_to(self, condition: Expr, sketch: Position) -> Game | None:
         """The explorer knows more of what a real game can reach, but takes several times as long."""
         found: list[Game | None] = []
         trick = [(one, sketch.of(one)) for one in self._state.table]
 
         def on_arrival(game: Game) -> None:
             is_there = game.at is At.TRICK and all(game.values[one] == card for one, card in trick)
-            if is_there and game.position.of(sought.condition):
-                found.append(sought.accept(game, game.position))
+            if is_there and game.position.of(condition):
+                found.append(self._accept(game, game.position))
 
-        plan = plan_for(self._core, At.TRICK, sought.condition, sketch, whole_deal=False)
+        plan = plan_for(self._core, At.TRICK, condition, sketch, whole_deal=False)
         guide = Guide(self._explorer.table, plan, on_arrival, Random(0))
         for _ in range(_ATTEMPTS):
             guide.attempt()
