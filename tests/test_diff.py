@@ -104,7 +104,8 @@ def test_a_file_that_extends_nothing_is_the_same_under_other_names():
         (ban("count(bids where bid >= 15) > 0"), ban("standing_bid >= 15")),
         (
             "replace let players = 4 replace let hand_size = 13",
-            "replace let players = 4 replace let hand_size = 13 replace let phases = [auction, exchange, call, play]",
+            "replace let players = 4 replace let hand_size = 13 "
+            "replace let phases = [auction, exchange, call, play]",
         ),
     ],
 )

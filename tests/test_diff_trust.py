@@ -37,7 +37,7 @@ PARTS = {
     "deal": [f"rule r_void: void_deal is {void}" for void in (
         "false", "count(dealt of first_speaker) > hand_size", "dealt of first_speaker == ♠A + ♥A",
         "false when ♠A not in kitty")],
-    "strength": [f"rule r_strength: bid_strength is {strength}" for strength in ("bid", "7 * bid + 1", "0 - bid")],
+    "strength": [f"rule r_strength: bid_strength is {one}" for one in ("bid", "7 * bid + 1", "0 - bid")],
     "bid": ["", *(f"rule r_ban: must not {ban} overrides r_bid, r_pass" for ban in (
         "bid when bid == 2", "bid when bid > 1", "bid when bid > 2", "pass when passes == 1",
         "pass when count(players where has_passed) == 1", "bid when count(bids where true) >= 1",
@@ -50,8 +50,9 @@ PARTS = {
         "every(players where has_passed or player == standing_bidder)",
         "passes + min(bids_made, 1) >= players", "passes >= players or bids_made == 1")],
     "all_pass": [*(f"rule r_forced: all_pass is {forced}" for forced in (
-        "redeal", "contract(none, 1, ♠)", "contract(first_speaker, 1, ♠)", "contract(holder(♠A), 1, ♥)")), ""],
-    "call": [f"rule r_call: may call deck rule r_no_call: must not call {cards} overrides r_call" for cards in (
+        "redeal", "contract(none, 1, ♠)", "contract(first_speaker, 1, ♠)",
+        "contract(holder(♠A), 1, ♥)")), ""],
+    "call": [f"rule r_call: may call deck rule r_no_call: must not call {one} overrides r_call" for one in (
         "deck - ♥A", "♠ + ♥2 + ♥3", "deck - (if trump == ♦ then ♠2 else ♥A)", "deck - ♠A - ♥A",
         "deck - ♥A + discards")],
     "discard": ["", *(f"rule r_keep: must not discard {kept} overrides r_discard" for kept in (
@@ -67,14 +68,16 @@ PARTS = {
             "rule r_led: suit_led is suit(lead) rule r_name: names_suit is card == ♠2"],
     "follow": ["rule r_follow: must play suit_led overrides r_play",
                "rule r_follow: must play suit_led if possible",
-               "rule r_follow: must not play hand - suit_led when count(hand & suit_led) > 0 overrides r_play",
+               "rule r_follow: must not play hand - suit_led when suit_led in hand overrides r_play",
                "", "rule r_follow: must play suit_led", "rule r_follow: must not play ♠ overrides r_play",
                "rule r_follow: must play suit_led when count(tricks where ♠A in trick) == 0 overrides r_play",
                "rule r_follow: must play suit_led when ♠A not in played overrides r_play"],
     "declare": ["let turned = false", *(
         f"declaration {name} let turned = has_declared({name}) rule r_turn: {claim} overrides r_quiet"
-        for name, claim in (("turn", "may declare turn when card == ♠2"), ("flip", "may declare flip when card == ♠2"),
-                            ("turn", "may declare turn when card in ♠ & twos"), ("turn", "may declare turn when false"),
+        for name, claim in (("turn", "may declare turn when card == ♠2"),
+                            ("flip", "may declare flip when card == ♠2"),
+                            ("turn", "may declare turn when card in ♠ & twos"),
+                            ("turn", "may declare turn when false"),
                             ("turn", "must declare turn when card == ♠2"),
                             ("turn", "may declare turn when card == ♠2 and player == adjutant")))],
     "winner": ["", *(f"rule r_top: {claim}" for claim in (
@@ -88,7 +91,8 @@ PARTS = {
         "top wins overrides r_high question top: card rule r_which: top is ♠2 when trick_number == 1"))],
     "end": [f"rule r_end: play_over is {over}" for over in ("false", "trick_number > 3", "points_left == 0")],
     "outcome": [f"rule r_outcome: outcome is {outcome}" for outcome in (
-        "if points >= bid then napoleon_wins else allies_win", "if points < bid then allies_win else napoleon_wins",
+        "if points >= bid then napoleon_wins else allies_win",
+        "if points < bid then allies_win else napoleon_wins",
         "if points > bid then napoleon_wins else allies_win", "napoleon_wins when points >= bid",
         "if points + allies_points > 2 then draw else if points >= bid then napoleon_wins else allies_win")],
     "score": [f"rule r_score: score is {score}" for score in (
@@ -100,10 +104,12 @@ FIXED = """
 rule r_bid: may bid  rule r_pass: may pass  rule r_discard: may discard hand  rule r_play: may play hand
 rule r_spades: must not bid when trump != ♠ and trump != none or bid > 0 and trump == none and is_auction
   overrides r_bid
-rule r_higher: must not bid when is_auction and bids_made > 0 and bid_strength <= standing_strength overrides r_bid
+rule r_higher: must not bid when is_auction and bids_made > 0 and bid_strength <= standing_strength
+  overrides r_bid
 rule r_quiet: must not declare
 rule r_high: highest(suit_led) wins
-rule r_side: side is if (player == napoleon or player == adjutant) and not turned then napoleon_side else allies
+rule r_side: side is if (player == napoleon or player == adjutant) and not turned
+  then napoleon_side else allies
 let has_won = count(tricks where taker == player) > 0
 """
 
@@ -245,6 +251,13 @@ def agrees_with_the_truth(texts, verdicts):
     ]
     assert len(set(identities)) == len(identities)
     assert compare(a, b, 20, quick=True).verdict in ("different" if truth else "same", "undecided")
+
+
+@pytest.mark.parametrize("void", [1, 2])
+def test_a_hand_that_cannot_be_dealt_makes_no_difference(void):
+    plain = dict.fromkeys(PARTS, 0)
+    a, b = (rules_from(written(SHAPES[1], picks, "r_")).core for picks in (plain, plain | {"deal": void}))
+    assert compare(a, b, 20).verdict == "same"
 
 
 MANY = int(os.environ.get("YOROMEKI_DIFF_PAIRS", "0"))

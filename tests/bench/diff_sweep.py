@@ -2,7 +2,8 @@
 
     python tests/bench/diff_sweep.py [NAME ...]
 
-Prints each verdict with its CPU time, and exits 1 if anything is left open. Names pick some of the pairs.
+Prints each verdict with its CPU time and what is left open, and exits 1 if one is `undecided`.
+Names pick some of the pairs.
 """
 
 import sys
@@ -40,7 +41,7 @@ def pairs():
 
 
 def main(wanted):
-    left_open = False
+    undecided = False
     for name, a, b in pairs():
         if not wanted or name in wanted:
             start = time.process_time()
@@ -51,8 +52,8 @@ def main(wanted):
             )
             for one in found.open:
                 print(f"    {one.words()}")
-            left_open = left_open or bool(found.open)
-    return int(left_open)
+            undecided = undecided or found.verdict == "undecided"
+    return int(undecided)
 
 
 if __name__ == "__main__":

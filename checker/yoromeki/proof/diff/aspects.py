@@ -162,6 +162,12 @@ class _Maker:
         yield self._aspect("void_deal", _unequal(*self._next))
 
     def review(self) -> Iterator[Aspect]:
+        """An auction and a round of volunteering have only their passes in common."""
+        alike = self._sides[0].has_auction == self._sides[1].has_auction
+        comparable = TRUE if alike else x.is_(self._state.bids_made, 0)
+        return (replace(one, shows=x.and_(one.shows, comparable)) for one in self._next_turn())
+
+    def _next_turn(self) -> Iterator[Aspect]:
         s, sides = self._state, self._sides
         going_on = [x.is_(following, At.BID) for following in self._next]
         asks = [side.ask("auction_over") if side.has_auction else None for side in sides]

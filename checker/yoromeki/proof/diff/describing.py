@@ -75,6 +75,10 @@ class _Speaker:
 
     def scene(self) -> Iterator[Words]:
         ask, s, value = self.voice.effect or self.voice.ask, self.side.state, self.position.of
+        if self._at is At.PLAY and self._cards is None:
+            yield wording.trick_words(self._core, self.position)
+            yield Text("position.playing", seat=value(s.turn), card=cards.show_card(value(s.card)))
+            return
         if self._at is not At.RESULT:
             yield from wording.scene(self._core, Trouble("", ask, (), self.position)) if ask else ()
             return
@@ -119,9 +123,12 @@ class _Speaker:
             elif ask:
                 yield next(self._statement(ask, say) for say in ask.says if say.rule is rule)
         if not self.rules:
-            missing = other.voice.ask and other.voice.ask.declaration and not ask
-            silence = "diff.keeps_silent" if isinstance(ask, LegalAsk) else "diff.no_rule"
-            yield Statement(Text("diff.no_declaration" if missing else silence))
+            yield Statement(Text(self._silence()))
+
+    def _silence(self) -> str:
+        if self.voice.ask:
+            return "diff.keeps_silent" if isinstance(self.voice.ask, LegalAsk) else "diff.no_rule"
+        return "diff.no_declaration" if self._at is At.PLAY else "diff.each_speaks_once"
 
     def _behind(self, other: "_Speaker") -> Iterator[Statement]:
         """Why the rule that decides over there does not decide here, where some rule is the reason."""

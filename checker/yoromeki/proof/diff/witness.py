@@ -7,10 +7,11 @@ from typing import NamedTuple
 from yoromeki.core import expr as x
 from yoromeki.core.expr import Expr
 from yoromeki.core.state import At
+from yoromeki.diagnostics import InputError
 from yoromeki.play.evaluate import Position
 from yoromeki.play.game import Game, Table, Taken
 from yoromeki.play.random_play import random_moves
-from yoromeki.play.records import Record, moves_of, record_of
+from yoromeki.play.records import Record, moves_of, read_deal, record_of
 from yoromeki.play.replay import Replay, replay
 from yoromeki.proof.diff.aspects import Aspect
 from yoromeki.proof.diff.pairing import Pairing, Side, said_in
@@ -42,6 +43,8 @@ class Sighting(NamedTuple):
 def in_lockstep(sighting: Sighting) -> Sighting | None:
     """The same, played again from the deal, if both take every step to it alike and it still shows."""
     pairing, index = sighting.pairing, len(sighting.history)
+    if not _is_a_deal(sighting):
+        return None
     game = _played_so_far(sighting, pairing.driver, pairing.lockstep_table)
     visits = [*game.history, *([] if game.stopped else [Taken(game.step, game.position)])]
     if len(visits) <= index or not all(position.of(step.guard) for step, position in visits[:index]):
@@ -54,6 +57,16 @@ def in_lockstep(sighting: Sighting) -> Sighting | None:
     if step.at is not sighting.aspect.at or not position.of(sighting.part):
         return None
     return sighting._replace(history=visits[:index], position=position)
+
+
+def _is_a_deal(sighting: Sighting) -> bool:
+    state, value = sighting.pairing.state, sighting.position.of
+    deal = Record(tuple(map(value, state.dealt)), value(state.kitty), ())
+    try:
+        read_deal(deal.to_json(), sighting.pairing.driver.core)
+    except InputError:
+        return False
+    return True
 
 
 def game_showing(sighting: Sighting) -> Record | None:
