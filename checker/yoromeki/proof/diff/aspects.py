@@ -142,10 +142,7 @@ class _Maker:
 
     def _phases(self) -> Iterator[Aspect]:
         allowed = x.and_(self._sides[0].steps[self._at].guard, self._pairing.shadow_allows(self._at))
-        if (unlike := _unequal(*self._next)) is not FALSE and self._sides[0].state.shape.phases != (
-            self._sides[1].state.shape.phases
-        ):
-            yield self._of_value("phases", x.and_(unlike, allowed))
+        yield self._of_value("phases", x.and_(_unequal(*self._next), allowed))
 
     def _under_suit_led(self, aspect: Aspect) -> Iterator[Aspect]:
         """Where the two disagree on the suit led, it is the rules for that which decide."""
