@@ -11,6 +11,8 @@ from yoromeki.model.definitions import Definition, Key, Model, Node, Rule
 from yoromeki.model.vocabulary import ENUMS, NOBODY, Type
 from yoromeki.proof.advice import unused_name
 
+_MOST_IN_A_LINE = 3
+
 
 def title_of(definition: Definition) -> Name:
     return Name(definition.name, definition.prose.title)
@@ -35,8 +37,10 @@ def operand(node: Node) -> str:
 
 
 def when(conditions: Iterable[str]) -> str:
-    joined = " and ".join(conditions)
-    return f" when {joined}" if joined else ""
+    """Many go one to a line."""
+    parts = list(conditions)
+    gap = "\n    " if len(parts) > _MOST_IN_A_LINE else " "
+    return f"{gap}when {f'{gap}and '.join(parts)}" if parts else ""
 
 
 def names(things: Iterable[Key | Definition]) -> str:
@@ -78,8 +82,10 @@ def ruling(
     overrides: Sequence[Key | Definition] = (),
     yields_to: Sequence[Key | Definition] = (),
 ) -> str:
+    unused = unused_name(model, name)
+    number = unused.removeprefix(name).removeprefix("_")
     return statement(
-        f"ruling {unused_name(model, name)} {string(title.say('ja'))}",
+        f"ruling {unused} {string(title.say('ja') + number)}",
         sentence,
         claim,
         f"overrides {names(overrides)}" if overrides else "",
