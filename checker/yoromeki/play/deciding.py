@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from yoromeki.core import expr as x
 from yoromeki.core.asks import Ask, LegalAsk, Say, differ
+from yoromeki.core.builtins import offer_scope
 from yoromeki.core.expr import Expr
 from yoromeki.core.program import Core
 from yoromeki.core.scope import Scope
@@ -52,6 +53,7 @@ def rules_of_game(result: Replay) -> list[str]:
             [
                 *_answering(step.checks, position, "outcome"),
                 *_answering(step.checks, position, "score"),
+                *_answering(step.checks, position, "discards_count_for"),
                 *(rule for one in made for rule in _allowing(one.step.checks, one.position, game, "declare")),
                 *_changing_sides(game),
             ]
@@ -63,6 +65,17 @@ def rules_of_game(result: Replay) -> list[str]:
         if step.parameters:
             return _names(_allowing(step.checks, position, game))
     return []
+
+
+def read_in_deciding(core: Core, ask: str) -> list[Expr]:
+    """What `deciding_rules` reads of a position, for a caller that has a quicker way to compute it."""
+    checks = core.queries[ask].checks
+    says = [say for check in checks for say in check.ask.says]
+    found = [*(check.when for check in checks), *(say.stands for say in says)]
+    found += [part for say in says if say.standing for part in (*say.standing, *say.answer)]
+    found += [matters for _, matters in _behind(core, ask)] if ask in ("winner", "legal") else []
+    known = {one.variable for one in core.queries[ask].inputs}
+    return found if known.issuperset(x.variables(*found)) else []
 
 
 def _names(rules: Iterable[Rule]) -> list[str]:
@@ -109,7 +122,23 @@ def _of_proposal(game: Game, move: Move) -> Iterable[Rule]:
     if objection := attempt(game, move):
         return objection.rules
     step, position = game.history[earlier]
-    return _allowing(step.checks, position, game)
+    freeing = [rule for rule, matters in _lifting_bans(game.core) if position.of(matters)]
+    return [*_allowing(step.checks, position, game), *freeing]
+
+
+@lru_cache(maxsize=8)
+def _lifting_bans(core: Core) -> list[tuple[Rule, Expr]]:
+    """Each suspension of a rule about bids, and when an offer would be forbidden without it."""
+    scope, question = offer_scope(core.state, Scope(core.state.turn)), GAME_QUESTIONS["bid"]
+    with core.lowerer.demands.gathered():
+        return [
+            (
+                rule,
+                x.not_(core.lowerer.rules.read(question, scope._replace(without=frozenset({rule.key})))[0]),
+            )
+            for rule, _ in core.lowerer.rules.ask(question, scope).blamed
+            if isinstance(rule, Rule)
+        ]
 
 
 def _of_position(adapter: Adapter, request: Json) -> list[Rule]:

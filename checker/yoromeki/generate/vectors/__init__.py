@@ -1,37 +1,42 @@
-"""Test vectors: requests from real games, each with the right reply."""
+"""Test vectors: requests that z3 picks from real games, each with the right reply."""
 
-from random import Random
+from collections.abc import Iterator
+from itertools import chain
 
 from yoromeki.core.program import Core
-from yoromeki.core.state import At
+from yoromeki.generate.vectors.cases import Case, Cases
+from yoromeki.generate.vectors.games import Games
 from yoromeki.generate.vectors.kit import VECTORS_FILE, author_files, vector_lines
-from yoromeki.generate.vectors.requests import Requests, game_request, request_id
-from yoromeki.messages import Text
-from yoromeki.play.adapter import Adapter, Json
-from yoromeki.play.deciding import deciding_rules
-from yoromeki.play.game import Table
-from yoromeki.play.random_play import random_game
-from yoromeki.play.records import record_of
+from yoromeki.generate.vectors.replies import Replies
+from yoromeki.generate.vectors.requests import request_id
+from yoromeki.generate.vectors.search import Search
+from yoromeki.generate.vectors.tricks import Tricks
+from yoromeki.play.adapter import Json
 
 __all__ = ["vector_files", "vector_lines", "vectors"]
 
-_GAMES = 25
-_ASKS = {At.TRICK: ("winner",), At.PLAY: ("legal",), At.RESULT: ("outcome", "score")}
+_ORDER = ("winner", "legal", "bid", "outcome", "score", "game")
 
 
 def vectors(core: Core, language: str) -> list[Json]:
-    adapter, requests, rng = Adapter(core), Requests(core), Random(0)
-    table = Table(core, lambda check: False)
+    """Where rules that are not proved fail, `expect` is the adapter's error."""
+    replies = Replies(core)
     found: dict[str, Json] = {}
-    for game in (random_game(table, rng) for _ in range(_GAMES)):
-        asked = [requests.about(ask, at) for step, at in game.history for ask in _ASKS.get(step.at, ())]
-        for request in (*asked, game_request(record_of(game))):
-            found[request_id(request)] = request | {
-                "expect": adapter.answer(request),
-                "rules": deciding_rules(adapter, request),
-                "why": Text("vectors.ordinary").say(language),
-            }
-    return [{"id": name} | vector for name, vector in found.items()]
+    for request, why, _, known in each_case(core):
+        if (name := request_id(request)) not in found:
+            found[name] = {"id": name, **request, **replies.about(request, known), "why": why.say(language)}
+    return sorted(found.values(), key=lambda vector: _ORDER.index(vector["ask"]))
+
+
+def each_case(core: Core) -> Iterator[Case]:
+    """Two of them may have the same request."""
+    search = Search(core)
+    cases = Cases(search)
+    if search.trumps:
+        tricks = Tricks(cases)
+        yield from chain(tricks.legal_cards(), tricks.winners())
+    games = Games(cases)
+    yield from chain(games.whole(), games.bids(), games.results(), games.each_rule())
 
 
 def vector_files(core: Core, language: str) -> dict[str, str]:

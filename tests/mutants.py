@@ -1,0 +1,181 @@
+"""Changes a rule set in each small way, and tells whether its vectors notice.
+
+It shares nothing with the slips that the vectors are chosen by.
+"""
+
+from dataclasses import replace
+from itertools import combinations
+from typing import NamedTuple
+
+from yoromeki import cards
+from yoromeki.core.expr import TRUE
+from yoromeki.core.program import Core
+from yoromeki.diagnostics import InputError
+from yoromeki.model.definitions import Node
+from yoromeki.model.order import rules_above
+from yoromeki.model.vocabulary import ENUMS, Type
+from yoromeki.play.adapter import POSITION_ASKS, Adapter
+from yoromeki.proof.diff import compare
+
+OTHER_OPERATORS = {
+    "<": ["<="], "<=": ["<"], ">": [">="], ">=": [">"], "and": ["or"], "or": ["and"], "all_in": ["in"],
+    "highest": ["lowest"], "lowest": ["highest"], "first": ["last"], "last": ["first"],
+    "+": ["-"], "-": ["+"], "min": ["max"], "max": ["min"],
+}  # fmt: skip
+
+
+class Mutant(NamedTuple):
+    kind: str
+    about: str  # the name of the rule or value that is changed
+    change: str
+    model: object
+
+    def __str__(self):
+        return f"{self.kind}: {self.about}: {self.change}"
+
+
+def other_cards(held):
+    """The next rank up and down, and for one card its rank in each other suit."""
+    if held in cards.RANK_CARDS:
+        return [one for one in (held << 1, held >> 1) if one in cards.RANK_CARDS]
+    if held.bit_count() != 1:
+        return []
+    suit = next((suit for suit in cards.SUIT_CARDS if held & suit), cards.JOKERS)
+    rank = next((rank for rank in cards.RANK_CARDS if held & rank), 0)
+    return list(cards.each_card((held << 1 | held >> 1) & suit | rank & ~held))
+
+
+def changes_at(node):
+    """Each is a kind, a description and the new node."""
+    text = " ".join(node.span.text.split())[:50]
+    if node.type is Type.NUMBER and node.op in ("constant", "value_of"):
+        for shift in (-1, 1):
+            step = Node("constant", Type.NUMBER, node.span, value=shift)
+            yield "number", f"`{text}` {shift:+}", Node("+", Type.NUMBER, node.span, (node, step))
+    elif node.op == "constant":
+        others = {
+            Type.CARDS: other_cards(node.value),
+            Type.SUIT: range(cards.NO_SUIT + 1),
+            Type.TRUTH: (0, 1),
+            Type.PLAYER: (0, 1),
+        }.get(node.type, () if node.type is Type.PHASE else ENUMS.get(node.type, ()))
+        for value in (int(one) for one in others if one != node.value):
+            kind = "card" if node.type in (Type.CARDS, Type.SUIT) else "word"
+            shown = cards.show_cards(value) if node.type is Type.CARDS else value
+            yield kind, f"`{text}` to {shown}", replace(node, value=value)
+    if node.op in ("and", "or", "union", "intersection", "otherwise", "minus"):
+        for place in range(node.op == "minus", len(node.args)):
+            rest = node.args[:place] + node.args[place + 1 :]
+            if rest:
+                new = rest[0] if len(rest) == 1 else replace(node, args=rest)
+                yield "part", f"`{text}` without part {place + 1}", new
+    if node.op == "if":
+        yield from (("part", f"`{text}` only branch {place}", node.args[place]) for place in (1, 2))
+    numeric = node.op == "==" and node.args[0].type is Type.NUMBER
+    for op in ["<=", ">="] if numeric else OTHER_OPERATORS.get(node.op, ()):
+        yield "word", f"`{text}` with {op}", replace(node, op=op)
+
+
+def changes(node):
+    yield from changes_at(node)
+    for place, arg in enumerate(node.args):
+        for kind, change, new in changes(arg):
+            yield kind, change, replace(node, args=(*node.args[:place], new, *node.args[place + 1 :]))
+
+
+def changed_claims(rule):
+    claim = rule.claim
+    if claim.form == "drop":
+        yield "drop", "dropped", claim._replace(targets=())
+    elif claim.form != "priority":
+        yield "drop", "dropped", claim._replace(condition=Node("constant", Type.TRUTH, rule.span))
+    if claim.condition:
+        yield "part", "without its condition", claim._replace(condition=None)
+    if claim.if_possible:
+        yield "part", "without `if possible`", claim._replace(if_possible=False)
+    for target in claim.targets if len(claim.targets) > 1 and claim.form != "priority" else ():
+        rest = tuple(one for one in claim.targets if one is not target)
+        yield "part", f"spares {target.name}", claim._replace(targets=rest)
+    for field in ("subject", "condition"):
+        for kind, change, node in changes(getattr(claim, field)) if getattr(claim, field) else ():
+            yield kind, change, claim._replace(**{field: node})
+
+
+def mutants(core):
+    """Of the rules that are in force, and the values that they read."""
+    model, active = core.model, core.lowerer.rules.active
+    live = [rule for group in model.versions.values() for rule in group if active(rule) is TRUE]
+    for rule in live:
+        for kind, change, claim in changed_claims(rule):
+            rules = tuple(replace(one, claim=claim) if one is rule else one for one in model.rules)
+            yield Mutant(kind, rule.name, change, replace(model, rules=rules))
+    for let in values_read(core, live):
+        for kind, change, node in changes(let.value):
+            lets = tuple(replace(one, value=node) if one is let else one for one in model.lets)
+            yield Mutant(kind, let.name, change, replace(model, lets=lets))
+    keys = list(dict.fromkeys(rule.key for rule in live))
+    for link in (link for link in model.priorities if link.higher in keys and link.lower in keys):
+        rest = tuple(one for one in model.priorities if one is not link)
+        yield Mutant(
+            "drop", link.higher.name, f"not above {link.lower.name}", replace(model, priorities=rest)
+        )
+    above = rules_above(model, core.choice.options)
+    for one, other in combinations(keys, 2):
+        if one in above[other] or other in above[one]:
+            swap = {one: other, other: one}
+            links = tuple(
+                link._replace(
+                    higher=swap.get(link.higher, link.higher), lower=swap.get(link.lower, link.lower)
+                )
+                for link in model.priorities
+            )
+            yield Mutant("swap", one.name, f"with {other.name}", replace(model, priorities=links))
+
+
+def values_read(core, rules):
+    model = core.model
+    nodes = [node for rule in rules for node in (rule.claim.subject, rule.claim.condition) if node]
+    names = ("players", "hand_size", "deck", "point_cards")
+    nodes += [Node("value", Type.NONE, model.span, key=model.game_value(name)) for name in names]
+    found = {}
+    while nodes:
+        node = nodes.pop()
+        nodes += node.args
+        if node.op == "value" and node.key not in found:
+            found[node.key] = next(
+                let for let, holds in core.setup.in_force(model.values[node.key]) if holds is TRUE
+            )
+            nodes.append(found[node.key].value)
+    return list(found.values())
+
+
+def request_of(vector):
+    return {field: value for field, value in vector.items() if field not in ("id", "expect", "rules", "why")}
+
+
+def fate(core, vectors, mutant, seconds=60):
+    """`killed`, `refused` as a rule set, proved the `same`, `undecided` by diff, or else `survived`."""
+    changed = Core(core.loaded._replace(model=mutant.model), core.choice)
+    try:
+        assert changed.steps
+    except InputError:
+        return "refused"
+    adapter = Adapter(changed)
+
+    def kills(vector):
+        return adapter.answer(request_of(vector)) != vector["expect"]
+
+    def reading(one, ask):
+        return one.queries[ask].outputs, [check.trouble for check in one.queries[ask].checks]
+
+    # The order only saves time. Whole games are dear, so most of them wait until diff has spoken.
+    touched = [ask for ask in POSITION_ASKS if reading(core, ask) != reading(changed, ask)]
+    named = [one for one in vectors if f"`{mutant.about}`" in one["why"]]
+    if any(map(kills, [*named, *(one for one in vectors if one["ask"] in touched)])):
+        return "killed"
+    verdict = compare(core, changed, seconds, quick=True).verdict
+    if verdict == "same":
+        return verdict
+    if any(map(kills, (one for one in vectors if one["ask"] not in POSITION_ASKS))):
+        return "killed"
+    return "survived" if verdict == "different" else verdict
