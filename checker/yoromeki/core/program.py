@@ -1,8 +1,11 @@
 """A rule set lowered under one choice of options: the core."""
 
+from collections.abc import Callable
 from functools import cached_property
 from itertools import product
+from math import prod
 
+from yoromeki import limits
 from yoromeki.core import expr as x
 from yoromeki.core.flow import Flow
 from yoromeki.core.lower import Lowerer
@@ -66,11 +69,12 @@ class Core:
         """For sorting: a rule comes before all that are below it."""
         return self._ranks[rule]
 
-    def by_shape(self) -> list["Core"]:
+    def by_shape(self, tick: Callable[[], None] = lambda: None) -> list["Core"]:
         """One core for each number of players, hand size and order of phases that the open options allow."""
         shaping = x.variables(*(term for name in _SHAPING for term in self.lowerer.game_value(name)))
         if not shaping:
-            return [self] if self.setup.combinations() else []
+            return [self] if self.setup.combinations(tick) else []
+        limits.VARIED_VALUES.enforce(prod(one.high - one.low + 1 for one in shaping))
         values = product(*(range(variable.low, variable.high + 1) for variable in shaping))
         cores = (Core(self.loaded, self.setup.fixing(dict(zip(shaping, one, strict=True)))) for one in values)
-        return [shaped for core in cores for shaped in core.by_shape()]
+        return [shaped for core in cores for shaped in core.by_shape(tick)]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from math import prod
 
 from yoromeki.core import expr as x
@@ -83,8 +84,9 @@ class Setup:
     def fewer_options_than(self, amount: int) -> Expr:
         return x.not_(x.at_least(amount - len(self.choice.options), self.open_options))
 
-    def combinations(self) -> int:
-        return _count(self.constraints, list(self.variables.values()), {})
+    def combinations(self, tick: Callable[[], None] = lambda: None) -> int:
+        """Options that are all tied together take long to count, so `tick` is called as it goes."""
+        return _count(self.constraints, list(self.variables.values()), {}, tick)
 
     def fixing(self, values: Mapping[Expr, int]) -> Choice:
         """The choice in which these of its variables have these values."""
@@ -101,8 +103,11 @@ class Setup:
         )
 
 
-def _count(constraints: list[Expr], unknowns: list[Expr], known: dict[frozenset[Expr], int]) -> int:
+def _count(
+    constraints: list[Expr], unknowns: list[Expr], known: dict[frozenset[Expr], int], tick: Callable[[], None]
+) -> int:
     """Multiplies over the groups of variables that no constraint ties together."""
+    tick()
     if FALSE in constraints:
         return 0
     groups: list[tuple[list[Expr], list[Expr]]] = []
@@ -120,12 +125,20 @@ def _count(constraints: list[Expr], unknowns: list[Expr], known: dict[frozenset[
             busiest = max(mentions, key=mentions.count)
             rest = [variable for variable in dict.fromkeys(mentions) if variable is not busiest]
             known[frozenset(members)] = sum(
-                _count(
-                    list(map(x.Substitution({busiest: x.constant(busiest.kind, value)}).apply, members)),
-                    rest,
-                    known,
-                )
-                for value in range(busiest.low, busiest.high + 1)
+                length * _count([*map(x.Substitution({busiest: value}).apply, members)], rest, known, tick)
+                for value, length in _runs(busiest, members)
             )
         result *= known[frozenset(members)]
     return result
+
+
+def _runs(variable: Expr, constraints: list[Expr]) -> list[tuple[Expr, int]]:
+    """Stretches of its range that the constraints, which compare it only with constants, treat alike."""
+    constants = [one.low for one in x.walk(constraints) if one.op == "const" and one.kind == "int"]
+    edges = {edge for value in (0, *constants) for edge in (value, value + 1)}
+    edges = {
+        variable.low,
+        variable.high + 1,
+        *(edge for edge in edges if variable.low < edge <= variable.high),
+    }
+    return [(x.constant(variable.kind, first), after - first) for first, after in pairwise(sorted(edges))]

@@ -32,10 +32,14 @@ def check(whole: Core, seconds: float, progress: Callable[[float], None]) -> Rep
     """`progress` is told the share of the steps that is done."""
     loaded, clock = whole.loaded, Clock(seconds)
     report = Report(loaded.model, whole.choice)
-    cores = whole.by_shape()
+    try:
+        cores = whole.by_shape(clock.check) if whole.choice.open else [whole]
+        report.combinations = sum(core.setup.combinations() for core in cores)
+    except OutOfTime:
+        report.open += map(Open, GAME_QUESTIONS.values())
+        return report
     if not cores:
         raise refusal("errors.no_combination")
-    report.combinations = sum(core.setup.combinations() for core in cores)
     report.examples, failures = run_examples(loaded)
     explorers = [Explorer(core, clock) for core in cores]
     referee = Referee(loaded)

@@ -1,7 +1,9 @@
 """Guided play: a real game, from the deal on, that heads for a position which z3 has sketched."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 from itertools import product
+from operator import or_
 from random import Random
 
 from yoromeki import cards
@@ -50,8 +52,14 @@ class Guide:
 
     def _deal(self) -> tuple[list[int], int]:
         plan, size = self._plan, self._state.shape.hand_size
-        hands = list(plan.pinned)
-        free = self._shuffled(plan.deck & ~sum(hands) & ~plan.kitty)
+        # A sketch does not count cards, so it may want more in one place than fit.
+        rest, placed = plan.deck, []
+        rooms = [*[size] * len(plan.pinned), plan.deck.bit_count() - size * len(plan.pinned)]
+        for wanted, room in zip((*plan.pinned, plan.kitty), rooms, strict=True):
+            placed.append(sum(self._shuffled(wanted & rest)[:room]))
+            rest -= placed[-1]
+        *hands, kitty = placed
+        free = self._shuffled(rest)
         # The choosiest seats draw first, a card at a time.
         for choosy in (True, False):
             seats = [seat for seat in self._state.seats if bool(self._unwanted[seat]) == choosy]
@@ -60,7 +68,7 @@ class Guide:
                     card = next((card for card in free if not card & self._unwanted[seat]), free[0])
                     free.remove(card)
                     hands[seat] |= card
-        return hands, plan.kitty | sum(free)
+        return hands, kitty | sum(free)
 
     def _opening_moves(self, game: Game) -> Iterator[Move]:
         """Moves to try, the most helpful first."""
@@ -157,7 +165,7 @@ class Guide:
     def _draw(self, game: Game) -> int:
         """Changes the deal after the fact: the player on turn turns out to hold a card from another hand."""
         s, plan, values, seat = self._state, self._plan, game.values, game.turn
-        loose = ~(sum(plan.pinned) | plan.kitty | values[s.called])
+        loose = ~reduce(or_, plan.pinned, plan.kitty | values[s.called])
         shunned = self._shunned(game)
         other = self._rng.choice([one for one in s.seats if one != seat])
         theirs = values[s.hands[other]] & loose & ~shunned[seat]

@@ -90,7 +90,7 @@ class _Anywhere:
         bare = replace(model, assignments=tuple(one for one in model.assignments if one.option))
         everything = Choice(frozenset(), {}, (*model.options, *model.settings))
         try:
-            cores = Core(self._core.loaded._replace(model=bare), everything).by_shape()
+            cores = Core(self._core.loaded._replace(model=bare), everything).by_shape(self._clock.check)
             return [Explorer(core, self._clock) for core in cores if core.steps]
         except InputError:
             # Some setting that is not in use breaks a limit. Then nothing is known, and nothing is said.

@@ -6,7 +6,7 @@ from yoromeki.model.definitions import Definition
 from yoromeki.model.load import Loaded
 from yoromeki.play import wording
 from yoromeki.play.game import Game, Table
-from yoromeki.play.records import Record, record_of
+from yoromeki.play.records import Record, read_record, record_of
 from yoromeki.play.replay import Replay, replay
 from yoromeki.play.troubles import Cause, Trouble
 from yoromeki.proof.findings import Finding
@@ -27,7 +27,8 @@ class Referee:
         return self._tables[identity]
 
     def replay(self, game: Game) -> Replay:
-        return replay(self.table(game.core, game.core.setup.fixing(game.values)), record_of(game))
+        table = self.table(game.core, game.core.setup.fixing(game.values))
+        return replay(table, read_record(record_of(game).to_json(), table.core))
 
     def confirm(self, game: Game, cause: Cause) -> Finding | None:
         result = self.replay(game)
