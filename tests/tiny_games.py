@@ -219,7 +219,7 @@ def _goes_wrong(core):
     table, shape = Table(core), core.state.shape
     unmet = {goal: step for step in core.steps.values() for goal in step.goals}
     # Two games that agree on all that is still to be read have the same future.
-    read = {at: x.variables(core.state.at, *_still_read(core, at)) for at in core.steps}
+    read = {at: _still_read(core, at) for at in core.steps}
     parameters = {one.variable for step in core.steps.values() for one in step.parameters}
     seen = set()
 
@@ -259,5 +259,11 @@ def _goes_wrong(core):
 def _still_read(core, at):
     groups = core.flow.groups
     first = next(index for index, group in enumerate(groups) if at in group)
-    for step in (core.steps[one] for group in groups[first:] for one in group if one in core.steps):
-        yield from (step.calm, step.guard, *step.updates.values(), *(goal.reached for goal in step.goals))
+    steps = [core.steps[one] for group in groups[first:] for one in group if one in core.steps]
+    read = [core.state.at]
+    for step in steps:
+        read += x.variables(step.calm, step.guard, *(goal.reached for goal in step.goals))
+    for variable in read:
+        updates = [step.updates[variable] for step in steps if variable in step.updates]
+        read += [one for one in x.variables(*updates) if one not in read]
+    return list(dict.fromkeys(read))

@@ -22,8 +22,8 @@ class OutOfTime(Exception):
     """No answer was reached. It is never taken for "no"."""
 
 
-class _TooHard(Exception):
-    """z3 gave up on a question that was not worth much."""
+class TooHard(Exception):
+    """z3 gave up on a question that was given a limited effort."""
 
 
 class Clock:
@@ -102,18 +102,15 @@ class Solver:
             )
         return self._terms.get(variable)
 
-    def solve(self, *conditions: Expr) -> Solution | None:
-        """A position in which the facts and the conditions hold, or none if there is no such thing."""
-        return self._solve(conditions, _ANY_EFFORT)
-
     def attempt(self, *conditions: Expr, effort: int = _EFFORT) -> Solution | None:
         """Such a position, if one is easy to find. None proves nothing."""
         try:
-            return self._solve(conditions, effort)
-        except _TooHard:
+            return self.solve(*conditions, effort=effort)
+        except TooHard:
             return None
 
-    def _solve(self, conditions: Sequence[Expr], effort: int) -> Solution | None:
+    def solve(self, *conditions: Expr, effort: int = _ANY_EFFORT) -> Solution | None:
+        """A position in which the facts and the conditions hold, or none if there is no such thing."""
         self._assumed = [condition for condition in dict.fromkeys(conditions) if condition is not TRUE]
         if FALSE in self._assumed:
             self._assumed = []
@@ -131,7 +128,7 @@ class Solver:
         if verdict == z3.Z3_L_FALSE:
             return None
         if verdict != z3.Z3_L_TRUE:
-            raise OutOfTime if effort == _ANY_EFFORT else _TooHard
+            raise OutOfTime if effort == _ANY_EFFORT else TooHard
         solution = Solution(self)
         self._latest = weakref.ref(solution)
         return solution
@@ -179,13 +176,13 @@ class Solver:
         wishes = [wish for wish in dict.fromkeys(wishes) if wish is not FALSE]
         try:
             return self._giving_up_wishes(needed, wishes)
-        except _TooHard:
+        except TooHard:
             solution = self.solve(*needed)
             return self._adding_wishes(needed, solution, [], wishes) if solution else None
 
     def _giving_up_wishes(self, needed: Sequence[Expr], wishes: list[Expr]) -> Granted | None:
         granted, refused = list(wishes), []
-        while not (solution := self._solve([*needed, *granted], _EFFORT)):
+        while not (solution := self.solve(*needed, *granted, effort=_EFFORT)):
             core = self._core()
             in_the_way = [wish for wish in granted if wish in core and wish not in needed]
             if not in_the_way:
