@@ -135,10 +135,10 @@ def test_a_stuck_lead_asks_which_rule_gives_way():
 
 def test_a_broken_example_is_corrected_or_set_aside():
     start = 'ruleset "" extends simple\n'
-    _, question = first_question(f'{start}example "x":\n  trick 2: H2 H3 H4 H5 -> H2 # why\n')
+    _, question = first_question(f'{start}example "H2 wins":\n  trick 2: H2 H3 H4 H5 -> H2 # why\n')
     assert [answer.draft.text.removeprefix(start) for answer in question.answers] == [
-        'example "x":\n  trick 2: H2 H3 H4 H5 -> ♥5 # why\n',
-        '# example "x":\n#   trick 2: H2 H3 H4 H5 -> H2 # why\n',
+        'example "♥5 wins":\n  trick 2: H2 H3 H4 H5 -> ♥5 # why\n',
+        '# example "H2 wins":\n#   trick 2: H2 H3 H4 H5 -> H2 # why\n',
     ]
 
 

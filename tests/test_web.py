@@ -188,8 +188,14 @@ def test_only_proved_rules_are_built():
     assert "once the rules are proved" in str(
         post(client, "job", kind="python", text=HOUSE + "drop any_card")
     )
-    built = post(client, "job", kind="typescript", text=HOUSE)
-    assert built["name"] == "engine.ts" and "function answer(" in built["text"]
+    for kind, name, part in (
+        ("python", "engine.py", "def answer("),
+        ("typescript", "engine.ts", "function answer("),
+        ("vectors", "vectors.jsonl", '"expect"'),
+        ("sheet", "sheet.en.html", "<html"),
+    ):
+        built = post(client, "job", kind=kind, text=HOUSE)
+        assert built["name"] == name and part in built["text"]
 
 
 def test_it_listens_on_the_loopback_address_only():

@@ -164,6 +164,11 @@ def test_a_finding_is_stepped_through_judged_and_compared_and_its_text_stays_tex
     expect(page.locator("#comparison")).to_contain_text(markup)
     assert page.locator("main img").count() == 0
 
+    page.get_by_role("button", name="Rules", exact=True).click()
+    page.locator("#own li", has_text="ruling").get_by_role("button").click()
+    expect(page.locator("#status")).to_have_text("1 to settle")
+    assert "example" not in workbench.saved_text()
+
 
 def test_no_work_is_lost_or_overwritten(workbench):
     workbench.open(SIMPLE)

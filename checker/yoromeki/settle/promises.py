@@ -89,8 +89,12 @@ def for_broken_example(draft: Draft, failure: Failure) -> Iterator[Offer]:
     if span.source is not draft.source:
         return
     if failure.got and not failure.trouble:
-        expected = case.expected.args[1].span
-        corrected = draft.spliced(expected.start, expected.end, writing.literal(*failure.got))
+        expected, got = case.expected.args[1].span, writing.literal(*failure.got)
+        corrected = draft.spliced(expected.start, expected.end, got)
+        # A ruling's example is named after its result.
+        title = failure.example.span
+        if len(failure.example.cases) == 1 and title.text[1:].startswith(f"{expected.text} "):
+            corrected = corrected.spliced(title.start + 1, title.start + 1 + len(expected.text), got)
         yield Offer(Text("settle.correct_example", got=value_words(*failure.got)), [corrected])
     statement = Layout(draft).at(span.start)
     if len(failure.example.cases) > 1:
