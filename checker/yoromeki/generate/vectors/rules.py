@@ -49,22 +49,26 @@ def stands(topic: Topic, rule: object) -> Expr:
 
 def each_slip(cases: Cases, topic: Topic) -> Iterator[Case]:
     """One scene serves many slips, so z3 is asked only about those that no scene so far shows."""
-    search, idle = cases.search, set()
+    search, left = cases.search, {}
     near: dict[object, list[Reached]] = {}
     for number, slip in topic.slips.items():
         conditions = [stands(topic, slip.owner)] if slip.kind == "off" else []
-        found = search.recall(topic, number, conditions, near.get(slip.owner, []))
-        # Where a rule is never missed, only a slip that makes it apply more often can show.
-        if not found and slip not in cases.sought and not (slip.owner in idle and slip.kind == "holds"):
-            found = search.reach(
-                topic, [topic.differs, *conditions], {topic.slip: number}, insisting=slip.kind == "off"
-            )
-        cases.sought.add(slip)
-        if found:
+        if found := search.recall(topic, number, conditions, near.get(slip.owner, [])):
             near.setdefault(slip.owner, []).append(found)
-        elif slip.kind == "off":
-            idle.add(slip.owner)
-        yield from cases.of(topic, found, slip_words(slip))
+            yield from cases.of(topic, found, slip_words(slip))
+        elif slip not in cases.sought:
+            left[number] = conditions
+    cases.sought.update(topic.slips.values())
+    topic.narrow(left)
+    idle = set()
+    for number, conditions in left.items():
+        slip = topic.slips[number]
+        # Where a rule is never missed, neither is its condition.
+        if slip.owner not in idle or slip.kind != "holds":
+            off, pins = slip.kind == "off", {topic.slip: number}
+            found = search.reach(topic, [topic.differs, *conditions], pins, insisting=off)
+            idle.update([slip.owner] if off and not found else [])
+            yield from cases.of(topic, found, slip_words(slip))
 
 
 def _disagree(topic: Topic, ask: Ask, one: Say, other: Say) -> Expr:

@@ -4,7 +4,7 @@ A scene comes from a superset of the real positions. It counts only once a game 
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import cached_property, partial
 
 from yoromeki.core import expr as x
@@ -58,7 +58,7 @@ class Topic:
         for number, (flag, slip) in enumerate(twin.slips.items(), 1):
             if flag in read and slip not in known:
                 self.slips[number], switches[flag] = slip, x.is_(self.slip, number)
-        self.differs = Substitution(switches).apply(differs)
+        self.differs = self._narrowed = Substitution(switches).apply(differs)
         says = [say for check in self.checks for say in check.ask.says]
         self._bustle = x.total(x.one_if(self.local(say.applies)) for say in says)
         self._atoms = [self.local(one) for say in says for one in (say.applies, say.stands)]
@@ -94,6 +94,11 @@ class Topic:
     def differing(self) -> Callable[[Values], int]:
         return compiled(self.differs)
 
+    def narrow(self, slips: Container[int]) -> None:
+        """z3 will be asked about these slips only. Without the others, most of the twin is the original."""
+        others = {x.is_(self.slip, number): FALSE for number in self.slips if number not in slips}
+        self._narrowed = Substitution(others).apply(self.differs)
+
     def sketch(
         self, conditions: Sequence[Expr], wishes: Sequence[Expr] = (), *, insisting: bool = False
     ) -> Values | None:
@@ -102,6 +107,7 @@ class Topic:
         twin = self.differs in conditions
         if twin not in self._solvers:
             self._solvers[twin] = Solver(self._facts, Clock(math.inf), self._first_solver)
+        conditions = [self._narrowed if one is self.differs else one for one in conditions]
         # z3 has met the parts of a conjunction before, though not the whole.
         parts = [part for one in conditions for part in (one.args if one.op == "and" else [one])]
         attempt = partial(self._solvers[twin].attempt, *parts, effort=_EFFORT)

@@ -74,7 +74,7 @@ class Tricks:
             yield from self._in_tricks(topic, first, rule, tricks, insisting=True)
             yield from self._near_misses(topic, first, Named(rule))
             yield from self._places(topic, first, stands, Named(rule))
-            ends = (1, self._last if topic.at is At.TRICK else self._last - 1)
+            ends = (1, self._last) if topic.at is At.TRICK else (1,)
             for trump in search.trumps if index < _MOST_RULES else ():
                 if found := search.reach(topic, [stands], {s.trump: trump}, wishes, first):
                     yield from self._in_tricks(topic, found, rule, (found.scene[s.trick_number], *ends))
