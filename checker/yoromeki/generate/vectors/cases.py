@@ -6,13 +6,14 @@ from typing import NamedTuple
 from yoromeki import cards
 from yoromeki.core.state import At
 from yoromeki.generate.vectors.opening import any_card, play_on, ways_to_play
-from yoromeki.generate.vectors.quick import Moment, QuickGame, Values
+from yoromeki.generate.vectors.quick import QuickGame, Values
 from yoromeki.generate.vectors.requests import Requests, game_request
 from yoromeki.generate.vectors.search import Reached, Search
 from yoromeki.generate.vectors.slips import Slip
 from yoromeki.generate.vectors.topics import Topic
 from yoromeki.messages import Text
 from yoromeki.play.adapter import Json
+from yoromeki.play.evaluate import Position
 from yoromeki.play.game import Taken
 from yoromeki.play.records import Move, move_of, record_of
 from yoromeki.play.replay import Replay, attempt
@@ -30,7 +31,7 @@ def game_case(game: QuickGame, why: Text, more: Sequence[Move] = ()) -> Case:
     record = record_of(game)
     whole = record._replace(moves=(*record.moves, *more))
     for index, move in enumerate(more, len(record.moves)):
-        before, game = game, game.rewound(len(game.history))
+        before, game = game, game.copy()
         if objection := attempt(game, move):
             return Case(game_request(whole), why, before, Replay(whole, before, index, objection))
     return Case(game_request(whole), why, game, Replay(whole, game))
@@ -59,7 +60,7 @@ class Cases:
             for among in filter(None, (game.legal, game.values[s.hands[game.turn]] & ~game.legal)):
                 yield self.move(game, next(ways_to_play(s, any_card(among, self.search.rng), 0)), why)
         elif self.search.core.steps[topic.at].parameters:
-            yield self.move(found.game.rewound(found.steps), found.position.values, why)
+            yield self.move(found.game.rewound(found.steps), found.values, why)
         elif found.game not in self._shown:
             self._shown.add(found.game)
             yield game_case(play_on(found.game, self.search.rng), why)
@@ -80,16 +81,19 @@ class Cases:
     def move(self, game: QuickGame, values: Values, why: Text) -> Case:
         """The game so far, and then the move that has these parameters, legal or not."""
         s, parameters = self._state, {one.variable: values[one.variable] for one in game.step.parameters}
-        move = move_of(Taken(game.step, Moment(game.values | parameters)), s)
+        move = move_of(Taken(game.step, Position(game.values | parameters)), s)
         if game.at is At.BID:
-            return game_case(game, why, [move])._replace(request=self._requests.bid(record_of(game), move))
+            record, after = record_of(game), game.copy()
+            illegal = None if after.makes(parameters) else len(record.moves)
+            known = Replay(record._replace(moves=(*record.moves, move)), after, illegal)
+            return Case(self._requests.bid(record, move), why, game, known)
         if game.at is not At.DISCARD:
             return game_case(game, why, [move])
         if game.allows(parameters):
             game.make(parameters)
             return game_case(play_on(game, self.search.rng, At.OPEN), why)
         # The discards are one move. It gets enough cards, so that this one is all that is wrong with it.
-        done = [taken.position.of(s.card) for taken in game.history if taken.step.at is At.DISCARD]
+        done = [game.trail[index][s.card] for index in game.visits(At.DISCARD)]
         rest = list(cards.each_card(game.values[s.hands[game.turn]] & ~parameters[s.card]))
         move = move._replace(cards=(*done, *move.cards, *rest[: game.values[s.to_discard] - 1]))
-        return game_case(game.rewound(len(game.history) - len(done)), why, [move])
+        return game_case(game.rewound(len(game.trail) - len(done)), why, [move])

@@ -23,7 +23,7 @@ def moved(topic: Topic, scene: Values, pins: Mapping[Expr, int]) -> Iterator[Val
     """With the pins; and, for another trump, with the suits renamed so that colours still match."""
     trump, width = topic.core.state.trump, len(cards.RANKS)
     yield {**scene, **pins}
-    old, new = scene[trump], pins.get(trump, NO_SUIT)
+    old, new = scene.get(trump, NO_SUIT), pins.get(trump, NO_SUIT)
 
     def renamed(held: int) -> int:
         ranks = [(held & suit) >> width * index for index, suit in enumerate(cards.SUIT_CARDS)]

@@ -18,13 +18,8 @@ _EACH = 2
 def fouls(game: QuickGame, rng: Random, shown: Counter[tuple[str, str]]) -> Iterator[Case]:
     """Each kind of foul at each kind of move in this finished game, unless `shown` has enough of those."""
     record, here = record_of(game), set()
-    stops = [index for index, taken in enumerate(game.history) if taken.step.parameters]
     # All the discards are one move.
-    stops = [
-        index
-        for index in stops
-        if not game.history[index - 1].step.at is game.history[index].step.at is At.DISCARD
-    ]
+    stops = sorted(game.visits(At.BID, At.CHOOSE, At.CALL, At.PLAY) + game.visits(At.DISCARD)[:1])
     for index in rng.sample(range(len(stops)), len(stops)):
         before, right = game.rewound(stops[index]), record.moves[index]
         for kind, move in _wrong_moves(before, right, rng):

@@ -46,8 +46,8 @@ class Games:
         """Each turn of the auction, and one play of each trick. Later goals may use any moment."""
         s, search = self._state, self._search
         place = search.rng.choice(s.seats)
-        for steps, (step, _) in enumerate(game.history):
-            values = game.values_at(steps)
+        for steps, values in enumerate(game.trail):
+            step = search.core.steps[At(values[s.at])]
             if step.at in self._topics:
                 search.note(self._topics[step.at], game, steps)
             if step.at is At.BID:

@@ -70,7 +70,7 @@ def auction(game: QuickGame, rng: Random, napoleon: int, offer: Offer | None, ri
     s = game.state
 
     def offers(made: bool) -> Iterator[Offer]:
-        if rivalry and not made and len(game.history) < _LONGEST_AUCTION and rng.random() < rivalry:
+        if rivalry and not made and len(game.trail) < _LONGEST_AUCTION and rng.random() < rivalry:
             lower = [one for one in every_offer(s) if not offer or one[0] < offer[0] or s.offer.high == 1]
             yield from sorted(lower, key=lambda one: one[0] + 2 * rng.random())
         if offer and game.turn == napoleon and not made:
@@ -79,7 +79,7 @@ def auction(game: QuickGame, rng: Random, napoleon: int, offer: Offer | None, ri
         yield from every_offer(s)
 
     made = False
-    while game.at is At.BID and len(game.history) < 4 * _LONGEST_AUCTION:
+    while game.at is At.BID and len(game.trail) < 4 * _LONGEST_AUCTION:
         quiet = not rivalry and (made or game.turn != napoleon)
         if quiet and game.makes({s.offer: 0, s.offer_trump: NO_SUIT}):
             continue
@@ -117,7 +117,7 @@ def contracts_of(table: QuickTable, rng: Random) -> Contracts:
         game = table.deal(*dealt(s, rng))
         # Every third auction is contested, for offers that may only be made over another.
         auction(game, rng, NOBODY, None, 0.6 * (attempt % 3 == 2))
-        for index in (index for index, taken in enumerate(game.history) if taken.step.at is At.BID):
+        for index in game.visits(At.BID):
             guard, values = table.steps[At.BID].guard, game.values_at(index).copy()
             for offer in (one for one in every_offer(s) if one not in offers) if attempt < 6 else ():
                 values[s.offer], values[s.offer_trump] = offer

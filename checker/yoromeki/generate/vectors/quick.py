@@ -9,9 +9,10 @@ from yoromeki import cards
 from yoromeki.core import expr as x
 from yoromeki.core.expr import Expr
 from yoromeki.core.program import Core
+from yoromeki.core.state import At
 from yoromeki.core.steps import Step
 from yoromeki.play.evaluate import Position
-from yoromeki.play.game import Game, Table, Taken
+from yoromeki.play.game import Game, Taken
 
 Values = dict[Expr, int]
 
@@ -94,19 +95,6 @@ def working_out(roots: Iterable[Expr]) -> Callable[[Values], Values]:
     return assigning({root: root for root in roots if root.args})
 
 
-class Moment(Position):
-    """A position that still knows the values that it was given. Most are never read, so it starts unmade."""
-
-    __slots__ = ("values",)
-
-    def __init__(self, values: Values) -> None:
-        self.values = values
-
-    def __getattr__(self, name: str) -> Any:
-        super().__init__(self.values)
-        return object.__getattribute__(self, name)
-
-
 class QuickStep:
     def __init__(self, step: Step) -> None:
         self.step = step
@@ -115,31 +103,41 @@ class QuickStep:
         self.after = assigning(step.updates)
 
 
-class QuickTable(Table):
+class QuickTable:
     """It looks for no trouble."""
 
     def __init__(self, core: Core) -> None:
-        super().__init__(core, lambda check: False)
-        self._starting = assigning(core.state.initial)
+        self.core, s = core, core.state
         self.steps: dict[int, QuickStep] = {at: QuickStep(step) for at, step in core.steps.items()}
-        self.blank = QuickGame(self)
+        self._starting = assigning(s.initial)
+        self.blank = self._starting(dict.fromkeys([*s.dealt, s.kitty], 0))
 
     def deal(self, hands: Sequence[int], kitty: int) -> "QuickGame":
-        s, game = self.core.state, self.blank.copy()
-        game.values = self._starting(dict(zip(s.dealt, hands, strict=True)) | {s.kitty: kitty})
-        return game.run()
+        s = self.core.state
+        deal = dict(zip(s.dealt, hands, strict=True)) | {s.kitty: kitty}
+        return QuickGame(self, [], self._starting(deal)).run()
 
 
 class QuickGame(Game):
-    def __init__(self, table: QuickTable) -> None:
-        """Nothing is dealt yet."""
-        super().__init__(table, [0] * table.core.state.shape.players, 0)
-        self._steps = table.steps
+    """Its `trail` has the values at each step taken, with the move. Positions are made only when read."""
 
-    def copy(self) -> "QuickGame":
-        twin = object.__new__(QuickGame)
-        twin.__dict__.update(self.__dict__, history=list(self.history))
-        return twin
+    def __init__(self, table: QuickTable, trail: list[Values], values: Values) -> None:
+        self._quick, self._steps = table, table.steps
+        self.core, self.state, self.troubles = table.core, table.core.state, []
+        self.trail, self.values = trail, values
+        self._history: list[Taken] = []
+
+    @property
+    def position(self) -> Position:  # type: ignore[override]
+        return Position(self.values)
+
+    @property
+    def history(self) -> list[Taken]:  # type: ignore[override]
+        steps, at = self._steps, self.state.at
+        self._history += [
+            Taken(steps[one[at]].step, Position(one)) for one in self.trail[len(self._history) :]
+        ]
+        return self._history
 
     @property
     def legal(self) -> int:
@@ -150,34 +148,40 @@ class QuickGame(Game):
         return bool(self._steps[self.values[self.state.at]].guard({**self.values, **move}))
 
     def make(self, move: Mapping[Expr, int]) -> None:
-        self._go(self._steps[self.values[self.state.at]], {**self.values, **move})
+        self.trail.append(values := {**self.values, **move})
+        self.values = self._steps[values[self.state.at]].after(values)
+        self.run()
 
     def makes(self, move: Values) -> bool:
         """Makes the move if it is allowed."""
-        quick, values = self._steps[self.values[self.state.at]], self.values | move
-        if allowed := bool(quick.guard(values)):
-            self._go(quick, values)
-        return allowed
-
-    def _go(self, quick: QuickStep, values: Values) -> None:
-        self.history.append(Taken(quick.step, Moment(values)))
+        values = self.values | move
+        quick = self._steps[values[self.state.at]]
+        if not quick.guard(values):
+            return False
+        self.trail.append(values)
         self.values = quick.after(values)
         self.run()
+        return True
 
     def run(self) -> "QuickGame":
         values, at = self.values, self.state.at
         while (quick := self._steps.get(values[at])) and not quick.step.parameters:
-            self.history.append(Taken(quick.step, Moment(values)))
-            values = quick.after(values)
-        self.values, self.position = values, Moment(values)
+            self.trail.append(values)
+            self.values = values = quick.after(values)
         return self
 
+    def visits(self, *steps: At) -> list[int]:
+        at = self.state.at
+        return [index for index, values in enumerate(self.trail) if values[at] in steps]
+
     def values_at(self, index: int) -> Values:
-        """As that many steps left them, with the parameters of the move that was made there."""
-        position = self.history[index].position if index < len(self.history) else None
-        return position.values if isinstance(position, Moment) else self.values
+        return self.trail[index] if index < len(self.trail) else self.values
 
     def rewound(self, index: int) -> "QuickGame":
-        game = self.copy()
-        game.history, game.values = self.history[:index], self.values_at(index)
+        """A copy as that many steps left it."""
+        game = QuickGame(self._quick, self.trail[:index], self.values_at(index))
+        game._history = self._history[:index]
         return game.run()
+
+    def copy(self) -> "QuickGame":
+        return self.rewound(len(self.trail))

@@ -6,9 +6,11 @@ from functools import cached_property
 from yoromeki.core import expr as x
 from yoromeki.core.expr import Expr
 from yoromeki.core.program import Core
-from yoromeki.generate.vectors.quick import Moment, QuickGame, Values, compiled, working_out
+from yoromeki.core.state import At
+from yoromeki.generate.vectors.quick import QuickGame, Values, compiled, working_out
 from yoromeki.play.adapter import Adapter, Consultation, Json
 from yoromeki.play.deciding import deciding_rules, read_in_deciding
+from yoromeki.play.evaluate import Position
 from yoromeki.play.game import Game
 from yoromeki.play.records import Move
 from yoromeki.play.replay import Replay
@@ -38,7 +40,7 @@ class Replies(Adapter):
     def _is_calm(self, game: Game) -> bool:
         assert isinstance(game, QuickGame)
         s = game.state
-        visits = [game.values_at(index) for index in range(len(game.history))]
+        visits = list(game.trail)
         if not game.stopped:
             visits.append({one.variable: one.variable.low for one in game.step.parameters} | game.values)
         return not any(self._troubles[values[s.at]](values) for values in visits)
@@ -54,7 +56,7 @@ class Replies(Adapter):
                     working_out([trouble, *query.outputs, *read_in_deciding(self.core, ask)]),
                 )
             trouble, work_out = self._queries[ask]
-            position = Moment(work_out({one.variable: self._read(one, request) for one in query.inputs}))
+            position = Position(work_out({one.variable: self._read(one, request) for one in query.inputs}))
             self._consulted = (
                 super().consult(request, scene) if position.of(trouble) else Consultation(query, position, [])
             )
@@ -70,7 +72,6 @@ class Replies(Adapter):
         if not (known := self._known):
             return super().proposal(request)
         assert isinstance(known.game, QuickGame)
-        bids = [index for index, taken in enumerate(known.game.history) if taken.step.parameters]
-        return known.game.rewound(
-            bids[-1] if known.illegal is None else len(known.game.history)
-        ), known.record.moves[-1]
+        game = known.game
+        before = game.rewound(game.visits(At.BID)[-1]) if known.illegal is None else game.copy()
+        return before, known.record.moves[-1]

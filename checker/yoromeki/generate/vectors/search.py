@@ -12,7 +12,7 @@ from yoromeki.core.program import Core
 from yoromeki.core.state import At
 from yoromeki.generate.vectors import editing
 from yoromeki.generate.vectors.opening import any_card, contracts_of, play_on
-from yoromeki.generate.vectors.quick import Moment, QuickGame, QuickTable, Values
+from yoromeki.generate.vectors.quick import QuickGame, QuickTable, Values
 from yoromeki.generate.vectors.staging import Director
 from yoromeki.generate.vectors.superset import Topics
 from yoromeki.generate.vectors.topics import Topic
@@ -30,12 +30,16 @@ _LAST_RESORT_SECONDS = 60.0  # in all. No shipped rule set comes to the last res
 
 
 class Reached(NamedTuple):
-    """A game, how many of its steps lead to the scene, and the position there with the scene's move."""
+    """A game, how many of its steps lead to the scene, and the values there with the scene's move."""
 
     game: QuickGame
     steps: int
-    position: Moment
+    values: Values
     scene: Values
+
+    @property
+    def position(self) -> Position:
+        return Position(self.values)
 
 
 class Search:
@@ -46,7 +50,8 @@ class Search:
         self.trumps = sorted({one[-1] for group in self.contracts for one in group})
         self.topics = Topics(core, self.contracts)
         self._director = Director(self.table, self.contracts, self.rng, cache(self._enabling))
-        self._pools: dict[Topic, dict[object, Reached]] = {}
+        self._pools: dict[Topic, dict[object, tuple[Values, Reached | None]]] = {}
+        self._sketched: dict[Topic, list[tuple[Values, Position]]] = {}
         self._ordinary = cache(self._ordinary_scene)
 
     def reach(
@@ -65,9 +70,10 @@ class Search:
         """
         needed = [*(x.is_(*pin) for pin in pins.items()), *map(topic.local, conditions)]
         wishes = [topic.local(wish) for wish in wishes]
-        if near:
-            kept = [*needed, *(wish for wish in wishes if topic.has(near.scene, [wish]))]
-            for moved in editing.moved(topic, near.scene, pins):
+        start = near.scene if near else None if pins else self._like(topic, [*needed, *wishes])
+        if start:
+            kept = [*needed, *(wish for wish in wishes if topic.has(start, [wish]))]
+            for moved in editing.moved(topic, start, pins):
                 scene = editing.plausible(topic, moved, kept, self.rng)
                 if scene and (found := self._played(topic, scene, kept)):
                     return found
@@ -75,6 +81,7 @@ class Search:
             scene = topic.sketch(needed, [*wishes, *self._usual(topic, pins, attempt)], insisting=insisting)
             if not scene:
                 return None
+            self._sketched.setdefault(topic, []).append((scene, Position(scene)))
             kept = [*needed, *(wish for wish in wishes if topic.has(scene, [wish]))]
             if found := self._played(topic, scene, kept):
                 return found
@@ -82,17 +89,23 @@ class Search:
             wishes = [] if attempt else wishes
         return self._explored(topic, needed, pins.get(topic.slip, 0)) if insisting else None
 
+    def _like(self, topic: Topic, conditions: Sequence[Expr]) -> Values | None:
+        """One of z3's scenes often meets later goals too."""
+        sketched = self._sketched.get(topic, ())
+        return next((scene for scene, position in sketched if all(map(position.of, conditions))), None)
+
     def recall(
         self, topic: Topic, slip: int, conditions: Sequence[Expr], near: Sequence[Reached]
     ) -> Reached | None:
         """Where the slip changes the answer: in an earlier scene, or two steps from a `near` one."""
         pins, kept = {topic.slip: slip}, [topic.differs, *map(topic.local, conditions)]
         pool, rng = list(self._pools.get(topic, {}).values()), self.rng
-        for found in pool:
-            if topic.differing(scene := found.scene | pins) and topic.has(scene, kept):
-                return (self._played(topic, scene, kept) if topic.ask else None) or found
+        for known, found in pool:
+            shows = topic.differing(scene := known | pins) and topic.has(scene, kept)
+            if shows and (found := found or self._played(topic, scene, kept)):
+                return found
         for _ in range(_NUDGES if pool else 0):
-            scene = editing.nudged(topic, rng.choice(near or pool).scene, rng)
+            scene = editing.nudged(topic, rng.choice(near).scene if near else rng.choice(pool)[0], rng)
             scene = editing.nudged(topic, scene, rng) | pins
             if topic.differing(scene) and topic.bustle(scene, kept) is not None:
                 return self._played(topic, scene, kept)
@@ -129,8 +142,10 @@ class Search:
     def note(self, topic: Topic, game: QuickGame, steps: int, move: Mapping[Expr, int] = {}) -> Reached:
         """Keeps a position of a real game for later goals, unless one like it is kept."""
         values = self._values(topic, game, steps, {**move, topic.slip: 0})
-        found = Reached(game, steps, Moment(values), {one: values[one] for one in topic.variables})
-        self._pools.setdefault(topic, {}).setdefault(topic.likeness(values), found)
+        found = Reached(game, steps, values, {one: values[one] for one in topic.variables})
+        # A trick is played anew for each goal, with other cards, so its game need not be kept.
+        kept = found.scene, None if topic.ask else found
+        self._pools.setdefault(topic, {}).setdefault(topic.likeness(values), kept)
         return found
 
     def _values(self, topic: Topic, game: QuickGame, steps: int, move: Values) -> Values:
@@ -229,6 +244,5 @@ class Search:
 def _visits(game: QuickGame, at: At) -> list[int]:
     """In a trick, only the last is meant."""
     if at is At.PLAY:
-        return [len(game.history)] if game.at is at else []
-    visits = [index for index, taken in enumerate(game.history) if taken.step.at is at]
-    return visits[-1:] if at is At.TRICK else visits
+        return [len(game.trail)] if game.at is at else []
+    return game.visits(at)[-1:] if at is At.TRICK else game.visits(at)

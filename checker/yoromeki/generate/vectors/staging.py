@@ -40,7 +40,7 @@ class Director:
         self._core, self._state = table.core, table.core.state
         s, steps = self._state, table.core.steps
         self._hand = table.core.queries.hand
-        self._blank = table.blank.values
+        self._blank = table.blank
         self._call_matters = s.called in x.variables(steps[At.PLAY].guard, *steps[At.TRICK].updates.values())
         # Where the sides bear on the play, the plan must know them.
         playing = x.variables(*steps[At.BETWEEN].updates.values())

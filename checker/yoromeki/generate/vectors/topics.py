@@ -5,7 +5,7 @@ A scene comes from a superset of the real positions. It counts only once a game 
 
 import math
 from collections.abc import Callable, Container, Iterable, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 from yoromeki.core import expr as x
 from yoromeki.core.asks import differ
@@ -21,7 +21,7 @@ from yoromeki.proof.solver import Clock, Solver
 # What a reply shows of a step, and the questions behind that.
 Observer = Callable[[Core], tuple[Sequence[Expr], Sequence[Check]]]
 # Dead ends for one question to z3. No clock has a say, so every run gives the same scenes.
-_EFFORT, _MOST_EFFORT = 300, 3_000
+_EFFORT, _MOST_EFFORT = 200, 3_000
 
 
 class Topic:
@@ -70,8 +70,7 @@ class Topic:
         self.variables = x.variables(self.slip, self.differs, *self._atoms, *map(self.local, read_too))
         self.whole_move: list[Expr] = []  # what a move's parameters must meet to be one at all
         self._facts: list[Expr] = []
-        self._first_solver = first_solver
-        self._solvers: dict[bool, Solver] = {}
+        self._solver = cache(lambda for_twin: Solver(self._facts, Clock(math.inf), first_solver))
 
     def reads(self, *variables: Expr) -> bool:
         return any(variable in self.variables for variable in variables)
@@ -103,14 +102,12 @@ class Topic:
         self, conditions: Sequence[Expr], wishes: Sequence[Expr] = (), *, insisting: bool = False
     ) -> Values | None:
         """With as many of the first wishes as fit. z3's effort is limited, so None proves nothing."""
-        # The twin would slow every other question down, so it has a solver of its own.
         twin = self.differs in conditions
-        if twin not in self._solvers:
-            self._solvers[twin] = Solver(self._facts, Clock(math.inf), self._first_solver)
         conditions = [self._narrowed if one is self.differs else one for one in conditions]
         # z3 has met the parts of a conjunction before, though not the whole.
         parts = [part for one in conditions for part in (one.args if one.op == "and" else [one])]
-        attempt = partial(self._solvers[twin].attempt, *parts, effort=_EFFORT)
+        # What z3 has learnt about tricks slows it down on their twin.
+        attempt = partial(self._solver(twin and bool(self.ask)).attempt, *parts, effort=_EFFORT)
         wishes = [wish for wish in wishes if wish.op != "const"]
         # Few of the questions that are left for the twin have any answer, with or without wishes.
         solution = attempt(*wishes) if wishes and not twin else None

@@ -12,12 +12,13 @@ from yoromeki.generate.vectors import rules
 from yoromeki.generate.vectors.cases import Case, Cases
 from yoromeki.generate.vectors.editing import suit_of
 from yoromeki.generate.vectors.opening import any_card, shuffled
-from yoromeki.generate.vectors.quick import Moment, Values
+from yoromeki.generate.vectors.quick import Values
 from yoromeki.generate.vectors.search import Reached
 from yoromeki.generate.vectors.superset import legal_cards
 from yoromeki.generate.vectors.topics import Topic
 from yoromeki.messages import Text
 from yoromeki.model.definitions import Rule
+from yoromeki.play.evaluate import Position
 from yoromeki.play.wording import Named, suit_words
 
 _MOST_NOTABLE = 16
@@ -102,7 +103,7 @@ class Tricks:
     def _with_hand_of(self, scene: Values, topic: Topic, size: int) -> Values:
         """A shorter hand keeps a card that may be played and one that may not, if it can."""
         s, hand, rng = self._state, scene[topic.hand], self._search.rng
-        legal = Moment(scene).of(topic.local(legal_cards(topic.core)))
+        legal = Position(scene).of(topic.local(legal_cards(topic.core)))
         first = [any_card(part, rng) for part in (legal, hand & ~legal) if part]
         spare = self._deck & ~hand & ~sum(scene[card] for card in s.table) & ~sum(self._notable)
         order = [*first, *shuffled(hand & ~sum(first), rng), *shuffled(spare, rng)]
