@@ -247,7 +247,7 @@ def test_a_difference_that_no_aspect_accounts_for_is_never_the_same(monkeypatch)
         ("undecided", "standard standard --use-b yoromeki --timeout 0", 3),
         (
             "different",
-            "as_told catalogue --use-b poor_hand_redeal,powerless_opening_trumps,discards_to_napoleon",
+            "as_told catalogue --use-b poor_hand_redeal,same_two,discards_to_napoleon",
             1,
         ),
         ("deck", "standard catalogue --set-b jokers=1 --use-b no_own_call", 1),
