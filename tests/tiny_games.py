@@ -156,9 +156,9 @@ class Phrases(dict):
         return self.rng.choice(forms).format_map(Phrases(self.rng, self.deck, self.offers, self.depth - 1))
 
 
-def rule_set(rng):
+def rule_set(rng, most_cards=6):
     """A few rules that change the game, and last a trap: something that goes wrong under a rare condition."""
-    players, size, kitty = rng.choice(SHAPES)
+    players, size, kitty = rng.choice([one for one in SHAPES if one[0] * one[1] + one[2] <= most_cards])
     deck = ["♠A", *rng.sample(CARDS[1:], players * size + kitty - 1)]
     auction = rng.random() < 0.8
     phases = "call, " if players * size == 6 else rng.choice(PHASES)

@@ -10,6 +10,7 @@ from yoromeki.diagnostics import InputError
 from yoromeki.model import choices
 from yoromeki.model import load as loading
 from yoromeki.play.adapter import Adapter
+from yoromeki.play.vetting import vet_arithmetic
 
 if TYPE_CHECKING:
     from yoromeki.conformance import Conformance, Identification
@@ -33,7 +34,9 @@ class NotProved(Exception):
 def load(rules: str | Path, use: Iterable[str] = (), settings: Mapping[str, int] | None = None) -> "Rules":
     """Reads a rule file, or the shipped rule set of that name."""
     loaded = loading.load(rules)
-    return Rules(loaded, choices.choose(loaded.model, use, settings))
+    choice = choices.choose(loaded.model, use, settings)
+    vet_arithmetic(loaded, choice)
+    return Rules(loaded, choice)
 
 
 class Rules:

@@ -12,7 +12,6 @@ from yoromeki import api
 from yoromeki.cli import console
 from yoromeki.diagnostics import InputError, refusal, suggestion
 from yoromeki.messages import LANGUAGES, Text, quoted
-from yoromeki.play.vetting import vet_arithmetic
 from yoromeki.spelling import fold
 
 EXIT = {"proved": 0, "findings": 1, "bad input": 2, "undecided": 3}
@@ -135,9 +134,7 @@ def choice_options(function: Function) -> Function:
 
 
 def loaded_rules(rules: str, use: Iterable[str], settings: Iterable[str]) -> api.Rules:
-    loaded = api.load(rules, parsed_options(use), parsed_settings(settings))
-    vet_arithmetic(loaded.loaded, loaded.choice)
-    return loaded
+    return api.load(rules, parsed_options(use), parsed_settings(settings))
 
 
 def with_rules(function: Function) -> Function:
