@@ -1,4 +1,4 @@
-"""Reads an English HTML rulebook as a player would, and holds each thing that it says against the interpreter."""
+"""Reads an English HTML rulebook as a player would, and holds what it says against the interpreter."""
 
 import re
 from html.parser import HTMLParser
@@ -13,7 +13,6 @@ from yoromeki.model.choices import choose, with_needs
 from yoromeki.play.evaluate import Position
 from yoromeki.play.game import Table
 from yoromeki.play.random_play import random_game
-from yoromeki.play.records import record_of
 from yoromeki.play.replay import replay
 from yoromeki.proof.findings import Report
 
@@ -96,7 +95,9 @@ class Audit:
         self.page, self.rng = parse(self.html), Random(0)
         self.core, self.state = self.house.core, self.house.core.state
         self.winner = self.core.queries["winner"].checks[-1].ask
-        self.entries = {one.attributes["id"][2:]: one for one in self.page.all(".entry") if "id" in one.attributes}
+        self.entries = {
+            one.attributes["id"][2:]: one for one in self.page.all(".entry") if "id" in one.attributes
+        }
         self.figures = [*self.page.all(".trick")]
         self.shown = [card for figure in self.figures for card in figure.cards()]
         self.ladders = {
@@ -109,7 +110,9 @@ class Audit:
         self.table = Table(self.core)
         played = (random_game(self.table, self.rng) for _ in range(games * 20))
         self.games = [*islice((game for game in played if game.history[-1].step.at is At.RESULT), games)]
-        self.real = [taken.position for game in self.games for taken in game.history if taken.step.at is At.TRICK]
+        self.real = [
+            taken.position for game in self.games for taken in game.history if taken.step.at is At.TRICK
+        ]
         self.tricks = [*self.real, *(self._eventful_trick() for _ in range(tricks))]
 
     def run(self):
@@ -122,9 +125,13 @@ class Audit:
         return self
 
     def _eventful_trick(self):
-        """A real trick's circumstances, with cards that are more often special than chance would have them."""
+        """A real trick's circumstances, with cards that are special more often than by chance."""
         s, rng, deck = self.state, self.rng, self.state.shape.deck.value
-        pools = [self.shown, [*cards.each_card(deck & rng.choice(cards.SUIT_CARDS))], [*cards.each_card(deck)]]
+        pools = [
+            self.shown,
+            [*cards.each_card(deck & rng.choice(cards.SUIT_CARDS))],
+            [*cards.each_card(deck)],
+        ]
         table = []
         while len(table) < s.shape.players:
             card = rng.choice(rng.choice(pools) or pools[-1])
@@ -150,15 +157,24 @@ class Audit:
                 for say in ask.says if position.of(when) else ():
                     if position.of(say.stands):
                         assert say.rule.prose.en in texts[say.rule.name]
-        on = {rule.name for rule in self.core.model.rules if rule.key.option in (None, *self.core.choice.options)}
+        on = {
+            rule.name
+            for rule in self.core.model.rules
+            if rule.key.option in (None, *self.core.choice.options)
+        }
         assert not {rule.name for rule in self.core.model.rules} - on & set(self.entries)
 
     def _naming(self, trick):
         return [say for say in self.winner.says if trick.of(say.applies) and say.rule.claim.form == "wins"]
 
     def check_exceptions(self):
-        pairs = {frozenset(figure.one("b").text.split(" and ")) for figure in self.page.one("#meetings").all(".trick")}
-        special = {say.rule: self.entries[say.rule.name].one("dt").children[0] for say in self.house.tricks.special}
+        pairs = {
+            frozenset(figure.one("b").text.split(" and "))
+            for figure in self.page.one("#meetings").all(".trick")
+        }
+        special = {
+            say.rule: self.entries[say.rule.name].one("dt").children[0] for say in self.house.tricks.special
+        }
         loses_to = {name: set(exceptions(entry).get("Loses to", ())) for name, entry in self.entries.items()}
         is_complete = "No other two" in self.html
         for trick in self.tricks:
@@ -196,9 +212,8 @@ class Audit:
     def check_figures(self):
         """Each is the last trick of a legal game, and is marked as the interpreter judges it."""
         worked = [*self.house.tricks.showing, *self.house.tricks.meetings]
-        records = {record_of(one.game).to_json().__repr__(): record_of(one.game) for one in worked}
         reached = []
-        for record in records.values():
+        for record in (one.record for one in worked):
             result = replay(self.table, record)
             assert result.illegal is None and not result.game.troubles
             reached.append([taken.position for taken in result.game.history if taken.step.at is At.TRICK][-1])
@@ -211,9 +226,11 @@ class Audit:
             assert matches and all([trick.of(self.winner.answer[0])] == marked.cards() for trick in matches)
             deciding = [say.rule.name for say in self._naming(matches[0]) if matches[0].of(say.stands)]
             assert figure.one(".reason").links()[0] in deciding
-        winning = {name for name, entry in self.entries.items() for say in self.winner.says if say.rule.name == name}
+        winning = {
+            name for name, entry in self.entries.items() for say in self.winner.says if say.rule.name == name
+        }
         shown = {name for figure in figures for name in figure.one(".reason").links()}
-        assert winning <= shown
+        assert winning - {one.attributes["id"][2:] for one in self.page.one("#proof").all(".entry")} <= shown
 
     def _is_shown(self, trick, setting, table):
         s = self.state
@@ -235,13 +252,19 @@ class Audit:
             if "Bid" in table.one("thead").text:
                 contract = cells.pop(0) or contract
             runs = [[*map(int, run.split("–"))] for run in cells[0].split(", ")]
-            yield contract, [total for run in runs for total in range(run[0], run[-1] + 1)], cells[1], cells[2:]
+            yield (
+                contract,
+                [total for run in runs for total in range(run[0], run[-1] + 1)],
+                cells[1],
+                cells[2:],
+            )
 
     def check_scores(self):
         s, rows = self.state, [*self.score_rows()]
         for game in self.games:
             value, result = game.position.of, self.core.flow.result
-            if any(value(flag) for flags in s.declared.values() for flag in flags):
+            declared = any(value(flag) for flags in s.declared.values() for flag in flags)
+            if declared or ("It assumes that every point" in self.html and value(s.discarded_points)):
                 continue
             trump = [*cards.SUIT_SIGNS, "No trump"][value(s.trump)]
             fitting = [
@@ -311,9 +334,10 @@ option called_card {
   rule call_wins: called wins when count(played & aces) / 2 % 2 == 0 overrides speculation
 }
 rule streak: lowest(trick & cards(suit_led)) wins
-  when count(tricks where taker == leader) > min(1, bid - 12) overrides highest_of_suit yields to highest_trump
+  when count(tricks where taker == leader) > min(1, bid - 12)
+  overrides highest_of_suit yields to highest_trump
 rule own_seven: ♣7 wins when played_by(♣7) == napoleon overrides highest_trump yields to reverse_jack
-rule never: ♦3 wins when count(trick) == 2 overrides call_wins
+rule never: ♦3 wins when trick_number > 10 overrides call_wins
 replace let stake = if trump == none then 2 else 1
 """
 HOSTILE = (

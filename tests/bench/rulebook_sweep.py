@@ -12,7 +12,6 @@ from random import Random
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from rulebooks import Audit, catalogue_with
-
 from yoromeki.diagnostics import InputError
 
 

@@ -101,7 +101,7 @@ class House:
         return Step(column, label, rung.order)
 
     def figure(self, worked: Worked) -> Figure:
-        core, winner, value = self.core, self.survey.winner, worked.game.position.of
+        core, winner, value = self.core, self.survey.winner, worked.position.of
         table = [value(card) for card in core.state.table]
         won = value(winner.answer[0])
         deciding = [say.rule for say in self.tricks.says if value(say.stands)]
@@ -125,7 +125,7 @@ class House:
         """All that it takes to judge the trick, besides its cards."""
         parts: list[object] = []
         for one in self._telling(worked):
-            value = worked.game.values[one.variable]
+            value = worked.position.of(one.variable)
             if one.field == "trick":
                 last = value == self.shape.hand_size
                 parts.append(said("last_trick" if last else "trick_number", number=value))
@@ -137,14 +137,14 @@ class House:
 
     def _telling(self, worked: Worked) -> Iterator[Input]:
         """Leaves out each circumstance without which the trick is just as clear."""
-        inputs, values = self.core.queries["winner"].inputs, worked.game.values
-        known = {one.variable: x.constant(one.variable.kind, values[one.variable]) for one in inputs}
+        inputs, value = self.core.queries["winner"].inputs, worked.position.of
+        known = {one.variable: x.constant(one.variable.kind, value(one.variable)) for one in inputs}
         shown = [
             *self.survey.winner.answer,
             *(say.applies for say in self.tricks.says if say.rule in worked.rules),
         ]
         for one in circumstances(self.core):
-            rest = {variable: value for variable, value in known.items() if variable is not one.variable}
+            rest = {variable: term for variable, term in known.items() if variable is not one.variable}
             if (
                 one.form == "suit"
                 or one.field == "trick"

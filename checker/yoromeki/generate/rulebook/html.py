@@ -23,7 +23,7 @@ _TEMPLATES = Path(__file__).parent / "templates"
 _CARD = re.compile(f"[{''.join(cards.SUIT_SIGNS)}](?:(?:10|[2-9JQKA])(?![0-9A-Za-z]))?")
 _RED = cards.SUIT_SIGNS[1:3]
 # Two A4 pages hold this many half-width characters of one point, with some room to spare.
-_SHEET_AREA, _LINE_WASTE = 850_000, 25
+_SHEET_AREA, _LINE_WASTE = 930_000, 25
 _SMALLEST_TYPE, _LARGEST_TYPE = 6.0, 9.5
 
 

@@ -77,10 +77,9 @@ class Strength:
 
 def _best(pool: Expr, order: Sequence[int]) -> Expr:
     # Where the order is that of the ranks, saying so leaves z3 far less to prove.
-    if all(
-        cards.highest(one | other) == one and cards.lowest(other) == other for one, other in pairwise(order)
-    ):
-        return x.highest(x.intersection(pool, x.card_set(sum(order))))
+    for pick, extreme in ((cards.highest, x.highest), (cards.lowest, x.lowest)):
+        if all(pick(one | other) == one and pick(other) == other for one, other in pairwise(order)):
+            return extreme(x.intersection(pool, x.card_set(sum(order))))
     best = EMPTY
     for held in reversed(order):
         here = x.intersection(pool, x.card_set(held))
@@ -97,8 +96,8 @@ class _Trials:
         self._deck = s.shape.deck.value
         inputs = [one.variable for one in survey.core.queries["winner"].inputs]
         # The circumstances are those of the plainest worked trick, but single out no card.
-        usual = tricks.showing[0].game.values if tricks.showing else {}
-        self._given = {one: 0 if one.kind == "set" else usual.get(one, one.low) for one in inputs}
+        usual = tricks.showing[0].position.of if tricks.showing else lambda one: one.low
+        self._given = {one: 0 if one.kind == "set" else usual(one) for one in inputs}
         self._given |= {
             s.trump: trump,
             s.trick_number: (s.shape.hand_size + 1) // 2,

@@ -27,7 +27,7 @@ _MOST_COMPARED = 30
 class Chance(NamedTuple):
     """What may happen to a rule. It is beaten, suspended or, in a draft, contradicted `by` another."""
 
-    event: Literal["applies", "decides", "beaten", "suspended", "contradicted"]
+    event: Literal["decides", "beaten", "suspended", "contradicted"]
     rule: Rule
     by: Rule | None = None
 
@@ -72,7 +72,6 @@ class Survey:
 
     def _contests(self, ask: Ask) -> Iterator[tuple[Chance, Expr]]:
         says = [say for say in ask.says if say.applies is not FALSE]
-        yield from ((Chance("applies", say.rule), say.applies) for say in says)
         yield from ((Chance("decides", say.rule), say.stands) for say in says)
         if len(says) > _MOST_COMPARED:
             self.abridged.add(ask.question)
@@ -97,9 +96,6 @@ class Survey:
                 for rule in self.core.model.answering[ask.question]:
                     if rule.key in suspender.claim.targets and rule in self.active:
                         yield Chance("suspended", rule, suspender), applies
-
-    def _can(self, event: Literal["applies", "decides"], rule: Rule) -> bool:
-        return Chance(event, rule) in self._possible
 
     def _others(self, event: str, rule: Rule) -> list[Rule]:
         return [one.by for one in self._possible if one.rule is rule and one.event == event and one.by]
@@ -134,13 +130,13 @@ class Survey:
             self._possible = {
                 one: None
                 for one in self._possible
-                if one.event in ("applies", "suspended") or not {one.rule, one.by}.issuperset(rules)
+                if one.event == "suspended" or not {one.rule, one.by}.issuperset(rules)
             }
         self.effective = self._effective()
 
     def _effective(self) -> list[Rule]:
         """The rules that can make a difference at this table."""
-        found = {one.by or one.rule for one in self._possible if one.event != "applies"}
+        found = {one.by or one.rule for one in self._possible}
         found |= {rule for rule in self.active if self._is_structural_and_effective(rule)}
         more = found
         while more := {one for rule in more for one in self._needed_by(rule)} - found:
@@ -150,10 +146,8 @@ class Survey:
     def _needed_by(self, rule: Rule) -> Iterator[Rule]:
         """A rule that never decides is still needed where another asks whether it applies."""
         yield from self._suspending_a_suspender(rule)
-        for node in self.statements.nodes(rule):
-            for other in self.core.model.versions[node.key] if node.op == "applies" and node.key else ():
-                if other in self.active and (other.claim.form == "suspends" or self._can("applies", other)):
-                    yield other
+        for key in (node.key for node in self.statements.nodes(rule) if node.op == "applies" and node.key):
+            yield from (other for other in self.core.model.versions[key] if other in self.active)
 
     def _is_structural_and_effective(self, rule: Rule) -> bool:
         claim = rule.claim
@@ -177,7 +171,7 @@ class Survey:
         return self._others("beaten", rule)
 
     def _just_above(self, key: Key) -> list[Rule]:
-        deciding = {rule.key: rule for rule in self.active if self._can("decides", rule)}
+        deciding = {rule.key: rule for rule in self.active if Chance("decides", rule) in self._possible}
         found, pending, seen = [], [key], set()
         while pending:
             for link in self.core.model.just_above.get(pending.pop(), ()):

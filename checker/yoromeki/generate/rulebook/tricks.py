@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import combinations, islice
-from random import Random
 from typing import NamedTuple
 
 from yoromeki import cards
@@ -11,27 +10,24 @@ from yoromeki.core import expr as x
 from yoromeki.core.asks import Say, differ
 from yoromeki.core.expr import Expr
 from yoromeki.core.state import At
-from yoromeki.generate.rulebook.oracle import Oracle, unhurried
+from yoromeki.generate.rulebook.oracle import Oracle
+from yoromeki.generate.rulebook.reaching import Reacher
 from yoromeki.generate.rulebook.survey import Survey
 from yoromeki.model.definitions import Rule
 from yoromeki.play.evaluate import Position
-from yoromeki.play.game import Game, Table
-from yoromeki.play.records import record_of
-from yoromeki.play.replay import replay
-from yoromeki.proof.explorer import Explorer, NoGame, Sought
-from yoromeki.proof.guide import Guide
-from yoromeki.proof.plan import plan_for
+from yoromeki.play.records import Record
+from yoromeki.proof.explorer import NoGame
 
 # Far above any real house, and low enough that one with hundreds of rules still gets its book.
 _MOST_RULES, _MOST_PAIRS = 40, 120
-_ATTEMPTS = 32
 # One trump throughout is easier on the reader.
 _USUAL_TRUMP = cards.SUIT_LETTERS.index("D")
 
 
 class Worked(NamedTuple):
     rules: tuple[Rule, ...]  # what it is there to show
-    game: Game  # stopped with the trick on the table
+    record: Record
+    position: Position  # with the record's last trick on the table
 
 
 class _Aim(NamedTuple):
@@ -49,8 +45,7 @@ class Tricks:
 
     def __init__(self, survey: Survey) -> None:
         self._survey, self._core, self._state = survey, survey.core, survey.core.state
-        self._explorer = Explorer(self._core, unhurried())
-        self._referee = None if survey.is_proved else Table(self._core)
+        self._reacher = Reacher(self._core, is_proved=survey.is_proved)
         effective = set(survey.effective)
         self.says = sorted(
             (say for say in survey.winner.says if say.rule in effective and say.rule.claim.form == "wins"),
@@ -68,7 +63,8 @@ class Tricks:
         aims = [*deciding, *turning, *meeting]
         conditions = [one for aim in aims for one in (aim.condition, *aim.wishes)]
         conditions += [*self._numbers, *self._quiet.values(), *self._plainness]
-        self._oracle = Oracle([*survey.facts(At.TRICK), *self._facts()], conditions)
+        is_whole = x.not_(self._core.queries["winner"].lacks_named_suit)
+        self._oracle = Oracle([*survey.facts(At.TRICK), survey.calm, is_whole], conditions)
 
         found = [self._find(aim, self._numbers) for aim in deciding]
         self.showing = [one for one in (*found, *self._at_both_ends(turning)) if isinstance(one, Worked)]
@@ -91,11 +87,9 @@ class Tricks:
 
     def _deciding(self, say: Say) -> _Aim:
         upset = x.or_(*(_both(say, other) for other in self.says[-_MOST_RULES:] if other is not say))
-        return _Aim((say.rule,), say.stands, [upset])
-
-    def _facts(self) -> Iterator[Expr]:
-        yield self._survey.calm
-        yield x.not_(self._core.queries["winner"].lacks_named_suit)
+        # A rule that goes by rank teaches most where a higher card loses.
+        outranked = x.not_(x.meets(x.highest(self._state.trick), say.answer[0]))
+        return _Aim((say.rule,), say.stands, [upset, outranked] if is_basic(say.rule) else [upset])
 
     @cached_property
     def _quiet(self) -> dict[Rule, Expr]:
@@ -131,60 +125,27 @@ class Tricks:
         for aim in aims:
             yield (found := self._find(aim, self._numbers))
             occasion = self._survey.holding_back[aim.rules[0]]
-            if (
-                isinstance(found, Worked)
-                and found.game.position.of(self._numbers[0])
-                and occasion not in occasions
-            ):
+            is_first = isinstance(found, Worked) and found.position.of(self._numbers[0])
+            if is_first and occasion not in occasions:
                 occasions.add(occasion)
                 yield self._find(aim, self._numbers[1:][-1:])
 
     def _earlier(self, aim: _Aim) -> Worked | None:
         """The trick that shows one rule may show another losing to it."""
-        games = (one.game for one in self.showing if one.rules == aim.rules[:1])
-        return next((Worked(aim.rules, game) for game in games if game.position.of(aim.condition)), None)
+        shown = (one for one in self.showing if one.rules == aim.rules[:1] and one.position.of(aim.condition))
+        return next((one._replace(rules=aim.rules) for one in shown), None)
 
     def _find(self, aim: _Aim, numbers: Sequence[Expr]) -> Worked | NoGame:
         if not self._oracle.solve(aim.condition):
             return NoGame.IMPOSSIBLE
-        quiet = [one for rule, one in self._quiet.items() if rule not in aim.rules]
+        wishes = [*aim.wishes, *(one for rule, one in self._quiet.items() if rule not in aim.rules)]
         # The first trick is often special, and the second is the cheapest ordinary one to reach.
         for number in (*numbers[1:2], *numbers[:1], *numbers[2:]):
-            if sketch := self._oracle.prefer(
-                [aim.condition, number], [*aim.wishes, *quiet, *self._plainness]
-            ):
+            if sketch := self._oracle.prefer([aim.condition, number], [*wishes, *self._plainness]):
                 needed = x.and_(aim.condition, self._survey.calm, x.or_(*numbers))
-                granted = [wish for wish in (*aim.wishes, *quiet) if sketch.of(wish)]
-                sought: Sought[Game] = Sought(At.TRICK, needed, self._accept, granted)
-                game = self._play_to(x.and_(needed, *granted), sketch) or self._explorer.find_quickly(sought)
-                return game if isinstance(game, NoGame) else Worked(aim.rules, game)
+                found = self._reacher.reach(sketch, needed, [*filter(sketch.of, wishes)])
+                return found if isinstance(found, NoGame) else Worked(aim.rules, *found)
         return NoGame.IMPOSSIBLE
-
-    def _play_to(self, condition: Expr, sketch: Position) -> Game | None:
-        """The explorer knows more of what a real game can reach, but takes several times as long."""
-        found: list[Game | None] = []
-        trick = [(one, sketch.of(one)) for one in self._state.table]
-
-        def on_arrival(game: Game) -> None:
-            is_there = game.at is At.TRICK and all(game.values[one] == card for one, card in trick)
-            if is_there and game.position.of(condition):
-                found.append(self._accept(game, game.position))
-
-        plan = plan_for(self._core, At.TRICK, condition, sketch, whole_deal=False)
-        guide = Guide(self._explorer.table, plan, on_arrival, Random(0))
-        for _ in range(_ATTEMPTS):
-            guide.attempt()
-            if any(found):
-                break
-        return next(filter(None, found), None)
-
-    def _accept(self, game: Game, position: Position) -> Game | None:
-        """In a draft, the game may have met a trouble on its way."""
-        if self._referee:
-            history = replay(self._referee, record_of(game)).game.history
-            if sum(taken.step.at is At.TRICK for taken in history) < position.of(self._state.trick_number):
-                return None
-        return game.copy()
 
 
 def is_basic(rule: Rule) -> bool:
