@@ -60,8 +60,8 @@ def _search(tables: Tables, interview: Interview) -> tuple[list[Found], list[Fai
         return found, None
     nearest: list[tuple[Search, list[Failure]]] = []
     for search in (one for one in tried if table_of(one.core) == table_of(tried[0].core)):
-        # Only a game shows the order of the phases.
-        if not nearest or any(failure.ask == "game" for failure in nearest[0][1]):
+        # Only a move that is refused shows the order of the phases.
+        if not nearest or any(isinstance(one.got, dict) and one.got.get("illegal") for one in nearest[0][1]):
             nearest.append((search, search.nearest()))
     search, contradictions = min(nearest, key=lambda one: len(one[1]))
     return [(search.core, search.knowledge)], contradictions

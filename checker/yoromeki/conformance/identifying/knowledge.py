@@ -31,11 +31,10 @@ class Knowledge:
         self._told: Combination = {}
         self._told_is_whole = False
         self.facts: dict[Expr, None] = {}
-        for constraint in core.setup.constraints:
-            self._assume(constraint)
+        self._assume(*core.setup.constraints)
 
-    def _assume(self, fact: Expr) -> None:
-        if fact is not TRUE and fact not in self.facts:
+    def _assume(self, *facts: Expr) -> None:
+        for fact in (fact for fact in facts if fact is not TRUE and fact not in self.facts):
             self.facts[fact] = None
             self._solver.assume([fact])
             self._told_is_whole = False
@@ -92,13 +91,19 @@ class Knowledge:
                 now[variable] = value
         return now
 
-    def breaking_fewest(self, facts: Iterable[Expr]) -> Combination:
-        """The combination under which the fewest of these fail."""
-        weights = Counter(fact for fact in facts if fact.op != "const")
-        costs = [x.if_(fact, x.ZERO, x.number(weight)) for fact, weight in weights.items()]
+    def learn_most(self, facts: Iterable[Expr]) -> None:
+        """As many of them as go together, or as z3 can fit together with a bounded effort."""
+        weights = Counter(facts)
+        if self._solver.solve(*weights):
+            return self._assume(*weights)
+        costs = [
+            x.if_(fact, x.ZERO, x.number(weight))
+            for fact, weight in weights.items()
+            if self._solver.solve(fact) and self._solver.solve(x.not_(fact))
+        ]
         while len(costs) > 1:
             costs = [x.total(costs[start : start + 2]) for start in range(0, len(costs), 2)]
-        cost, best = x.total(costs), self.plainest()
-        while better := self.one(x.less(cost, x.number(Position(best).of(cost)))):
-            best = better
-        return best
+        cost, best = x.total(costs), Position(self.plainest())
+        while better := self._solver.attempt(x.less(cost, x.number(best.of(cost)))):
+            best = Position(self._combination(better))
+        return self._assume(*filter(best.of, weights))

@@ -1,6 +1,6 @@
 """Questions worth asking: many drawn at random, and rare ones that z3 finds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import permutations, product
 from random import Random
 
@@ -22,6 +22,7 @@ from yoromeki.core.expr import FALSE, Expr
 from yoromeki.core.program import Core
 from yoromeki.core.queries import Input
 from yoromeki.core.state import At
+from yoromeki.core.steps import Step
 from yoromeki.generate.vectors.requests import Requests, game_request
 from yoromeki.model.vocabulary import NOBODY, Phase
 from yoromeki.play.adapter import Json
@@ -30,10 +31,11 @@ from yoromeki.play.game import Game, Table
 from yoromeki.play.random_play import random_moves
 from yoromeki.play.records import record_of
 from yoromeki.proof.explorer import Explorer, NoGame, Sought
-from yoromeki.proof.solver import Clock
+from yoromeki.proof.solver import Clock, OutOfTime
 
 _ENDINGS_TRIED = 3
 _MOST_MOVES = 200
+_SECONDS_FOR_A_PAIR = 120  # far beyond the usual, so that a busy machine gives the same result
 
 
 class Questions:
@@ -201,27 +203,49 @@ class Questions:
             left = x.subtract(x.number(s.shape.hand_size + 1), s.trick_number)
             yield x.and_(x.some(queries.hand), x.equal(x.count(queries.hand), left))
 
-    def separating_games(self, ask: str, one: Combination, other: Combination) -> Iterator[list[Json]]:
+    def separating_games(
+        self, ask: str, one: Combination, other: Combination, answered: Container[str]
+    ) -> Iterator[list[Json]]:
         """Requests from real games in which the two combinations part, step by step."""
         same = {variable: value for variable, value in one.items() if other[variable] == value}
         core = Core(self._core.loaded, self._core.setup.fixing(same))
-        explorer = Explorer(core, Clock(float("inf")))
+        explorer = Explorer(core, Clock(_SECONDS_FOR_A_PAIR))
         sides = [(own, Residue(constants(own)).of) for own in (one, other)]
-        for at, step in core.steps.items():
-            if ask == "bid" and at not in (At.REVIEW, At.BID):
+        for step in core.steps.values():
+            if ask == "bid" and step.at not in (At.REVIEW, At.BID):
                 continue
-            effects = [unsettled(step.checks), *step.updates.values()]
-            if at is At.RESULT:
-                effects += [core.flow.result.points, core.flow.result.has_scores, *core.flow.result.scores]
-            for terms, ((own, ours), (_, theirs)) in product(([step.guard], effects), permutations(sides)):
+            compared = ([step.guard], _effects(core, step, answered))
+            for terms, ((own, ours), (_, theirs)) in product(compared, permutations(sides)):
                 parts = x.and_(ours(step.guard), differ((*map(ours, terms),), (*map(theirs, terms),)))
                 if parts is FALSE:
                     continue
                 playing = (x.is_(variable, own[variable]) for variable in core.setup.variables.values())
-                game = explorer.find_quickly(Sought(at, x.and_(*playing, parts), _after_move))
+                try:
+                    game = explorer.find_quickly(Sought(step.at, x.and_(*playing, parts), _after_move))
+                except OutOfTime:
+                    return
                 if not isinstance(game, NoGame):
                     endings = (self._about_game(ask, game.copy()) for _ in range(_ENDINGS_TRIED))
                     yield [request for ending in endings for request in ending]
+
+
+def _effects(core: Core, step: Step, answered: Container[str]) -> list[Expr]:
+    """What comes of a step, but for what a question about one position has shown already."""
+    s, result = core.state, core.flow.result
+    if step.at is At.TRICK and "winner" in answered:
+        settled = {s.leader, *s.takers, *s.points_taken}
+        return [value for variable, value in step.updates.items() if variable not in settled]
+    if step.at is not At.RESULT:
+        return [unsettled(step.checks), *step.updates.values()]
+    if "score" not in answered:
+        return [
+            result.points,
+            step.updates[s.ending],
+            result.has_scores,
+            *result.scores,
+            unsettled(step.checks),
+        ]
+    return [result.points, *([] if "outcome" in answered else [step.updates[s.ending]])]
 
 
 def _after_move(game: Game, position: Position) -> Game:

@@ -57,16 +57,9 @@ class Search:
         for answer in self._interview.answers_for(self.core):
             self._learn(answer)
         self._narrow(despite_contradictions=True)
-        facts: dict[str, Expr] = {}
         tested: list[Combination] = []
         for _ in range(_MOST_REVISIONS):
-            for name, answer in self._evidence.items():
-                if name not in facts:
-                    facts[name] = self._forecaster.of(answer.request, {}).fits(answer.said)
-            self.knowledge = Knowledge(self.core)
-            best = Position(self.knowledge.breaking_fewest(facts.values()))
-            for fact in filter(best.of, facts.values()):
-                self.knowledge.learn(fact)
+            self._weigh_evidence()
             if (combination := self.knowledge.plainest()) in tested:
                 break
             misfits = self._misfits(combination) if tested else self._test(combination)
@@ -74,7 +67,17 @@ class Search:
             tested.append(combination)
         return self._failures(self.knowledge.plainest(), (self._evidence | self._checked).values())
 
-    def concrete(self, combination: Combination) -> Core:
+    def _weigh_evidence(self) -> None:
+        """Afresh, since an early answer may have been the wrong one. One kind of request at a time."""
+        self.knowledge = Knowledge(self.core)
+        for ask in _POOLS:
+            told = constants(self.knowledge.told())
+            answers = (one for one in self._evidence.values() if one.request["ask"] == ask)
+            self.knowledge.learn_most(
+                self._forecaster.of(one.request, told).fits(one.said) for one in answers
+            )
+
+    def _concrete(self, combination: Combination) -> Core:
         return Core(self.core.loaded, self.core.setup.fixing(combination))
 
     def _learn(self, answer: Answer | None, forecast: Forecast | None = None) -> bool:
@@ -82,7 +85,9 @@ class Search:
         if not answer or answer.name in self._evidence:
             return False
         self._evidence[answer.name] = answer
-        forecast = forecast or self._forecaster.of(answer.request, {})
+        if not forecast:
+            told = self.knowledge.told() if answer.request["ask"] == "game" else {}  # only to save time
+            forecast = self._forecaster.of(answer.request, constants(told))
         fact = forecast.fits(answer.said)
         news = self.knowledge.one(x.not_(fact)) is not None
         possible = not news or self.knowledge.learn(fact)
@@ -161,13 +166,13 @@ class Search:
                 one = self.knowledge.plainest()
                 other = self.knowledge.nearest_to(one, x.not_(x.is_(variable, one[variable])))
                 assert other is not None
-                pools = self._questions.separating_games(ask, one, other)
+                pools = self._questions.separating_games(ask, one, other, self._interview.asks)
                 if not any(self._ask_best(pool, [one, other], []) for pool in pools):
                     break
 
     def _test(self, combination: Combination) -> list[Answer]:
         cases = put_cases(
-            self.concrete(combination),
+            self._concrete(combination),
             self._interview.program,
             DEFAULT_GAMES,
             seed=0,
@@ -195,12 +200,15 @@ class Search:
         ]
 
     def _failures(self, combination: Combination, answers: Iterable[Answer]) -> list[Failure]:
-        adapter, position, failures = Adapter(self.concrete(combination)), Position(combination), []
+        adapter, position, failures = Adapter(self._concrete(combination)), Position(combination), []
+        values = constants(combination)
         for answer in answers:
             case = Case(answer.request, right_reply(answer.request, adapter))
             failure = _failure(case, answer)
             # A request that no game of this combination comes to says nothing against it.
-            if failure and self._forecaster.of(answer.request, constants(combination)).under(position):
+            if failure and (
+                failure.ask == "game" or self._forecaster.of(case.request, values).under(position)
+            ):
                 failures.append(failure)
         return failures
 
