@@ -233,6 +233,12 @@ class Plan:
 
     def _indexed(self, members: tuple[Expr, ...], updates: Mapping[Expr, Expr]) -> Write | None:
         values = [updates.get(member, member) for member in members]
+        if list(members) == self.state.hands and values == [
+            x.minus(hand, self.state.card) for hand in members
+        ]:
+            # The card that is given up is in no hand but its player's.
+            own = self._forms.item(members, self.state.turn)
+            return Write(own, x.minus(own, self.state.card), frozenset(members))
         for index in specialise.possible_indexes(values[0]):
             # The new value may be worked out before the index is tested, so its read stays inside the list.
             item = self._forms.item(members, x.minimum(x.maximum(index, x.ZERO), x.number(len(members) - 1)))
