@@ -230,7 +230,8 @@ def test_the_guides_javascript_adapter(tmp_path):
     compile_typescript(tmp_path, {"engine": rules.engine("typescript")}, strict=False)
     (tmp_path / "adapter.mjs").write_text(blocks["adapter.mjs"])
     (tmp_path / "app.mjs").write_text("""import { answer } from "./engine.js";
-        export const trickWinner = (cards, trump) => answer({ ask: "winner", trump, trick: 2, cards }).winner;""")
+        export const trickWinner = (cards, trump) =>
+          answer({ ask: "winner", trump, trick: 2, cards }).winner;""")
     assert (
         rules.conform(["node", str(tmp_path / "adapter.mjs")], require=["winner"], games=2).verdict
         == "passed"

@@ -194,7 +194,8 @@ def random_term(rng, kind, depth):
     forms = {
         "N": "N + N|N - N|N * (N % 5)|N / (N % 3 + 1)|N % (-4)|min(N, N)|max(N, N)|count(C)"
         "|if T then N else N",
-        "C": "C + C|C - C|C & C|highest(C)|lowest(C)|if T then C else C|C otherwise C|cards(suit(highest(C)))",
+        "C": "C + C|C - C|C & C|highest(C)|lowest(C)|if T then C else C|C otherwise C"
+        "|cards(suit(highest(C)))",
         "T": "T and T|T or T|not T|N < N|N == N|C == C|C in C|all C in C|count(C) > 1|T == T",
     }
     if depth <= 0:

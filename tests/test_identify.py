@@ -107,7 +107,7 @@ def test_a_file_of_ones_own_is_extended_from_where_the_result_is_saved(tmp_path,
         ("import sys; sys.exit('no such app')", "no such app"),
         ("import time; time.sleep(60)", "no reply within"),
         (
-            "import json, sys\nfor l in sys.stdin: print(json.dumps({'id': json.loads(l)['id'], 'skip': True}))",
+            "import json\nfor line in open(0): print(json.dumps(json.loads(line) | {'skip': True}))",
             "no kind",
         ),
     ],

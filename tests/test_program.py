@@ -13,7 +13,7 @@ from yoromeki.conformance.program import Program
 
 REQUESTS = [{"id": str(number), "ask": "winner", "padding": "x" * 300} for number in range(400)]
 START = """
-import json, os, subprocess, sys, time
+import json, os, signal, subprocess, sys, time
 def reply(line, **how):
     print(json.dumps({"id": json.loads(line)["id"], "winner": 0}), **how)
 def start_child(**how):
@@ -67,8 +67,9 @@ WELL_BEHAVED = {
     "reads everything first": "for line in sys.stdin.readlines()[::-1]: reply(line)",
     "starts slowly": "time.sleep(0.8)\nfor line in sys.stdin: reply(line, flush=True)",
     "takes each read for a line": "while line := os.read(0, 99999): reply(line, flush=True)",
-    "chatters": "for line in sys.stdin: sys.stderr.write('x' * 9999); reply(line, end='\\r\\n\\n', flush=True)",
-    "lingers": "start_child(start_new_session=True)\nfor line in sys.stdin: reply(line, flush=True)\ntime.sleep(120)",
+    "chatters": "for line in sys.stdin: os.write(2, b'x' * 9999); reply(line, end='\\r\\n\\n', flush=True)",
+    "lingers": "start_child(start_new_session=True)\n"
+    "for line in sys.stdin: reply(line, flush=True)\ntime.sleep(120)",
 }
 
 
@@ -104,7 +105,7 @@ def test_a_fault_is_blamed_on_its_request_alone(command, deed, kind, words):
 
 
 def test_a_hang_ends_the_run(command):
-    deed = "start_child(); start_child(start_new_session=True); import signal; signal.signal(15, signal.SIG_IGN); time.sleep(120)"
+    deed = "start_child(); start_child(start_new_session=True); signal.signal(15, print); time.sleep(120)"
     got = replies(command(AT_THE_FIFTH.format(deed)), timeout=3)
     assert got.pop("4").kind == "timeout" and len(got) == 4
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pyspiel
 
-sys.path[0] = str(Path(__file__).parent.parent)
+sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from engines import NODE, call, compile_typescript, python_engine
 from helpers import FOURTEEN

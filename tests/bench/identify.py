@@ -1,7 +1,7 @@
 """Identifies generated engines of random combinations, and prints the questions and CPU time that each took.
 
 Run: python tests/bench/identify.py RULES FIRST_SEED COUNT [ASK,ASK]
-It fails if an option or setting is named wrongly. With every kind of request answered, it shows what was left unknown.
+It fails if an option or setting is named wrongly.
 """
 
 import random
@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-sys.path[0] = str(Path(__file__).parent.parent)
+sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from adapters import adapter_for, misnamed, random_rules
 from yoromeki import api
@@ -25,11 +25,9 @@ def main(name, first, count, asks=""):
             found = api.load(name).identify(program).to_json()
         mistakes = misnamed(found, truth)
         wrong += bool(mistakes) or found["verdict"] != "identified"
-        print(
-            f"seed {seed}: {found['verdict']}, {len(truth.choice.options)} options, {found['questions']} questions, "
-            f"{time.process_time() - start:.1f} s, wrong {mistakes}, unknown {found['unknown'] + found['unknown_settings']}",
-            flush=True,
-        )
+        cost = f"{found['questions']} questions, {time.process_time() - start:.1f} s"
+        unknown = found["unknown"] + found["unknown_settings"]
+        print(f"seed {seed}: {found['verdict']}, {cost}, wrong {mistakes}, unknown {unknown}", flush=True)
     return int(bool(wrong))
 
 

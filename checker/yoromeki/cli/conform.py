@@ -55,7 +55,9 @@ def _ended_like_ctrl_c() -> Iterator[None]:
 @with_rules
 @click.option("--recorded", metavar="FILE", help="conform.help_recorded")
 @click.option("--require", multiple=True, metavar="ASKS", help="conform.help_require")
-@click.option("--games", type=click.IntRange(0), default=DEFAULT_GAMES, metavar="N", help="conform.help_games")
+@click.option(
+    "--games", type=click.IntRange(0), default=DEFAULT_GAMES, metavar="N", help="conform.help_games"
+)
 @click.option("--seed", type=int, default=0, metavar="N", help="conform.help_seed")
 @_timeout
 @json_option

@@ -18,7 +18,8 @@ from yoromeki.play.replay import ENDINGS
 _MESSAGES = {
     "records": """not_json wrong wanted_object wanted_list wanted_number wanted_range wanted_card wanted_suit
         wanted_true wanted_truth wanted_name wanted_names missing not_in_deck format players hand_size
-        cards_missing one_kind cards_length table_length empty_hand own_adjutant no_auction_move field_twice""",
+        cards_missing one_kind cards_length table_length empty_hand own_adjutant no_auction_move
+        field_twice""",
     "replay": """game_over wrong_kind due_bid due_volunteer due_chosen due_call due_discard due_play
         wrong_seat no_volunteer bid_range no_such_declaration discard_count not_held forbidden name_a_suit""",
     "errors": "card_twice",
