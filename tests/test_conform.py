@@ -42,6 +42,17 @@ def right_answer(name):
     return python_engine(cases_of(name)[0].core).answer
 
 
+@cache
+def vectors_of_simple():
+    return api.load("simple").vectors()
+
+
+@pytest.fixture
+def simple_vectors(monkeypatch):
+    """Made once for the tests that run `conform simple`."""
+    monkeypatch.setattr("yoromeki.conformance.cases.vectors", lambda core, language: vectors_of_simple())
+
+
 def report(name, answer, require=()):
     rules, cases = cases_of(name)
     return Conformance(rules.adapter(), [(case, answer(case.request)) for case in cases], require)
@@ -125,7 +136,7 @@ def test_a_reply_of_the_wrong_form_fails(ask, spoil):
         ("none", [], 2),
     ],
 )
-def test_exit_status(tmp_path, asks, flags, status):
+def test_exit_status(tmp_path, simple_vectors, asks, flags, status):
     program = adapter_for(tmp_path, api.load("simple"), asks)
     result = run("conform", "simple", "--json", "--games", 1, *flags, "--", *program)
     data = json.loads(result.out)
@@ -133,7 +144,7 @@ def test_exit_status(tmp_path, asks, flags, status):
     assert (data["passed"] > 0, data["skipped"] > 0) == (asks != "none", asks != "")
 
 
-def test_a_crash_and_an_error_are_failures_and_the_rest_is_tested(tmp_path):
+def test_a_crash_and_an_error_are_failures_and_the_rest_is_tested(tmp_path, simple_vectors):
     adapter_for(tmp_path, api.load("simple"))
     (tmp_path / "frail.py").write_text("""
 import json, sys, engine
@@ -221,7 +232,7 @@ def test_recordings_of_real_programs(house):
     assert result.passed > 2000 and not result.skipped
 
 
-def test_the_guides_javascript_adapter(tmp_path):
+def test_the_guides_javascript_adapter(tmp_path, simple_vectors):
     blocks = {
         name: text for _, name, text in FENCE.findall((ROOT / "docs/app-authors.md").read_text("utf-8"))
     }

@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from adapters import adapter_for, misnamed, random_rules
-from helpers import rules_from, run
+from helpers import ROOT, rules_from, run
+from test_docs import FENCE
 from yoromeki import api
 from yoromeki.conformance.identifying import search
 from yoromeki.conformance.identifying.forecasts import Forecaster, constants, said_in
@@ -74,6 +75,17 @@ for line in sys.stdin:
 """)
     found = identified("standard", [sys.executable, tmp_path / "easy.py"])
     assert found["use"] == ["same_two"] and "jokers" in found["unknown_settings"]
+
+
+def test_a_program_that_takes_a_joker_for_a_king_may_have_none(tmp_path, briefly):
+    blocks = {
+        name: text for _, name, text in FENCE.findall((ROOT / "docs/app-authors.md").read_text("utf-8"))
+    }
+    (tmp_path / "app.py").write_text(blocks["app.py"].replace('[cards.index("SA") :]', ""))
+    (tmp_path / "adapter.py").write_text(blocks["adapter.py"])
+    found = identified("standard", [sys.executable, tmp_path / "adapter.py"])
+    assert (found["verdict"], found["use"], found["set"]) == ("identified", ["yoromeki"], {})
+    assert "joker_calls_trump" in found["unknown"] and "joker_second" not in found["unknown"]
 
 
 def test_where_nothing_fits_the_nearest_is_shown(tmp_path, briefly):

@@ -7,7 +7,7 @@ from yoromeki.conformance.identifying.interview import Interview, table_of
 from yoromeki.conformance.identifying.knowledge import Knowledge
 from yoromeki.conformance.identifying.result import Identification
 from yoromeki.conformance.identifying.search import Search
-from yoromeki.conformance.identifying.tables import Tables, all_open, find_tables, unusualness
+from yoromeki.conformance.identifying.tables import all_open, find_tables, unusualness
 from yoromeki.conformance.program import DEFAULT_TIMEOUT, Program
 from yoromeki.conformance.replies import Failure
 from yoromeki.core import expr as x
@@ -38,23 +38,25 @@ def identify(
     return Identification(plainest, untold, contradictions, interview)
 
 
-def _search(tables: Tables, interview: Interview) -> tuple[list[Found], list[Failure] | None]:
+def _search(tables: list[Core], interview: Interview) -> tuple[list[Found], list[Failure] | None]:
     """What is known at each table that fits; or else at the nearest, with the answers against it."""
     found: list[Found] = []
     tried: list[Search] = []
-    for _, seated in groupby(tables.cores, lambda core: table_of(core)[:2]):
+    for _, seated in groupby(tables, lambda core: table_of(core)[:2]):
         decks = [list(cores) for _, cores in groupby(seated, table_of)]
-        for index, cores in enumerate(decks):
-            fitting: list[Search] = []
-            for core in cores if interview.answers("game") else cores[:1]:
+        while decks:
+            cores, fitting = decks.pop(0), list[Search]()
+            searched = cores if interview.answers("game") else cores[:1]
+            for core in searched:
                 tried.append(search := Search(core, interview))
                 fitting += [search] if search.fits(thoroughly=not found and not fitting) else []
-            if fitting:
-                found += [(search.core, search.knowledge) for search in fitting]
-                untried = [] if interview.answers("game") else cores[1:]
-                found += _alike(
-                    fitting[0], [*untried, *(core for more in decks[index + 1 :] for core in more)]
-                )
+            if not fitting:
+                continue
+            found += [(search.core, search.knowledge) for search in fitting]
+            found += _alike(fitting[0], cores[len(searched) :])
+            # The options may only describe what the program makes of a card that it has never heard of.
+            if decks and interview.knows(table_of(cores[0])[2] & ~table_of(decks[0][0])[2], cores[0]):
+                found += _alike(fitting[0], [core for smaller in decks for core in smaller])
                 break
     if found:
         return found, None

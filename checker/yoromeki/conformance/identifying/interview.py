@@ -1,5 +1,6 @@
 """The answers that the program has given so far."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from yoromeki.core.program import Core
 from yoromeki.diagnostics import InputError, refusal
 from yoromeki.messages import Text
 from yoromeki.play.adapter import POSITION_ASKS, Json
+
+NO_CARD = "XK"  # A program that reads a letter and a rank takes this, and JK too, for some king.
 
 
 class Answer(NamedTuple):
@@ -46,7 +49,7 @@ class Interview:
     def checks(self) -> Counter[bool]:
         """How many requests only tested the result, by whether they were turned down."""
         replies = self.program.replies
-        return Counter(_is_refusal(reply) for name, reply in replies.items() if name not in self.questions)
+        return Counter(is_refusal(reply) for name, reply in replies.items() if name not in self.questions)
 
     def replies_to(self, requests: Sequence[Json]) -> list[Reply | None]:
         named = [with_id(request) for request in requests]
@@ -79,9 +82,27 @@ class Interview:
             and (answer.table[2] == deck or _keeps_to(answer.request, deck))
         ]
 
+    def knows(self, held: int, core: Core) -> bool:
+        """Whether some answer turned on what these cards are: a card that does not exist gets another."""
+        pairs = [
+            (answer, f'"{code}"')
+            for answer in self.answers_for(core)
+            for code in cards.codes(held)
+            if f'"{code}"' in json.dumps(answer.request) and answer.request["ask"] in POSITION_ASKS
+        ]
+        replies = self.replies_to([_disguised(answer.request, code) for answer, code in pairs])
+        return any(
+            reply != _disguised(one.reply, code) for reply, (one, code) in zip(replies, pairs, strict=True)
+        )
+
     def _stop_if_hung(self) -> None:
         if fault := self.program.timed_out:
             raise unusable(fault)
+
+
+def _disguised(data: Json, quoted_code: str) -> Json:
+    fields = {field: value for field, value in data.items() if field != "id"}
+    return dict(json.loads(json.dumps(fields).replace(quoted_code, f'"{NO_CARD}"')))
 
 
 def _keeps_to(request: Json, deck: int) -> bool:
@@ -90,14 +111,14 @@ def _keeps_to(request: Json, deck: int) -> bool:
     return request["ask"] in POSITION_ASKS and not any(card & ~deck for card in held)
 
 
-def _is_refusal(reply: Reply) -> bool:
+def is_refusal(reply: Reply) -> bool:
     return isinstance(reply, Fault) or is_skip(reply) or reply.get("error") is not None
 
 
 def what_it_says(request: Json, reply: Reply) -> Said | None:
     if isinstance(reply, dict) and reply.get("kind") in ("conflict", "tie", "gap") and reply.get("error"):
         return UNSETTLED if request["ask"] in POSITION_ASKS else None
-    if isinstance(reply, Fault) or _is_refusal(reply):
+    if isinstance(reply, Fault) or is_refusal(reply):
         return None
     try:
         return said_in(request, reply)

@@ -5,10 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 from random import Random
-from typing import NamedTuple
 
 from yoromeki import cards
-from yoromeki.conformance.identifying.interview import Interview, table_of, unusable, what_it_says
+from yoromeki.conformance.identifying.interview import (
+    NO_CARD,
+    Interview,
+    is_refusal,
+    table_of,
+    unusable,
+    what_it_says,
+)
 from yoromeki.conformance.identifying.knowledge import Knowledge
 from yoromeki.conformance.identifying.questions import Questions
 from yoromeki.conformance.process import Fault, shortened
@@ -24,13 +30,6 @@ from yoromeki.play.records import Move, Record
 
 _MOST_DECKS = 64
 _TELLING = ("game", "winner", "legal", "score")
-
-
-class Tables(NamedTuple):
-    """Cores with a fixed shape and deck. The likeliest number of players is first, and its fullest deck."""
-
-    cores: list[Core]
-    minds_the_deck: bool  # The program turns down a card that it does not play with.
 
 
 def all_open(loaded: Loaded, choice: Choice) -> Choice:
@@ -60,8 +59,11 @@ def _by_deck(core: Core) -> Iterator[Core]:
         yield from _by_deck(Core(core.loaded, core.setup.fixing(dict(zip(deciding, values, strict=True)))))
 
 
-def find_tables(loaded: Loaded, choice: Choice, interview: Interview) -> Tables:
-    """Also notes which kinds of request the program answers."""
+def find_tables(loaded: Loaded, choice: Choice, interview: Interview) -> list[Core]:
+    """Cores with a fixed shape and deck: the likeliest number of players first, and its fullest deck.
+
+    It also notes which kinds of request the program answers.
+    """
     shaped = sorted(Core(loaded, all_open(loaded, choice)).by_shape(), key=unusualness)
     cores = [core for one in shaped for core in _by_deck(one)]
     if not cores:
@@ -72,12 +74,10 @@ def find_tables(loaded: Loaded, choice: Choice, interview: Interview) -> Tables:
     probes = _Probes(cores, interview)
     for ask in _TELLING:
         cores = [core for core in cores if ask in probes.taken[table_of(core)]] or cores
-    players, hand_size, deck = table_of(cores[0])
-    fuller = [table for table in probes.taken if table[:2] == (players, hand_size) and table[2] & ~deck]
-    minds = bool(fuller) or ("game" in interview.asks and len({table_of(one)[2] for one in cores}) == 1)
-    minds = minds or probes.turns_down_a_stranger(table_of(cores[0]))
-    minds &= bool({"game", "winner", "legal"} & {*interview.asks})
-    return Tables([core for core in cores if not minds or table_of(core)[2] == deck], minds)
+    table = table_of(cores[0])
+    if probes.shows_the_deck(table):
+        return [core for core in cores if table_of(core)[2] == table[2]]
+    return cores
 
 
 class _Probes:
@@ -123,13 +123,17 @@ class _Probes:
             return self._plain[ask] | {"table": shown[-players:-1], "hand": shown[-1:], "trick": hand_size}
         return self._plain[ask]
 
-    def turns_down_a_stranger(self, table: tuple[int, int, int]) -> bool:
-        """A card that is in none of the decks."""
+    def shows_the_deck(self, table: tuple[int, int, int]) -> bool:
+        """Whether the program turns down a card that is not in its deck."""
         players, hand_size, deck = table
-        stranger = (cards.EVERY_CARD & ~self._any).bit_length()
-        asks = [ask for ask in ("winner", "legal") if ask in self.taken[table]]
-        if not stranger or not asks or self._common == self._any:
+        ask = next((ask for ask in ("winner", "legal") if ask in self.taken[table]), None)
+        if not ask or self._common == self._any:
             return False
-        request = self._request(asks[0], players, hand_size, deck | 1 << stranger - 1)
-        (reply,) = self._interview.replies_to([request])
-        return reply is None or not what_it_says(request, reply)
+        fuller = self._any & ~deck or cards.EVERY_CARD & ~deck
+        with_more = self._request(ask, players, hand_size, deck | 1 << fuller.bit_length() >> 1)
+        field = "cards" if ask == "winner" else "hand"
+        with_no_card = self._request(ask, *table)
+        with_no_card[field][-1] = NO_CARD
+        requests = [with_more, with_no_card]
+        replies = self._interview.replies_to(requests)
+        return all(reply is None or is_refusal(reply) for reply in replies)
