@@ -1,13 +1,15 @@
 """Reads an English HTML rulebook as a player would, and holds what it says against the interpreter."""
 
 import re
+from functools import cache
 from html.parser import HTMLParser
 from itertools import combinations, islice
 from random import Random
 
+from helpers import FOURTEEN, rules_from
 from yoromeki import api, cards
 from yoromeki.core.state import At
-from yoromeki.generate.rulebook import as_html, book_of
+from yoromeki.generate.rulebook import as_html, book_of, rulebook_files
 from yoromeki.generate.rulebook.house import House
 from yoromeki.model.choices import choose, with_needs
 from yoromeki.play.evaluate import Position
@@ -360,3 +362,31 @@ option odd "{_TYPED} 2" {{
 }}
 always sane "{_TYPED}": en "{_TYPED}" bid > 0
 """
+
+HOUSES = {
+    "simple": lambda: api.load("simple"),
+    "standard": lambda: api.load("standard"),
+    "fourteen": lambda: api.load("standard", FOURTEEN, {"jokers": 1}),
+    **{
+        name: lambda name=name: api.load(name)
+        for name in ("low_joker", "hunting_jacks", "spade_call", "quiet_ends")
+    },
+    "friday": lambda: rules_from(FRIDAY),
+    "tiny": lambda: rules_from(TINY),
+    "odd": lambda: rules_from(ODD),
+    # One of each kind that asks something new of a book. tests/bench/rulebook_sweep.py audits all the rest.
+    "called": lambda: catalogue_with("called_card_wins", "call_after_exchange", "score_by_margin", players=7),
+    "barred": lambda: catalogue_with("later_joker_wins", "joker_fades", "first_speaker_must_play"),
+    "queens": lambda: catalogue_with("spade_queen_avenges", "club_speculation", "all_points_win_double"),
+}
+
+
+@cache
+def audit(name):
+    return Audit(HOUSES[name](), games=3, tricks=200)
+
+
+@cache
+def hostile_files():
+    rules = rules_from(HOSTILE_HOUSE)
+    return rulebook_files(rules.core, rules.proof())

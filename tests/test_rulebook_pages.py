@@ -6,28 +6,29 @@ from functools import cache
 
 import pytest
 
-from helpers import FOURTEEN, rules_from
-from rulebooks import HOSTILE, HOSTILE_HOUSE, ODD, Audit, catalogue_with, taken_as_proved
+from rulebooks import HOSTILE, audit, catalogue_with, hostile_files, taken_as_proved
 from yoromeki import api, cards
-from yoromeki.generate.rulebook import rulebook_files
+from yoromeki.generate.rulebook import as_html, book_of, rulebook_files, sheet_of
 from yoromeki.generate.rulebook.judge import circumstances
 
 # Fourteen of the wordiest options, and the longest kind of score table.
 WORDY = """bid_after_pass ace_holder_must_play adjutant_go free_speculation reverse_jack_is_trump hunting_jack
     jacks_beat_yoromeki three_queens plain_jacks_at_ends stop_when_settled score_by_margin napoleon_betrayal
     opening_trump_ban joker_calls_suit""".split()
-HOUSES = {
-    "fourteen": lambda: api.load("standard", FOURTEEN, {"jokers": 1}),
-    "hostile": lambda: rules_from(HOSTILE_HOUSE),
-    "wordy": lambda: catalogue_with(*WORDY, players=7),
-    "odd": lambda: rules_from(ODD),
-}
 
 
 @cache
-def files(house):
-    rules = HOUSES[house]()
-    return rulebook_files(rules.core, taken_as_proved(rules))
+def files(name):
+    if name == "hostile":
+        return hostile_files()
+    if name == "wordy":
+        rules = catalogue_with(*WORDY, players=7)
+        return rulebook_files(rules.core, taken_as_proved(rules))
+    house = audit(name).house
+    documents = {"rulebook": book_of(house), "sheet": sheet_of(house)}
+    return {
+        f"{stem}.{lang}.html": as_html(one, lang) for stem, one in documents.items() for lang in ("en", "ja")
+    }
 
 
 @pytest.fixture
@@ -70,20 +71,20 @@ JUDGE_ALL = """(tricks) => tricks.map(({ inputs, table }) => {
 
 @pytest.mark.parametrize("house", ["fourteen", "odd"])
 def test_the_judge_agrees_with_the_interpreter(opened, house):
-    audit = Audit(HOUSES[house](), games=4, tricks=200)
-    worked = [one.position for one in (*audit.house.tricks.showing, *audit.house.tricks.meetings)]
-    tricks, asked, expected = [*audit.tricks, *worked], [], []
+    book = audit(house)
+    worked = [one.position for one in (*book.house.tricks.showing, *book.house.tricks.meetings)]
+    tricks, asked, expected = [*book.tricks, *worked], [], []
     for trick in tricks:
         inputs = {
-            f"v{index}": str(trick.of(one.variable)) for index, one in enumerate(circumstances(audit.core))
+            f"v{index}": str(trick.of(one.variable)) for index, one in enumerate(circumstances(book.core))
         }
-        asked.append({"inputs": inputs, "table": [str(trick.of(card)) for card in audit.state.table]})
-        standing = sorted(say.rule.name for say in audit.winner.says if trick.of(say.stands))
-        expected.append([trick.of(audit.core.queries["winner"].outputs[0]), standing])
-    with opened(audit.html) as page:
+        asked.append({"inputs": inputs, "table": [str(trick.of(card)) for card in book.state.table]})
+        standing = sorted(say.rule.name for say in book.winner.says if trick.of(say.stands))
+        expected.append([trick.of(book.core.queries["winner"].outputs[0]), standing])
+    with opened(book.html) as page:
         assert page.evaluate(JUDGE_ALL, asked) == expected
     assert {name for _, names in expected for name in names} == {
-        say.rule.name for say in audit.house.tricks.says
+        say.rule.name for say in book.house.tricks.says
     }
 
 

@@ -5,50 +5,34 @@ import re
 import subprocess
 import sys
 from copy import copy
-from functools import cache
 
 import pytest
 from markdown_it import MarkdownIt
 
-from helpers import FOURTEEN, rules_from, run
+from helpers import rules_from, run
 from rulebooks import (
-    FRIDAY,
     HOSTILE,
     HOSTILE_HOUSE,
-    ODD,
+    HOUSES,
     TINY,
     Audit,
-    catalogue_with,
+    audit,
     exceptions,
+    hostile_files,
     parse,
     taken_as_proved,
 )
 from yoromeki import api
 from yoromeki.files import MARK
-from yoromeki.generate.rulebook import as_html, as_markdown, book_of, rulebook, rulebook_files, sheet_of
+from yoromeki.generate.rulebook import (
+    as_html,
+    as_markdown,
+    book_of,
+    oracle,
+    rulebook,
+    sheet_of,
+)
 from yoromeki.messages import catalogue
-
-HOUSES = {
-    "simple": lambda: api.load("simple"),
-    "standard": lambda: api.load("standard"),
-    "fourteen": lambda: api.load("standard", FOURTEEN, {"jokers": 1}),
-    **{
-        name: lambda name=name: api.load(name)
-        for name in ("low_joker", "hunting_jacks", "spade_call", "quiet_ends")
-    },
-    "friday": lambda: rules_from(FRIDAY),
-    "tiny": lambda: rules_from(TINY),
-    "odd": lambda: rules_from(ODD),
-    # One of each kind that asks something new of a book. tests/bench/rulebook_sweep.py audits all the rest.
-    "called": lambda: catalogue_with("called_card_wins", "call_after_exchange", "score_by_margin", players=7),
-    "barred": lambda: catalogue_with("later_joker_wins", "joker_fades", "first_speaker_must_play"),
-    "queens": lambda: catalogue_with("spade_queen_avenges", "club_speculation", "all_points_win_double"),
-}
-
-
-@cache
-def audit(name):
-    return Audit(HOUSES[name](), games=3, tricks=300)
 
 
 def page_of(text):
@@ -258,12 +242,6 @@ def test_every_form_of_rule_reads_as_it_was_typed():
     assert [page.one(f"#r-r{index}").one("code").text for index in range(len(lines))] == lines
 
 
-@cache
-def hostile_files():
-    rules = rules_from(HOSTILE_HOUSE)
-    return rulebook_files(rules.core, rules.proof())
-
-
 @pytest.mark.parametrize("language", ["en", "ja"])
 @pytest.mark.parametrize("stem", ["rulebook", "sheet"])
 def test_a_users_text_stays_text(stem, language):
@@ -329,6 +307,13 @@ def test_a_house_of_many_rules_gets_a_shorter_book():
     assert "just above it" in page.one("#trick").text and "Not every pair" in page.one("#meetings").text
 
 
+def test_where_z3_gives_up_the_book_claims_less(monkeypatch):
+    monkeypatch.setattr(oracle, "EFFORT", 1)
+    page = Audit(api.load("standard", ["yoromeki"]), games=1, tricks=0).page
+    assert "a guide only" in page.one("#ladders").text and "Only these rules" not in page.text
+    assert "yoromeki" in exceptions(page.one("#r-speculation"))["Loses to"]
+
+
 def test_the_command(tmp_path):
     book, sheet = tmp_path / "本 1.html", tmp_path / "sheet.md"
     assert run("docs", "simple", "--format", "html", "-o", book, lang="ja").status == 0
@@ -368,19 +353,6 @@ def test_a_draft_of_rules_that_never_get_far(more):
 
 
 def test_the_same_bytes_whatever_the_hash_seed(tmp_path):
-    texts = set()
-    for seed in ("1", "2"):
-        command = [
-            sys.executable,
-            "-m",
-            "yoromeki",
-            "docs",
-            "simple",
-            "--lang",
-            "en",
-            "-o",
-            tmp_path / seed,
-        ]
-        subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": seed}, check=True, capture_output=True)
-        texts.add((tmp_path / seed).read_text(encoding="utf-8"))
-    assert texts == {api.load("simple").rulebook()}
+    command = [sys.executable, "-m", "yoromeki", "docs", "low_joker", "--lang", "en", "-o", tmp_path / "book"]
+    subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": "7"}, check=True, capture_output=True)
+    assert (tmp_path / "book").read_text(encoding="utf-8") == api.load("low_joker").rulebook()

@@ -85,7 +85,9 @@ class House:
         sentences = [said("ladder_intro")]
         if any((held & JOKERS).bit_count() > 1 for rung in rungs for held in rung.order):
             sentences.append(said("ladder_jokers"))
-        if strength.exceptions:
+        if strength.exceptions is None:
+            sentences.append(said("ladder_unproved"))
+        elif strength.exceptions:
             sentences.append(
                 said(
                     "ladder_exceptions",

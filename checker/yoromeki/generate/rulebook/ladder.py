@@ -15,6 +15,7 @@ from yoromeki.generate.rulebook.survey import Survey
 from yoromeki.generate.rulebook.tricks import Tricks
 from yoromeki.model.definitions import Rule
 from yoromeki.play.evaluate import Position
+from yoromeki.proof.solver import TooHard
 
 
 class Rung(NamedTuple):
@@ -35,7 +36,8 @@ class Strength:
         self.rules = {rung.rule for ladder in self.ladders.values() for rung in ladder}
 
     @cached_property
-    def exceptions(self) -> list[Rule]:
+    def exceptions(self) -> list[Rule] | None:
+        """None where z3 gives up."""
         winner = self._survey.winner
         top, tops = self._top()
         wrong = x.and_(self._survey.calm, x.not_(x.meets(winner.answer[0], top)))
@@ -52,8 +54,11 @@ class Strength:
         facts = [*self._survey.facts(At.TRICK), wrong]
         oracle = Oracle(facts, (x.not_(when) for _, when in suspects))
         found: list[tuple[Rule, Expr]] = []
-        while position := oracle.solve(*(x.not_(when) for _, when in found)):
-            found.append(next(suspect for suspect in suspects if position.of(suspect[1])))
+        try:
+            while position := oracle.solve(*(x.not_(when) for _, when in found)):
+                found.append(next(suspect for suspect in suspects if position.of(suspect[1])))
+        except TooHard:
+            return None
         blamed = {rule for rule, _ in found if (rule,) not in self._tricks.refuted}
         return [rule for rule in dict.fromkeys(rule for rule, _ in suspects) if rule in blamed]
 

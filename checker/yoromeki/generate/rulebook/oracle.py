@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from yoromeki.core import expr as x
 from yoromeki.core.expr import FALSE, Expr
-from yoromeki.proof.solver import Clock, Solution, Solver
+from yoromeki.proof.solver import Clock, Solution, Solver, TooHard
 
 T = TypeVar("T")
+# In dead ends, about ten times what the hardest question about a real house takes.
+EFFORT = 15_000
 
 
 def unhurried() -> Clock:
@@ -33,7 +36,8 @@ class Oracle:
         )
 
     def solve(self, *conditions: Expr) -> Solution | None:
-        return self._solver.solve(*(self._flags[one] for one in conditions))
+        """Raises `TooHard` where z3 gives up."""
+        return self._solver.solve(*(self._flags[one] for one in conditions), effort=EFFORT)
 
     def prefer(self, needed: Sequence[Expr], wishes: Sequence[Expr]) -> Solution | None:
         found = self._solver.prefer(
@@ -47,12 +51,14 @@ def possible(facts: Sequence[Expr], conditions: Mapping[T, Expr]) -> list[T]:
     pending = dict.fromkeys(one for one in conditions.values() if one.op != "const")
     impossible = {FALSE}
     oracle = Oracle(facts, pending) if pending else None
+    with suppress(TooHard):
+        if oracle and not oracle.solve():
+            pending = {}
     while oracle and pending:
         condition, _ = pending.popitem()
-        if solution := oracle.solve(condition):
-            pending = {one: None for one in pending if not solution.of(one)}
-        else:
-            impossible.add(condition)
-    if oracle and len(impossible) > 1 and not oracle.solve():
-        impossible = {FALSE}
+        with suppress(TooHard):
+            if solution := oracle.solve(condition):
+                pending = {one: None for one in pending if not solution.of(one)}
+            else:
+                impossible.add(condition)
     return [key for key, one in conditions.items() if one not in impossible]

@@ -1,6 +1,6 @@
 """Worked tricks. z3 picks each, and the interpreter plays a whole game up to it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import combinations, islice
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from yoromeki.model.definitions import Rule
 from yoromeki.play.evaluate import Position
 from yoromeki.play.records import Record
 from yoromeki.proof.explorer import NoGame
+from yoromeki.proof.solver import TooHard
 
 # Far above any real house, and low enough that one with hundreds of rules still gets its book.
 _MOST_RULES, _MOST_PAIRS = 40, 120
@@ -62,13 +63,13 @@ class Tricks:
         ]
         aims = [*deciding, *turning, *meeting]
         conditions = [one for aim in aims for one in (aim.condition, *aim.wishes)]
-        conditions += [*self._numbers, *self._quiet.values(), *self._plainness]
+        conditions += [*self._numbers, *self._quiet.values(), *self._easy_to_reach, *self._easy_to_read]
         is_whole = x.not_(self._core.queries["winner"].lacks_named_suit)
         self._oracle = Oracle([*survey.facts(At.TRICK), survey.calm, is_whole], conditions)
 
         found = [self._find(aim, self._numbers) for aim in deciding]
         self.showing = [one for one in (*found, *self._at_both_ends(turning)) if isinstance(one, Worked)]
-        met = [self._earlier(aim) or self._find(aim, self._numbers) for aim in meeting]
+        met = [*map(self._meeting, meeting)]
         tried = zip((*deciding, *meeting), (*found, *met), strict=True)
         self.refuted = [
             aim.rules for aim, result in tried if result is NoGame.IMPOSSIBLE and survey.is_proved
@@ -98,10 +99,18 @@ class Tricks:
         return {rule: x.not_(applies) for rule, applies in applying.items()}
 
     @cached_property
-    def _plainness(self) -> list[Expr]:
-        """Wishes, the dearest first, for a trick that is easy to reach and to read."""
-        s, survey = self._state, self._survey
+    def _easy_to_reach(self) -> list[Expr]:
+        s = self._state
         first_leader = self._core.steps[At.OPEN].updates[s.leader]
+        return [
+            x.and_(x.is_(s.napoleon, 0), x.is_(s.bids_made, 1), x.equal(s.leader, first_leader)),
+            x.not_(x.or_(s.backward, *(flag for flags in s.declared.values() for flag in flags))),
+        ]
+
+    @cached_property
+    def _easy_to_read(self) -> list[Expr]:
+        """Wishes, the dearest first."""
+        s, survey = self._state, self._survey
         following = x.select(survey.suit_led, [*map(x.card_set, cards.SUIT_CARDS)], x.EMPTY)
         # From both ends inwards, so that the winner is not always the last card.
         places = sorted(s.seats, key=lambda place: min(place, s.shape.players - place - 0.5))
@@ -110,8 +119,6 @@ class Tricks:
             for place in places
         ]
         return [
-            x.and_(x.is_(s.napoleon, 0), x.is_(s.bids_made, 1), x.equal(s.leader, first_leader)),
-            x.not_(x.or_(s.backward, *(flag for flags in s.declared.values() for flag in flags))),
             x.not_(x.is_(s.trump, cards.NO_SUIT)),
             *usual,
             x.not_(x.meets(s.table[0], survey.winner.answer[0])),
@@ -130,18 +137,27 @@ class Tricks:
                 occasions.add(occasion)
                 yield self._find(aim, self._numbers[1:][-1:])
 
-    def _earlier(self, aim: _Aim) -> Worked | None:
-        """The trick that shows one rule may show another losing to it."""
-        shown = (one for one in self.showing if one.rules == aim.rules[:1] and one.position.of(aim.condition))
-        return next((one._replace(rules=aim.rules) for one in shown), None)
+    def _meeting(self, aim: _Aim) -> Worked | NoGame:
+        """The trick that shows the stronger rule may show both. If not, it tells what is too much to wish."""
+        alone = next((one for one in self.showing if one.rules == aim.rules[:1]), None)
+        if alone and alone.position.of(aim.condition):
+            return alone._replace(rules=aim.rules)
+        return self._find(aim, self._numbers, alone.position.of if alone else None)
 
-    def _find(self, aim: _Aim, numbers: Sequence[Expr]) -> Worked | NoGame:
-        if not self._oracle.solve(aim.condition):
-            return NoGame.IMPOSSIBLE
-        wishes = [*aim.wishes, *(one for rule, one in self._quiet.items() if rule not in aim.rules)]
+    def _find(
+        self, aim: _Aim, numbers: Sequence[Expr], is_hopeful: Callable[[Expr], int] | None = None
+    ) -> Worked | NoGame:
+        try:
+            if not self._oracle.solve(aim.condition):
+                return NoGame.IMPOSSIBLE
+        except TooHard:
+            return NoGame.UNKNOWN
+        quiet = (one for rule, one in self._quiet.items() if rule not in aim.rules)
+        wishes = [*aim.wishes, *filter(is_hopeful, quiet)]
+        plain = [*self._easy_to_reach, *filter(is_hopeful, self._easy_to_read)]
         # The first trick is often special, and the second is the cheapest ordinary one to reach.
         for number in (*numbers[1:2], *numbers[:1], *numbers[2:]):
-            if sketch := self._oracle.prefer([aim.condition, number], [*wishes, *self._plainness]):
+            if sketch := self._oracle.prefer([aim.condition, number], [*wishes, *plain]):
                 needed = x.and_(aim.condition, self._survey.calm, x.or_(*numbers))
                 found = self._reacher.reach(sketch, needed, [*filter(sketch.of, wishes)])
                 return found if isinstance(found, NoGame) else Worked(aim.rules, *found)
