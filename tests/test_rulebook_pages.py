@@ -10,6 +10,7 @@ from rulebooks import HOSTILE, audit, catalogue_with, hostile_files, taken_as_pr
 from yoromeki import api, cards
 from yoromeki.generate.rulebook import as_html, book_of, rulebook_files, sheet_of
 from yoromeki.generate.rulebook.judge import circumstances
+from yoromeki.messages import LANGUAGES
 
 # Fourteen of the wordiest options, and the longest kind of score table.
 WORDY = """bid_after_pass ace_holder_must_play adjutant_go free_speculation reverse_jack_is_trump hunting_jack
@@ -26,9 +27,7 @@ def files(name):
         return rulebook_files(rules.core, taken_as_proved(rules))
     house = audit(name).house
     documents = {"rulebook": book_of(house), "sheet": sheet_of(house)}
-    return {
-        f"{stem}.{lang}.html": as_html(one, lang) for stem, one in documents.items() for lang in ("en", "ja")
-    }
+    return {f"{stem}.{lang}.html": as_html(documents[stem], lang) for stem in documents for lang in LANGUAGES}
 
 
 @pytest.fixture
