@@ -138,8 +138,11 @@ def test_positions_under_any_options():
                 for key, one in core.setup.variables.items()
             },
             **dict(zip(s.table, [*bits[:size], *[0] * 5], strict=False)),
-            **{s.trump: cards.parse_trump(trump), s.named_suit: cards.parse_suit(named)},
-            **{s.trick_number: trick, s.position: size, queries.hand: sum(bits[5:])},
+            s.trump: cards.parse_trump(trump),
+            s.named_suit: cards.parse_suit(named),
+            s.trick_number: trick,
+            s.position: size,
+            queries.hand: sum(bits[5:]),
         }
         if size == 5:
             (place,) = forced(solver, values, queries["winner"].outputs)
@@ -160,7 +163,8 @@ def test_positions_under_any_options():
         use first_speaker_must_play, jacks_reverse_play, no_trumps_in_first_trick""",
         """extends catalogue set players = 7, jokers = 2
         use call_after_exchange, no_own_call, bid_after_pass, next_player_leads, discards_to_nobody
-        rule sated: play_over is true when count(tricks where taker == napoleon) == 2 overrides play_to_the_end
+        rule sated: play_over is true when count(tricks where taker == napoleon) == 2
+          overrides play_to_the_end
         rule once: must not bid when count(bids where bidder == player) == 2 overrides any_bid""",
     ],
 )

@@ -52,8 +52,8 @@ ENDINGS = [
     """rule final: sits_out is true when has_passed
     rule ends: auction_over is true when passes == (if bids_made > 0 then players - 1 else players)
       overrides goes_on""",
-    """rule ends: auction_over is true when passes_in_a_row >= (if bids_made > 0 then players - 1 else players)
-      overrides goes_on""",
+    """rule ends: auction_over is true
+      when passes_in_a_row >= (if bids_made > 0 then players - 1 else players) overrides goes_on""",
 ]
 
 # What each question offers to a condition.
@@ -121,8 +121,8 @@ WORDS = {
             "(points_taken of {player})",
             "points_left",
             "count(tricks where {card} in trick)",
-        ]
-        + ["count(tricks where taker == napoleon)"],
+            "count(tricks where taker == napoleon)",
+        ],
         "play player": ["points_taken", "count(tricks where taker == player)"],
         "totals": ["points", "allies_points"],
     },
@@ -164,7 +164,8 @@ def rule_set(rng, most_cards=6):
     phases = "call, " if players * size == 6 else rng.choice(PHASES)
     lines = [
         f'ruleset "Tiny" let players = {players} let hand_size = {size} let deck = [{" ".join(deck)}]',
-        f"let point_cards = aces + kings let phases = [{'auction' if auction else 'volunteering'}, {phases}play]",
+        "let point_cards = aces + kings",
+        f"let phases = [{'auction' if auction else 'volunteering'}, {phases}play]",
         BASE,
         f"rule few_calls: must not call deck - [{' '.join(deck[:2])}] overrides any_call",
     ]
@@ -180,12 +181,12 @@ def rule_set(rng, most_cards=6):
     def rule(name, parts, ranked):
         claim, offers, beaten = rng.choice(CLAIMS)
         rank = f" overrides {beaten}" if beaten and ranked else ""
-        return f"rule {name}: {claim.format_map(Phrases(rng, deck, offers, 2))} when {condition(offers, parts)}{rank}"
+        said = claim.format_map(Phrases(rng, deck, offers, 2))
+        return f"rule {name}: {said} when {condition(offers, parts)}{rank}"
 
     if rng.random() < 0.4:
-        lines.append(
-            f"rule shouting: may declare shout when {condition(TABLE | {'player', 'card'}, 1)} overrides silence"
-        )
+        moment = condition(TABLE | {"player", "card"}, 1)
+        lines.append(f"rule shouting: may declare shout when {moment} overrides silence")
     for index in range(rng.randrange(3)):
         change = rule(f"change_{index}", 1, ranked=True)
         lines.append(f"option choice_{index} {{ {change} }}" if rng.random() < 0.25 else change)

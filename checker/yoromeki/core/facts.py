@@ -5,6 +5,7 @@ by the flow whatever the rules say, or states that a past move was legal, or was
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from yoromeki import limits
 from yoromeki.cards import JOKERS, NO_SUIT, SUIT_CARDS
@@ -48,7 +49,7 @@ class Facts:
     """Layers, each dearer for a solver than the last: basic, recent, history, sizes. Any subset is sound."""
 
     def __init__(self, core: Core, at: At, proved: Sequence[Expr] = ()) -> None:
-        """`proved` holds whenever the auction is reviewed, and does not speak of whose turn it is."""
+        """`proved` holds whenever the auction is reviewed."""
         self._core, self._at, self._state, self._proved = core, at, core.state, proved
         self._time = Timeline(core, at)
         self._is_past = self._time.is_past
@@ -178,18 +179,25 @@ class Facts:
             facts += [x.not_(x.and_(*pair)) for pair in zip(s.passed, s.volunteered, strict=True)]
             facts += [x.equal(x.total(map(x.one_if, s.volunteered)), s.bids_made), x.equal(passers, s.passes)]
             facts += [x.or_(no_bid, x.select(s.napoleon, s.volunteered, FALSE)), no_contract]
-        return map(now.apply, (*facts, *self._proved))
+        return map(now.apply, facts)
 
     def _tallies(self, kind: str) -> list[Expr]:
         return [counter for (node, _), counter in self._core.lowerer.tallies.items() if node.op == kind]
 
-    def _auction(self) -> Iterator[Expr]:
-        s, time, steps = self._state, self._time, self._core.steps
-        someone_bid = x.less(ZERO, s.bids_made)
+    @cached_property
+    def at_last_review(self) -> Substitution:
+        s = self._state
+        if self._at is At.REVIEW:
+            return Substitution({})
         # A forced contract is written over the standing bid as the auction closes.
+        someone_bid = x.less(ZERO, s.bids_made)
         standing = {one: x.if_(someone_bid, one, s.initial[one]) for one in (s.napoleon, s.bid, s.trump)}
-        spoken = {one: one for one in steps[At.BID].updates if one is not s.at}
-        closing = time.then(At.REVIEW, "review", spoken | standing)
+        spoken = {one: one for one in self._core.steps[At.BID].updates if one is not s.at}
+        return self._time.then(At.REVIEW, "review", spoken | standing)
+
+    def _auction(self) -> Iterator[Expr]:
+        s, time, steps, closing = self._state, self._time, self._core.steps, self.at_last_review
+        yield from map(closing.apply, self._proved)
         yield from self._standing(closing if self._is_past(At.REVIEW) else Substitution({}))
         if self._is_past(At.REVIEW):
             yield time.went(At.REVIEW, closing, s.napoleon, s.bid, s.trump)
@@ -209,7 +217,7 @@ class Facts:
         )
         passed = [x.implies(then.apply(one), one) for one in s.passed]
         was_legal = x.and_(x.less(ZERO, offer[s.offer]), time.went(At.BID, then), *self._standing(then))
-        yield x.implies(someone_bid, x.and_(was_legal, earlier, *passed))
+        yield x.implies(x.less(ZERO, s.bids_made), x.and_(was_legal, earlier, *passed))
 
     def _napoleon_holding(self, hand: Expr) -> dict[Expr, Expr]:
         return {self._state.turn: x.maximum(self._state.napoleon, ZERO), self._hand_on_turn: hand}

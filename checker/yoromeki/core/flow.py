@@ -39,7 +39,7 @@ class Flow:
         self.steps: dict[At, Step] = {}
         # The steps in order. Those in one group follow one another again and again.
         self.groups: list[tuple[At, ...]] = [(At.DEAL,), (At.REVIEW, At.BID, At.CHOOSE), (At.CONTRACT,)]
-        self.knows_winnable = False
+        self.winnable_ending: Expr | None = None  # where the outcome turns on more than bid and points
 
         self._deal()
         self._bid()
@@ -168,7 +168,7 @@ class Flow:
         s = self._state
         with self._step(At.CONTRACT) as step:
             if Phase.AUCTION in self._phases:
-                ask, self.knows_winnable = promises.unwinnable(self._lowerer)
+                ask, self.winnable_ending = promises.unwinnable(self._lowerer)
                 self._raise(ask)
             step.updates = {s.at: self._next_phase(self._phases[0]), s.turn: s.napoleon}
             if Phase.EXCHANGE not in self._phases:

@@ -265,6 +265,9 @@ class Model:
         """The rules that suspend, or that drop, this one."""
         return self._acting.get((form, target), [])
 
+    def is_dropped_for_good(self, rule: Rule) -> bool:
+        return any(not one.option and one.level >= rule.level for one in self.acting_on(rule.key, "drop"))
+
     @cached_property
     def just_above(self) -> dict[Key, list[Priority]]:
         grouped: dict[Key, list[Priority]] = {}

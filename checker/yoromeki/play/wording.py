@@ -8,6 +8,7 @@ from yoromeki.core import expr as x
 from yoromeki.core.asks import Ask, LegalAsk, Say
 from yoromeki.core.expr import Expr
 from yoromeki.core.program import Core
+from yoromeki.core.state import At
 from yoromeki.messages import Series, Speakable, Text
 from yoromeki.model.definitions import Assignment, Definition, Key, Promise, Rule
 from yoromeki.model.order import question_text
@@ -107,6 +108,9 @@ def scene(core: Core, trouble: Trouble) -> Iterator[Words]:
         yield trick_words(core, trouble.position)
     elif trouble.position.has(s.at) and (read or name):
         yield from _contract(core, trouble.position)
+        scores = core.flow.result.scores
+        if not name and value(s.at) == At.RESULT and set(x.walk([ask.trouble])).issuperset(scores):
+            yield Text("replay.scores", scores=Series((f"{value(one):+}" for one in scores), plain=True))
     if s.called in read and value(s.called):
         yield Text("position.called", card=show_card(value(s.called)))
     if isinstance(ask, LegalAsk) and name in ("play", "discard"):
@@ -193,7 +197,9 @@ def say_words(core: Core, ask: Ask, say: Say, position: Position, about: Expr | 
             **{key: _moves_words(core, ask, moves, position) for key, moves in parts},
         )
     if ask.question.level < 0 and ask.question.name == "winner":
-        return Text(f"position.{say.rule.claim.form}", rule=rule, cards=show_cards(value(say.answer[0])))
+        form, named = say.rule.claim.form, value(say.answer[0])
+        key = "position.all_win" if form == "wins" and named.bit_count() > 1 else f"position.{form}"
+        return Text(key, rule=rule, cards=show_cards(named))
     return Text(
         "position.answers",
         rule=rule,

@@ -81,6 +81,10 @@ class _Advisor:
     def _is_own(self, rule: Definition) -> bool:
         return not rule.span.source.shipped
 
+    def _is_fallback(self, rule: Key) -> bool:
+        """Other rules are exceptions to it. A rule that yielded to it would hardly ever decide."""
+        return bool(self._above[rule]) and not any(rule in above for above in self._above.values())
+
     def _settled_by(self, higher: Key, lower: Key) -> tuple[int, int]:
         """How many findings this priority settles, and how many of the conflicts behind them."""
         ups = self._above[higher] | {higher}
@@ -106,7 +110,7 @@ class _Advisor:
         # The priorities that settle this pair: its own two, and those that pass through a rival.
         choices = (
             [(other.key, rule.key), (rule.key, other.key)]
-            if self._is_own(rule)
+            if self._is_own(rule) and not self._is_fallback(other.key)
             else [(rule.key, other.key), (other.key, rule.key)]
         )
         choices += [(rival, rule.key) for rival in rivals if other.key in self._above[rival]]
@@ -175,7 +179,8 @@ class _Advisor:
                 _ANY_MOVE.get(built_in)
                 or f"{question.name} is {_SOME_ANSWER.get(kind, 'none') if kind else ''}"
             )
-        rules = dict.fromkeys(rule.key for rule in self._model.answering.get(question, []))
+        answering = self._model.answering.get(question, [])
+        rules = dict.fromkeys(rule.key for rule in answering if not self._model.is_dropped_for_good(rule))
         lowest = [key.name for key in rules if not any(key in self._above[other] for other in rules)]
         rank = f" yields to {', '.join(lowest)}" if lowest else ""
         return f"ruling {unused_name(self._model, f'{question.name}_otherwise')}: {claim}{rank}"

@@ -45,7 +45,7 @@ def check(whole: Core, seconds: float, progress: Callable[[float], None]) -> Rep
     referee = Referee(loaded)
     inquiry = Inquiry(referee, rules_above(loaded.model))
     for index, explorer in enumerate(explorers):
-        # What is asked between tricks is mostly asked at the end too, where it takes fewer rules to get there.
+        # What is asked between tricks is mostly asked at the end too, where fewer rules lead to it.
         steps = sorted(explorer.core.steps.values(), key=lambda step: step.at is At.BETWEEN)
         for done, step in enumerate(steps):
             progress((index + done / len(steps)) / len(explorers))
@@ -66,7 +66,7 @@ def check(whole: Core, seconds: float, progress: Callable[[float], None]) -> Rep
     report.open = list(dict.fromkeys(report.open))
     report.obligations = [one for explorer in explorers for one in explorer.obligations]
     with suppress(OutOfTime):
-        report.warnings += cautions(explorers, clock)
+        report.warnings += cautions(explorers, clock, is_proved=report.verdict == "proved")
     return report
 
 
@@ -86,7 +86,7 @@ def _note_coverage(report: Report, core: Core) -> None:
     asked = {one.ask.question for step in core.steps.values() for one in step.checks}
     questions = [*GAME_QUESTIONS.values(), *(one.key for one in core.model.questions)]
     report.questions = {key: None for key in questions if key in asked or key in report.questions}
-    promises = [*([WINNABLE] if core.flow.knows_winnable else []), *(one.key for one in core.model.promises)]
+    promises = [WINNABLE] * (WINNABLE in asked) + [one.key for one in core.model.promises]
     report.promises = {
         **report.promises,
         **{key: None for key in promises if is_kept(core.setup, key) is not FALSE},
@@ -119,6 +119,8 @@ def _possibilities(
 ) -> list[Finding]:
     broken: dict[object, Finding] = {}
     for explorer in explorers:
+        if not possibilities.every_bid_has_an_ending(explorer):
+            report.open.append(Open(WINNABLE, "unwinnable"))
         for step in explorer.core.steps.values():
             for goal in (goal for goal in step.goals if goal.promise not in broken):
                 try:

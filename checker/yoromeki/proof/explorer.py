@@ -150,7 +150,7 @@ class Explorer:
         at, solver = sought.at, self._solver(sought.at, history=True)
         needed = [sought.condition, self._facts_for(at, sought.condition)]
         # A trick can be staged at many points of a game. Anything else gets its attempts in one go.
-        attempts = _ATTEMPTS // 2 if at in (At.PLAY, At.TRICK, At.BETWEEN) else 2 * _ATTEMPTS
+        attempts = _ATTEMPTS // 2 if at in (At.PLAY, At.TRICK, At.BETWEEN) else 4 * _ATTEMPTS
         sketched = False
         for choice in islice(self._choices(solver, needed), _CHOICES):
             sketched = True

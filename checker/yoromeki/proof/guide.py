@@ -198,7 +198,9 @@ class Guide:
         distance = 0
         for counters, goal in plan.goals:
             reached = sum(values[counter] for counter in counters)
-            distance += max(4 * (reached - goal), goal * done // due - reached, 0)
+            # The last tricks leave no choice, so the goal is best met before them.
+            on_time = min(goal, goal * done // max(due - 2, 1))
+            distance += max(4 * (reached - goal), on_time - reached, 0)
         distance += max(0, plan.shed.bit_count() * done // due - (plan.shed & values[s.played]).bit_count())
         distance += 5 * (game.at is not At.PLAY and done < due)
         distance += sum(

@@ -19,13 +19,14 @@ from yoromeki.proof.solver import Clock
 Chances = dict[Rule, list[tuple[At, Expr]]]
 
 
-def cautions(explorers: list[Explorer], clock: Clock) -> Iterator[Caution]:
+def cautions(explorers: list[Explorer], clock: Clock, *, is_proved: bool) -> Iterator[Caution]:
     """Only about the file itself and the user's other files. Each warning is proved, never guessed."""
     model, choice = explorers[0].core.model, explorers[0].core.choice
     own = {one.source for one in model.lineage if one is model or not one.source.shipped}
     yield from _hidden_names(model)
     if not any(explorer.sketch(At.OPEN, TRUE) for explorer in explorers):
-        yield Caution("never_played", (), model.span, Text("warnings.never_played"))
+        if is_proved:  # otherwise a finding says why
+            yield Caution("never_played", (), model.span, Text("warnings.never_played"))
         return
     wide = _Anywhere(explorers[0].core, clock)
 
@@ -43,7 +44,7 @@ def cautions(explorers: list[Explorer], clock: Clock) -> Iterator[Caution]:
     rules = [
         rule
         for rule in rules
-        if of_interest(rule, rule.option or rule.key.option) and not _dropped_for_good(model, rule)
+        if of_interest(rule, rule.option or rule.key.option) and not model.is_dropped_for_good(rule)
     ]
     idle = _never(explorers, rules, deciding=True)
     idle = _never(wide.explorers, idle, deciding=True) if idle and wide.explorers else []
@@ -56,10 +57,6 @@ def cautions(explorers: list[Explorer], clock: Clock) -> Iterator[Caution]:
             yield Caution(
                 "idle_option", (key.name,), option.span, Text("warnings.idle_option", name=key.name)
             )
-
-
-def _dropped_for_good(model: Model, rule: Rule) -> bool:
-    return any(not one.option and one.level >= rule.level for one in model.acting_on(rule.key, "drop"))
 
 
 def _hidden_names(model: Model) -> Iterator[Caution]:

@@ -17,9 +17,19 @@ def _guesses(core: Core) -> list[Expr]:
     s = core.state
     tallies = [one for (node, _), one in core.lowerer.tallies.items() if node.op == "count_bids"]
     passers = x.total(map(x.one_if, s.passed))
+    since = [s.after(s.napoleon, steps) for steps in s.seats[1:]]
     return [
         x.equal(s.passes, passers),
         x.not_(x.select(s.napoleon, s.passed, FALSE)),
+        # All who have spoken since the standing bid have passed.
+        x.and_(
+            *(
+                x.implies(
+                    x.equal(s.turn, seat), x.and_(*(x.select(one, s.passed, FALSE) for one in since[:place]))
+                )
+                for place, seat in enumerate(since, 1)
+            )
+        ),
         x.at_most(x.add(s.bids_made, s.passes), x.number(s.shape.players)),
         *(
             x.at_most(counter, x.number(most))
@@ -39,6 +49,8 @@ def auction_invariants(core: Core, clock: Clock, beside: Solver | None) -> tuple
     at_first = Position({one: first.value for one, first in s.initial.items() if first.op == "const"})
     after = Substitution(turn.updates)
     kept = [guess for guess in _guesses(core) if Phase.AUCTION in s.shape.phases and at_first.of(guess)]
-    while position := solver.solve(denial := x.and_(*kept, x.not_(x.and_(*map(after.apply, kept))))):
+    while True:
+        denial = x.and_(facts.at_last_review.apply(x.and_(*kept)), x.not_(after.apply(x.and_(*kept))))
+        if not (position := solver.solve(denial)):
+            return kept, solver, denial
         kept = [guess for guess in kept if position.of(after.apply(guess))]
-    return kept, solver, denial

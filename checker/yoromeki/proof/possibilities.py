@@ -1,18 +1,23 @@
-"""`possible` promises: each needs a replayed game under every combination of options."""
+"""Promises that something can happen. `possible` needs a replayed game under every combination of options."""
+
+from contextlib import suppress
 
 from yoromeki.cards import each_card
 from yoromeki.core import expr as x
 from yoromeki.core.expr import Expr, Substitution
 from yoromeki.core.program import Core
+from yoromeki.core.promises import is_kept
+from yoromeki.core.state import At
 from yoromeki.core.steps import Goal, Step
 from yoromeki.messages import Text
+from yoromeki.model.definitions import WINNABLE
 from yoromeki.play.evaluate import Position
 from yoromeki.play.game import Game
 from yoromeki.play.wording import promise_words
 from yoromeki.proof import plainness
 from yoromeki.proof.explorer import Explorer, NoGame, Sought
 from yoromeki.proof.findings import Finding
-from yoromeki.proof.solver import Solver
+from yoromeki.proof.solver import OutOfTime, Solver
 from yoromeki.proof.witness import Referee
 
 
@@ -41,6 +46,28 @@ def examine(explorer: Explorer, referee: Referee, step: Step, goal: Goal) -> Fin
             return _broken(Core(core.loaded, core.setup.fixing(values)), goal)
         uncovered.assume([x.not_(x.or_(result, this_one))])
     return None
+
+
+def every_bid_has_an_ending(explorer: Explorer) -> bool:
+    """Where the outcome reads more than the bid and the points: each contract has some end that wins it."""
+    core, s = explorer.core, explorer.core.state
+    if not (winnable := core.flow.winnable_ending):
+        return True
+    contract = [s.bid, s.trump, *core.setup.variables.values()]
+    doubtful = [is_kept(core.setup, WINNABLE), core.steps[At.CONTRACT].calm]
+    with suppress(OutOfTime):
+        while made := explorer.sketch(At.CONTRACT, *doubtful):
+            ending = explorer.sketch(At.RESULT, winnable, *(x.is_(one, made.of(one)) for one in contract))
+            if not ending:
+                return False
+            rest = [one for one in x.variables(winnable) if one not in contract]
+            doubtful.append(
+                x.not_(
+                    Substitution({one: x.constant(one.kind, ending.of(one)) for one in rest}).apply(winnable)
+                )
+            )
+        return True
+    return False
 
 
 def _also_legal_under(game: Game, arrival: Expr) -> Expr:

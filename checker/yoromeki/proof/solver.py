@@ -50,7 +50,7 @@ class Solution(Position):
         self._model: Any = None
 
     def fetch(self) -> Any:
-        """Most callers only ask whether there is a position, and reading it out costs more than finding it."""
+        """Most callers only ask whether there is a position, and reading it costs more than finding it."""
         if self._model is None:
             self._model = self._solver.model()
         return self._model
