@@ -16,6 +16,9 @@ from test_docs import FENCE
 from yoromeki import api
 from yoromeki.conformance import Conformance
 from yoromeki.conformance.cases import DEFAULT_GAMES, put_cases
+from yoromeki.conformance.process import Fault
+from yoromeki.conformance.replies import Case
+from yoromeki.messages import Text
 
 
 class Silent:
@@ -93,6 +96,14 @@ def test_whole_games_alone_lead_to_the_rule():
     result = report("fourteen", lambda one: program.answer(one) if one["ask"] == "game" else {"skip": True})
     assert blames(result) == [["club_three_calls_joker"]]
     assert "♣3" in result.text() and "is illegal" in result.text()
+
+
+def test_a_hang_fails_even_where_the_rules_have_no_answer():
+    rules = api.load("as_told", ["yoromeki"])
+    request = {"ask": "winner", "trump": "D", "trick": 2, "cards": ["SA", "HQ", "S2", "S3", "S4"]}
+    case, hang = Case(request, rules.answer(request)), Fault("timeout", Text("conform.timeout", seconds=1))
+    assert Conformance(rules.adapter(), [(case, {"winner": 1})], []).skipped == 1
+    assert "no answer (conflict)" in Conformance(rules.adapter(), [(case, hang)], []).text()
 
 
 def test_the_crash_after_a_led_joker_is_met():

@@ -2,13 +2,16 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from yoromeki import cards
 from yoromeki.conformance.grouping import Group, parting_move
 from yoromeki.conformance.process import Fault, shortened
 from yoromeki.conformance.replies import NO_RESULT, Case, Failure, meaning
+from yoromeki.core.expr import Expr
 from yoromeki.core.program import Core
 from yoromeki.core.state import At
+from yoromeki.diagnostics import InputError
 from yoromeki.generate.vectors.requests import game_request
 from yoromeki.messages import Series, Text, quoted
 from yoromeki.model.definitions import Rule
@@ -115,7 +118,9 @@ def _scene(failure: Failure, adapter: Adapter) -> Iterator[Words]:
         yield from _game(failure, adapter) if failure.ask == "game" else _auction(request, adapter)
         return
     if failure.ask in ("winner", "legal"):
-        yield wording.trick_words(adapter.core, adapter.consult(request).position)
+        yield wording.trick_words(
+            adapter.core, adapter.consult(request, _moment(request, adapter.core)).position
+        )
     else:
         yield Text("conform.contract", bid=request.get("bid"), points=request.get("points"))
     if failure.ask == "legal":
@@ -127,6 +132,17 @@ def _scene(failure: Failure, adapter: Adapter) -> Iterator[Words]:
     for field, value in request.items():
         if field not in _PUT_IN_WORDS and value not in (None, [], 0):
             yield shortened(f"{field}: {_compact(value)}")
+
+
+def _moment(request: Json, core: Core) -> dict[Expr, int]:
+    """The trump and the trick, which a reader wants to see even where the rules do not read them."""
+    with suppress(InputError):
+        trump = fields.a_suit(request.get("trump"), "trump")
+        return {
+            core.state.trump: trump,
+            core.state.trick_number: fields.a_number(request.get("trick"), "trick"),
+        }
+    return {}
 
 
 def _auction(request: Json, adapter: Adapter) -> Iterator[Words]:

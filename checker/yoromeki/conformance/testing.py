@@ -56,7 +56,7 @@ class Conformance:
         for case, reply in answered:
             if reply is None:
                 result = "unasked"
-            elif is_skip(reply) or "error" in case.expect:
+            elif is_skip(reply) or ("error" in case.expect and isinstance(reply, dict)):
                 result = "skipped"
             elif failure := failure_of(case, reply):
                 result = "failed"
