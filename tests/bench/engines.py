@@ -22,7 +22,7 @@ from yoromeki.generate.engines import engine_source
 
 ROUNDS = 5
 GAMES = 1_500
-NODE_GAMES = 60_000
+NODE_GAMES = 100_000
 TARGETS = {"python": 0.4, "typescript": 5}
 
 

@@ -122,7 +122,8 @@ def _scene(failure: Failure, adapter: Adapter) -> Iterator[Words]:
             adapter.core, adapter.consult(request, _moment(request, adapter.core)).position
         )
     else:
-        yield Text("conform.contract", bid=request.get("bid"), points=request.get("points"))
+        key = "conform.contract" if request.get("bid") else "conform.no_contract"
+        yield Text(key, bid=request.get("bid"), points=request.get("points"))
     if failure.ask == "legal":
         yield Text("position.hand", cards=cards.show_cards(sum(fields.some_cards(request["hand"], "hand"))))
     if failure.ask == "score":

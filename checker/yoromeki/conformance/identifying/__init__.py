@@ -66,7 +66,7 @@ def _search(tables: list[Core], interview: Interview) -> tuple[list[Found], list
         if not nearest or any(isinstance(one.got, dict) and one.got.get("illegal") for one in nearest[0][1]):
             nearest.append((search, search.nearest()))
     search, contradictions = min(nearest, key=lambda one: len(one[1]))
-    return [(search.core, search.knowledge)], contradictions
+    return [(search.core, search.knowledge)], contradictions or None
 
 
 def _alike(search: Search, cores: list[Core]) -> list[Found]:

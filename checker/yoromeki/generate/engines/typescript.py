@@ -16,7 +16,7 @@ from yoromeki.generate.engines.writer import Writer
 _SPLIT = 2 * len(cards.RANKS)
 _HALVES = ("_lo", "_hi")
 _ARITHMETIC = {"add": "+", "subtract": "-", "multiply": "*"}
-_FUNCTIONS = {"minimum": "Math.min", "maximum": "Math.max", "remainder": "remainder", "equal": "equal"}
+_FUNCTIONS = {"minimum": "Math.min", "maximum": "Math.max", "remainder": "remainder"}
 _OF_BOTH_HALVES = ("several", "count", "highest", "lowest")
 _TAKES = {"state": "s: State", "move": "s: State, m: Act", "given": "given: Given"}
 _RETURNS = {"nothing": "void", "flag": "boolean", "values": "number[]", "names": "string[]"}
@@ -191,6 +191,8 @@ class _Body(Body):
                 return comparison(args[0], "<", args[1])
             case "equal" if first.kind == "bool":
                 return call("equal", *(call("Number", arg) for arg in args))
+            case "equal":
+                return comparison(Code(f"+{args[0].at(Binding.ATOM)}", Binding.SIGN), "===", args[1])
             case "divide":
                 return call("Math.floor", arithmetic(args[0], "/", args[1]))
         return (
