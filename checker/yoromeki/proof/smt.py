@@ -88,7 +88,7 @@ class Script:
             lines.append(f"(assert (bvsle {name} {_bits(variable.high, size)}))")
         if variable.kind == "set":
             lines.append(f"(assert (= (bvand {name} {_bits(~variable.mask, size)}) {_bits(0, size)}))")
-            if variable.high < variable.mask.bit_count():
+            if variable.high == 1:
                 lines.append(f"(assert (not {_several(name)}))")
         return name
 

@@ -1,0 +1,95 @@
+"""Times whole commands against a C program that visits every trick: python tests/bench/speed.py [WORD...]
+
+With words, only the jobs whose names hold one of them. Exits 1 if a job misses its target.
+"""
+
+import compileall
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from random import Random
+
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE.parent))
+
+import yoromeki  # noqa: E402
+from helpers import FOURTEEN, ROOT  # noqa: E402
+from yoromeki import cards  # noqa: E402
+
+BASELINE = Path(os.environ.get("YOROMEKI_BASELINE", ROOT.parent / "shared" / "bench" / "enumerate.c"))
+MOST_MEGABYTES = 500
+RICH = ["--use", ",".join(FOURTEEN), "--set", "jokers=1"]
+
+
+def once(command, status=0):
+    """Seconds on the clock, and megabytes at the peak."""
+    started = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, ending, usage = os.wait4(process.pid, 0)
+    assert os.waitstatus_to_exitcode(ending) == status, command
+    return time.perf_counter() - started, usage.ru_maxrss / 1024
+
+
+def measure(arguments, status=0):
+    """The median of up to nine runs, fewer for a long job."""
+    runs = []
+    while len(runs) < 9 and sum(seconds for seconds, _ in runs) < 15:
+        runs.append(once([sys.executable, "-m", "yoromeki", *arguments], status))
+    return statistics.median(seconds for seconds, _ in runs), max(memory for _, memory in runs)
+
+
+def long_house(rules):
+    """Each rule gives one card the trick when another is in it, and outranks the rule before it."""
+    rng, lines = Random(0), ['ruleset "Long" extends standard']
+    pairs = rng.sample([(a, b) for a in cards.CODES[:52] for b in cards.CODES[:52] if a != b], rules)
+    for index, (winner, other) in enumerate(pairs):
+        beaten = f"rule_{index - 1}" if index else "yoromeki_gaeshi_gaeshi"
+        lines.append(f"rule rule_{index}: {winner} wins when {other} in trick overrides {beaten}")
+    Path(f"long_{rules}.yoro").write_text("\n".join(lines))
+    return f"long_{rules}.yoro"
+
+
+def jobs():
+    """A name, a command, its exit status, what it is held against, and the most that the ratio may be."""
+    adapter = ["--", sys.executable, "out/engine.py"]
+    trick = ["--trump", "H", "--trick", "3", "H5", "SA", "HQ", "HJ", "H3"]
+    five, seven = (["check", "catalogue", *RICH, "--set", f"players={players}"] for players in (5, 7))
+    return [
+        ("check standard, 14 options", ["check", "standard", *RICH], 0, None, 1 / 20),
+        ("check standard --all-options", ["check", "standard", "--all-options"], 0, None, 1 / 4),
+        ("check as_told --all-options", ["check", "as_told", "--all-options"], 1, None, 1 / 2),
+        ("check catalogue --all-options", ["check", "catalogue", "--all-options"], 1, None, 3),
+        ("judge", ["judge", "standard", *trick], 0, None, 1 / 50),
+        ("check, seven players against five", seven, 0, five, 2),
+        ("check, 200 trick rules against 20", ["check", long_house(200)], 0, ["check", long_house(20)], 15),
+        ("build standard, 14 options", ["build", "standard", *RICH, "-o", "out"], 0, None, 1 / 2),
+        ("conform to that build's engine", ["conform", "standard", *RICH, *adapter], 0, None, 1 / 4),
+    ]
+
+
+def main(words):
+    # An installed package has its byte code, and nothing else is kept between runs.
+    compileall.compile_dir(Path(yoromeki.__file__).parent, quiet=1)
+    source = BASELINE if BASELINE.exists() else HERE / "every_trick.c"
+    subprocess.run(["cc", "-O3", "-march=native", source, "-o", "baseline"], check=True)
+    baseline, _ = once(["./baseline"])
+    print(f"baseline: {source.name}, {baseline:.1f} s")
+    missed = False
+    for name, arguments, status, other, most in jobs():
+        if not words or any(word in name for word in words):
+            seconds, memory = measure(arguments, status)
+            ratio = seconds / (measure(other)[0] if other else baseline)
+            fine = ratio <= most and memory <= MOST_MEGABYTES
+            missed |= not fine
+            figures = f"{seconds:6.2f} s  ratio {ratio:6.3f}  target {most:6.3f}  {memory:4.0f} MB"
+            print(f"{name:36}{figures}  {'ok' if fine else 'MISSED'}", flush=True)
+    return missed
+
+
+with tempfile.TemporaryDirectory() as folder:
+    os.chdir(folder)
+    sys.exit(main(sys.argv[1:]))
