@@ -95,7 +95,8 @@ def _about_tricks(house: House) -> Iterator[Block]:
     tricks, strength = house.tricks, house.strength
     if WINNER in house.survey.abridged:
         yield Paragraph(said("abridged"), quiet=True)
-    usual = [one for one in tricks.showing if one.rules[0] in strength.rules]
+    off_the_ladders = {*(strength.exceptions or ()), *house.survey.holding_back}
+    usual = [one for one in tricks.showing if one.rules[0] not in off_the_ladders]
     unusual = [one for one in tricks.showing if one not in usual]
     if house.ladders:
         yield Section("ladders", said("ladders"), house.ladders)
@@ -164,8 +165,10 @@ def _proof(house: House) -> Iterator[Block]:
     has_rulings = any(rule.is_ruling for rule in outline.rules)
     limits = ["proof_sentences", *["proof_notes"] * has_notes, *["proof_rulings"] * has_rulings]
     yield Paragraph(Sentences(map(said, limits)))
-    idle = [rule for rule in house.survey.active if rule not in outline.of and rule.claim.form != "drop"]
-    if own := [rule for rule in idle if not rule.span.source.shipped]:
-        yield from (Paragraph(said("proof_idle")), Entries([*map(outline.entry, own)]))
+    # A priority may still work through a rule that is off, and the exceptions show that.
+    untold = [rule for rule in house.survey.active if rule not in outline.of and not rule.span.source.shipped]
+    idle = [rule for rule in untold if rule.claim.form not in ("drop", "priority")]
+    if idle and not house.is_draft:
+        yield from (Paragraph(said("proof_idle")), Entries([*map(outline.entry, idle)]))
     if options := [name_of(one) for key, one in core.model.options.items() if key in core.choice.options]:
         yield Paragraph(said("proof_options", options=Series(options, plain=True)), quiet=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import groupby
 
 from yoromeki.cards import JOKERS, NO_SUIT, show_card, show_cards
 from yoromeki.core import expr as x
@@ -41,31 +42,28 @@ class House:
         shape = self.shape
         jokers = (shape.deck.value & JOKERS).bit_count()
         deck = said("cards_and_jokers" if jokers else "cards", count=shape.deck.high, jokers=jokers)
-        facts: list[tuple[object, object]] = [
-            (said("fact_players"), said("people", count=shape.players)),
-            (said("fact_deck"), deck),
-            (said("fact_hand"), said("cards", count=shape.hand_size)),
-            (said("fact_kitty"), said("cards", count=shape.kitty_size.value)),
-            (said("fact_points"), said("cards", count=shape.all_points.value)),
-        ]
-        return Facts([fact for index, fact in enumerate(facts) if index != 3 or shape.kitty_size.value])
+        kitty = [(said("fact_kitty"), said("cards", count=shape.kitty_size.value))]
+        return Facts(
+            [
+                (said("fact_players"), said("people", count=shape.players)),
+                (said("fact_deck"), deck),
+                (said("fact_hand"), said("cards", count=shape.hand_size)),
+                *(kitty if shape.kitty_size.value else []),
+                (said("fact_points"), said("cards", count=shape.all_points.value)),
+            ]
+        )
 
     def open_findings(self) -> Iterator[Section]:
         """For a draft: what the check reported."""
         if not self.is_draft:
             return
-        groups: list[list[object]] = []
-        for line in self.report.lines(everything=True):
-            if line.words and (not line.indent or not groups):
-                groups.append([])
-            if line.words:
-                groups[-1].append(line.words)
         blocks: list[Block] = [Paragraph(said("draft_intro"))]
-        for headline, *details in groups:
-            blocks += [
-                Paragraph(Strong(headline)),
-                *([Items([(None, one) for one in details])] if details else []),
-            ]
+        lines = (line for line in self.report.lines(everything=True) if line.words)
+        for is_detail, run in groupby(lines, lambda line: line.indent > 0):
+            words = [line.words for line in run]
+            blocks += (
+                [Items([(None, one) for one in words])] if is_detail else map(Paragraph, map(Strong, words))
+            )
         yield Section("draft", said("draft"), blocks)
 
     @cached_property
@@ -88,12 +86,9 @@ class House:
         if strength.exceptions is None:
             sentences.append(said("ladder_unproved"))
         elif strength.exceptions:
-            sentences.append(
-                said(
-                    "ladder_exceptions",
-                    rules=Series(map(self.outline.link, self.outline.in_sequence(strength.exceptions))),
-                )
-            )
+            links = map(self.outline.link, self.outline.in_sequence(strength.exceptions))
+            names = Series(said("in_a_sentence", rule=link) for link in links)
+            sentences.append(said("ladder_exceptions", rules=names))
         return [Paragraph(Sentences(sentences)), Ladders(ladders, len(columns))] if ladders else []
 
     def _step(self, rung: Rung, column: int) -> Step:

@@ -33,7 +33,6 @@ class Strength:
         self._survey, self._tricks, self._state = survey, tricks, survey.core.state
         self.trumps = survey.contracts[self._state.trump]
         self.ladders = {trump: _Trials(survey, tricks, trump).ladder() for trump in self.trumps}
-        self.rules = {rung.rule for ladder in self.ladders.values() for rung in ladder}
 
     @cached_property
     def exceptions(self) -> list[Rule] | None:
@@ -43,13 +42,10 @@ class Strength:
         wrong = x.and_(self._survey.calm, x.not_(x.meets(winner.answer[0], top)))
         says = self._tricks.says
         # Blame goes to the first of these that holds. The last group covers every trick.
-        suspects = [(say.rule, say.stands) for say in says if say.rule not in self.rules]
+        suspects = [(say.rule, say.stands) for say in says if say.rule not in tops]
         suspects += [(rule, self._survey.turns(rule)) for rule in self._survey.without]
         suspects += self._survey.holding_back.items()
-        suspects += [
-            (say.rule, x.and_(tops.get(say.rule, FALSE), x.not_(say.stands), x.not_(say.applies)))
-            for say in says
-        ]
+        suspects += [(say.rule, x.and_(tops.get(say.rule, FALSE), x.not_(say.applies))) for say in says]
         suspects += [(say.rule, say.stands) for say in winner.says if say.rule.claim.form == "wins"]
         facts = [*self._survey.facts(At.TRICK), wrong]
         oracle = Oracle(facts, (x.not_(when) for _, when in suspects))
@@ -147,9 +143,8 @@ class _Trials:
         """Jokers share one place, since which of two wins is seldom a matter of which card it is."""
 
         def wins(one: int, other: int) -> bool:
-            return (
-                self._outcome(*self._apart_from(one, other)[:1], other & -other, one & -one)[0] == one & -one
-            )
+            card, lead = one & -one, self._apart_from(one, other)[:1]
+            return self._outcome(*lead, other & -other, card)[0] == card
 
         jokers = sum(held) & JOKERS
         return _sorted([card for card in held if not card & JOKERS] + [jokers] * bool(jokers), wins)
