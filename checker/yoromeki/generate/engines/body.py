@@ -134,7 +134,9 @@ class Body(ABC):
                     yield from lines if write.when is TRUE else self.branch(self.test(write.when), lines)
                     break
             else:
-                value = next(write.value for write in pending if self._reads(write.value))
+                value = next(
+                    one for write in pending for one in (write.value, write.when) if self._reads(one)
+                )
                 name = self._name(value)
                 yield from self.define(name, value)
                 self.names[value] = name

@@ -224,7 +224,8 @@ class Plan:
                 indexed.append(write)
                 updates = {one: value for one, value in updates.items() if one not in members}
         changed = {one: value for one, value in updates.items() if value is not self._simplify(one)}
-        return [*indexed, *(Write(one, value, frozenset([one])) for one, value in changed.items())]
+        plain = (Write(one, value, frozenset([one])) for one, value in changed.items())
+        return [*map(_only_when_it_changes, [*indexed, *plain])]
 
     def _with_step_names(self, at: Expr) -> Expr:
         if at.op == "if":
@@ -244,8 +245,18 @@ class Plan:
             item = self._forms.item(members, x.minimum(x.maximum(index, x.ZERO), x.number(len(members) - 1)))
             if value := specialise.at_index(members, values, index, item):
                 inside = x.and_(x.at_most(x.ZERO, index), x.less(index, x.number(len(members))))
-                return Write(self._forms.item(members, index), value, frozenset(members), inside)
+                target = item if inside is TRUE else self._forms.item(members, index)
+                return Write(target, value, frozenset(members), inside)
         return None
+
+
+def _only_when_it_changes(write: Write) -> Write:
+    target, value = write.target, write.value
+    if value.op == "or" and len(value.args) == 2 and value.args[0] is target:
+        return write._replace(value=TRUE, when=x.and_(write.when, value.args[1]))
+    if value.op == "if" and value.args[2] is target:
+        return write._replace(value=value.args[1], when=x.and_(write.when, value.args[0]))
+    return write
 
 
 def _joined(conditions: Iterable[tuple[str, Expr]]) -> dict[str, Expr]:
