@@ -60,9 +60,13 @@ class Process:
             cause = getattr(error, "strerror", error)
             raise refusal("conform.cannot_start", command=command[0], cause=cause) from None
         self._listener = threading.Thread(target=self._keep_errors, args=[child.stderr], daemon=True)
-        self._listener.start()
-        threading.Thread(target=self._write, args=[child.stdin], daemon=True).start()
-        threading.Thread(target=self._read, args=[child.stdout], daemon=True).start()
+        try:
+            self._listener.start()
+            threading.Thread(target=self._write, args=[child.stdin], daemon=True).start()
+            threading.Thread(target=self._read, args=[child.stdout], daemon=True).start()
+        except BaseException:  # Ctrl-C, before anyone else knows of the child
+            self.kill()
+            raise
 
     def send(self, requests: Sequence[Json]) -> None:
         if requests:
