@@ -16,6 +16,7 @@ from yoromeki.conformance.identifying.knowledge import Knowledge
 from yoromeki.conformance.identifying.tables import all_open
 from yoromeki.conformance.sampling import Sampler
 from yoromeki.core.program import Core
+from yoromeki.generate.vectors.requests import game_request
 from yoromeki.play.evaluate import Position
 from yoromeki.play.game import Table
 from yoromeki.play.random_play import random_game
@@ -154,7 +155,13 @@ def test_forecasts_agree_with_the_interpreter(seed):
     compared = set()
     for playing in (judge, judge, player):
         game, sampler = random_game(Table(playing.core, lambda check: False), rng), Sampler(playing.core, rng)
-        for request in [*sampler.games(game), *sampler.bids(record_of(game)), *sampler.positions(game)]:
+        record = record_of(game)
+        for request in [
+            game_request(record),
+            *sampler.games(record),
+            *sampler.bids(record),
+            *sampler.positions(game),
+        ]:
             known = {variable: one[variable] for variable in rng.sample(knowledge.variables, len(one) // 2)}
             foreseen = forecaster.of(request, constants(known)).under(Position(one))
             if "error" not in (reply := judge.answer(request)) and (foreseen or playing is judge):

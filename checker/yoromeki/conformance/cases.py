@@ -8,16 +8,17 @@ from yoromeki.conformance.replies import ASKS, Case, failure_of, is_skip, right_
 from yoromeki.conformance.sampling import Sampler
 from yoromeki.core.program import Core
 from yoromeki.generate.vectors import vectors
-from yoromeki.generate.vectors.requests import request_id
+from yoromeki.generate.vectors.requests import game_request, request_id
 from yoromeki.play.adapter import Adapter, Json
 from yoromeki.play.game import Table
 from yoromeki.play.random_play import random_game
 from yoromeki.play.records import read_record, record_of
-from yoromeki.play.replay import attempt, replay
+from yoromeki.play.replay import Replay, attempt, replay
 
 DEFAULT_GAMES = 20
 
 _CROWDED = {"winner": 10, "legal": 0.8}  # for each real position, on average
+_HANDS_ASKED = 0.3
 _NOT_OF_THE_REQUEST = ("expect", "rules", "why")
 
 
@@ -61,9 +62,12 @@ def _batches(adapter: Adapter, games: int, seed: int) -> Iterator[Iterable[Case]
             if one["ask"] in ("outcome", "score")
             for other in sampler.other_results(one)
         ]
-        requests = [*positions, *filter(None, crowded), *results]
-        requests += [*sampler.bids(record_of(game)), *sampler.games(game)]
+        # The whole game tests each hand, so few of them need asking about alone.
+        requests = [one for one in positions if one["ask"] != "legal" or rng.random() < _HANDS_ASKED]
+        record = record_of(game)
+        requests += [*filter(None, crowded), *results, *sampler.bids(record), *sampler.games(record)]
         yield (Case(with_id(request), _quick_answer(request, adapter, table)) for request in requests)
+        yield [Case(with_id(game_request(record)), _reply_for(Replay(record, game)))]
 
 
 def _quick_answer(request: Json, adapter: Adapter, table: Table) -> Json:
@@ -72,7 +76,10 @@ def _quick_answer(request: Json, adapter: Adapter, table: Table) -> Json:
         return {"allowed": attempt(*adapter.proposal(request)) is None}
     if request["ask"] != "game":
         return adapter.answer(request)
-    result = replay(table, read_record(request["game"], adapter.core))
+    return _reply_for(replay(table, read_record(request["game"], adapter.core)))
+
+
+def _reply_for(result: Replay) -> Json:
     if result.illegal is not None:
         return {"illegal": result.illegal}
     counted = {"points": result.points, "scores": result.scores} if result.played_out else {}

@@ -11,11 +11,11 @@ from yoromeki.generate.vectors.requests import Requests, game_request
 from yoromeki.play.adapter import Adapter, Json
 from yoromeki.play.evaluate import Position
 from yoromeki.play.game import Game
-from yoromeki.play.records import Move, Record, record_of
+from yoromeki.play.records import Move, Record
 
 _ASKED_AT = {At.TRICK: ("winner",), At.PLAY: ("legal",), At.RESULT: ("outcome", "score")}
 _FEW = 4  # a rule that names no more cards than this singles them out
-_SPOILT = 2
+_SPOILT = 1
 
 
 class Sampler:
@@ -54,10 +54,8 @@ class Sampler:
                 yield self._requests.bid(so_far, move)
                 yield self._requests.bid(so_far, self._other_offer(move, so_far))
 
-    def games(self, game: Game) -> Iterator[Json]:
-        """The whole game, and parts of it that end in some other move."""
-        record = record_of(game)
-        yield game_request(record)
+    def games(self, record: Record) -> Iterator[Json]:
+        """Parts of the game that end in some other move."""
         for index in self._rng.sample(range(len(record.moves)), min(_SPOILT, len(record.moves))):
             so_far = record._replace(moves=record.moves[:index])
             yield game_request(so_far, [self._other_move(record.moves[index], so_far)])
