@@ -150,7 +150,8 @@ def test_many_findings_are_summed_up_by_option():
 
 @pytest.mark.parametrize("name", [name for name in shipped() if "as_told" not in name])
 def test_shipped_sets_are_proved_without_a_warning(name):
-    report = api.load(name).check()
+    """Read as a user's own file, since only those are looked at for warnings."""
+    report = rules_from(shipped()[name].read_text(encoding="utf-8")).check()
     assert (report.verdict, report.warnings) == ("proved", [])
 
 

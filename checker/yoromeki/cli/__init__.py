@@ -73,6 +73,7 @@ def run(arguments: list[str]) -> int:
     except InputError as error:
         console.complain(error)
     except (click.Abort, KeyboardInterrupt):
+        sys.unraisablehook = lambda error: None  # z3 complains of objects that it had half made
         console.complain(Text("commands.interrupted"))
         return _INTERRUPTED
     return EXIT["bad input"]
@@ -92,4 +93,6 @@ def main() -> None:
         # Python's own status for a crash is 1, which here would say "findings".
         console.complain(Text("commands.our_fault", error=f"{type(error).__name__}: {error}"))
         status = _OUR_FAULT
-    sys.exit(status)
+    # Taking z3's solvers and the expressions apart one by one would add a tenth to a check.
+    sys.stderr.flush()
+    os._exit(status)

@@ -1,7 +1,6 @@
 """`conform` and `identify`."""
 
 import signal
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -47,9 +46,6 @@ def _ended_like_ctrl_c() -> Iterator[None]:
         signal.signal(number, signal.default_int_handler)
     try:
         yield
-    except KeyboardInterrupt:
-        sys.unraisablehook = lambda error: None  # A z3 object that was left half made complains as it goes.
-        raise
     finally:
         for number in deadly:
             signal.signal(number, signal.SIG_DFL)

@@ -91,7 +91,7 @@ class Facts:
         if self._is_past(At.OPEN):
             facts += [*self._seats(), *self._this_trick(), *self._played_legally(range(1))]
         if self._at in (At.BETWEEN, At.RESULT):
-            facts += [*self.counters(), *self.declarations(), *_disjoint(self._opening_hands)]
+            facts += [*self.counters(), *self.declarations(named_cards_only=True)]
         return facts
 
     def history(self) -> list[Expr]:
@@ -345,21 +345,32 @@ class Facts:
             )
             yield x.implies(x.some(card), time.went(At.PLAY, then, *([] if place else [s.named_suit])))
 
-    def declarations(self) -> Iterator[Expr]:
+    def declarations(self, *, named_cards_only: bool = False) -> Iterator[Expr]:
+        """Following only the few cards that the rules single out is mostly enough, and much cheaper."""
         s, asks = self._state, [check.ask for check in self._core.steps[At.PLAY].checks]
         allowed = {ask.declaration: ask.answer[0] for ask in asks if ask.declaration}
+        named = [
+            one for one in x.walk(allowed.values()) if one.kind == "set" and one.mask.bit_count() <= NO_SUIT
+        ]
+        followed = x.card_set(x.union(*named).mask) if named_cards_only else s.shape.deck
+        opening = [x.intersection(hand, followed) for hand in self._opening_hands]
+        yield from _disjoint(opening)
         for key, by_seat in s.declared.items():
             yield x.implies(s.declared_now[key], x.or_(*by_seat))
             yield x.implies(x.or_(*by_seat), self._core.setup.on(key.option))
             for seat, declared in enumerate(by_seat):
                 first_time = {s.turn: x.number(seat), s.declaring[key]: TRUE, declared: FALSE}
                 then = self._time.then(At.PLAY, f"when {declared.name}", first_time)
-                card, hand = then.apply(s.card), then.apply(s.hands[seat])
-                was_legal = [then.apply(allowed.get(key, FALSE)), x.meets(card, hand)]
-                since = [
-                    x.within(hand, self._opening_hands[seat]),
-                    x.within(s.hands[seat], x.minus(hand, card)),
+                card, hand = (x.intersection(then.apply(one), followed) for one in (s.card, s.hands[seat]))
+                was_legal = [
+                    then.apply(allowed.get(key, FALSE)),
+                    x.within(card, hand),
+                    x.within(hand, opening[seat]),
                 ]
-                since.append(x.at_most(then.apply(s.trick_number), s.trick_number))
-                since += [x.implies(then.apply(one), one) for flags in s.declared.values() for one in flags]
-                yield x.implies(declared, x.and_(*was_legal, *since))
+                since = [
+                    x.within(x.intersection(s.hands[seat], followed), x.minus(hand, card)),
+                    x.at_most(then.apply(s.trick_number), s.trick_number),
+                    *(x.implies(then.apply(one), one) for flags in s.declared.values() for one in flags),
+                ]
+                played = TRUE if named_cards_only else x.some(card)
+                yield x.implies(declared, x.and_(played, *was_legal, *since))

@@ -159,10 +159,9 @@ class Adapter:
         found = False
         for index, item in enumerate(fields.a_list(value, one.field)):
             place = f"{one.field}[{index}]"
-            seat = fields.a_number(
-                fields.required(fields.an_object(item, place), "seat", place), f"{place}.seat"
-            )
-            keys = records.read_declarations(fields.required(item, "declare", place), place, self._core.model)
+            said = fields.an_object(item, place)
+            seat = fields.a_number(fields.required(said, "seat", place), f"{place}.seat")
+            keys = records.read_declarations(fields.required(said, "declare", place), place, self._core.model)
             found |= one.place in (None, seat) and any(key.name == one.name for key in keys)
         return found
 

@@ -85,16 +85,20 @@ class Inquiry:
         self.left_out: set[tuple[Key, Key]] = set()  # conflicts that a reported one stands for
 
     def examine(self, explorer: Explorer, step: Step) -> None:
-        if not explorer.sketch(step.at, x.not_(step.calm)):
-            return
-        for topic in _topics(explorer, step):
-            for kind in topic.askings[0].ask.troubles:
-                if not topic.sketch(topic.trouble(kind)):
-                    continue
-                if kind == "conflict" and any(one.says for one in topic.askings):
-                    self._conflicts(topic)
-                else:
-                    self._by_culprits(topic, kind)
+        # The history makes every later question dearer, so first all is settled that does not need it.
+        doubtful = [
+            (topic, kind)
+            for topic in _topics(explorer, step)
+            for kind in dict.fromkeys(kind for one in topic.askings for kind in one.ask.troubles)
+            if explorer.sketch(step.at, topic.trouble(kind), history=False)
+        ]
+        for topic, kind in doubtful:
+            if not topic.sketch(topic.trouble(kind)):
+                continue
+            if kind == "conflict" and any(one.says for one in topic.askings):
+                self._conflicts(topic)
+            else:
+                self._by_culprits(topic, kind)
 
     def _pursue(self, topic: _Topic, kind: str, culprits: tuple[Definition, ...], condition: Expr) -> None:
         explorer, cause = topic.explorer, Cause.of(kind, topic.question, culprits)

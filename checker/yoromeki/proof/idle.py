@@ -11,18 +11,22 @@ from yoromeki.core.state import At
 from yoromeki.diagnostics import InputError
 from yoromeki.messages import Text
 from yoromeki.model.choices import Choice
-from yoromeki.model.definitions import Definition, Key, Model, Rule
+from yoromeki.model.definitions import Key, Model, Rule
 from yoromeki.proof.explorer import Explorer
 from yoromeki.proof.findings import Caution
 from yoromeki.proof.solver import Clock
 
 Chances = dict[Rule, list[tuple[At, Expr]]]
+# A game's history makes each question dearer. A long file is judged without it, and may get fewer warnings.
+_FEW = 12
 
 
 def cautions(explorers: list[Explorer], clock: Clock, *, is_proved: bool) -> Iterator[Caution]:
-    """Only about the file itself and the user's other files. Each warning is proved, never guessed."""
+    """Each is proved, never guessed. Users cannot mend shipped files: only `--all-options` looks at one."""
     model, choice = explorers[0].core.model, explorers[0].core.choice
-    own = {one.source for one in model.lineage if one is model or not one.source.shipped}
+    own = {one.source for one in model.lineage if not one.source.shipped or (one is model and choice.open)}
+    if not own:
+        return
     yield from _hidden_names(model)
     if not any(explorer.sketch(At.OPEN, TRUE) for explorer in explorers):
         if is_proved:  # otherwise a finding says why
@@ -30,21 +34,13 @@ def cautions(explorers: list[Explorer], clock: Clock, *, is_proved: bool) -> Ite
         return
     wide = _Anywhere(explorers[0].core, clock)
 
-    def of_interest(one: Definition, option: Key | None) -> bool:
-        # A shipped option that is off is looked at by `--all-options` only.
-        in_use = not option or option in choice.options or option in choice.open
-        return one.span.source in own and (in_use or not one.span.source.shipped)
-
     rules = [
         rule
         for group in model.versions.values()
         for rule in group
-        if rule.claim.form not in ("priority", "drop")
-    ]
-    rules = [
-        rule
-        for rule in rules
-        if of_interest(rule, rule.option or rule.key.option) and not model.is_dropped_for_good(rule)
+        if rule.span.source in own
+        and rule.claim.form not in ("priority", "drop")
+        and not model.is_dropped_for_good(rule)
     ]
     idle = _never(explorers, rules, deciding=True)
     idle = _never(wide.explorers, idle, deciding=True) if idle and wide.explorers else []
@@ -52,8 +48,9 @@ def cautions(explorers: list[Explorer], clock: Clock, *, is_proved: bool) -> Ite
     for rule in sorted(idle, key=lambda one: (one.level, one.span.start)):
         kind = "dead_rule" if rule in dead else "shadowed_rule"
         yield Caution(kind, (rule.name,), rule.span, Text(f"warnings.{kind}", name=rule.name))
-    for key, option in model.options.items():
-        if not option.span.source.shipped and wide.explorers and not _matters(wide.explorers, key):
+    options = {key: one for key, one in model.options.items() if not one.span.source.shipped}
+    for key, option in options.items():
+        if wide.explorers and not _matters(wide.explorers, key, history=len(options) <= _FEW):
             yield Caution(
                 "idle_option", (key.name,), option.span, Text("warnings.idle_option", name=key.name)
             )
@@ -128,7 +125,7 @@ def _never(explorers: list[Explorer], rules: list[Rule], *, deciding: bool) -> l
             while here:
                 rule, when = next(iter(here.items()))
                 position = explorer.sketch(
-                    at, when, history=not rule.span.source.shipped and len(rules) <= _FEW_RULES
+                    at, when, history=not rule.span.source.shipped and len(rules) <= _FEW
                 )
                 seen = [one for one, also in here.items() if position and position.of(also)]
                 idle = [one for one in idle if one not in seen]
@@ -136,11 +133,7 @@ def _never(explorers: list[Explorer], rules: list[Rule], *, deciding: bool) -> l
     return idle
 
 
-# A game's history makes each question dearer. A long file is judged without it, and may get fewer warnings.
-_FEW_RULES = 12
-
-
-def _matters(explorers: list[Explorer], option: Key) -> bool:
+def _matters(explorers: list[Explorer], option: Key, *, history: bool) -> bool:
     model = explorers[0].core.model
     owners = [one.option for one in (*model.assignments, *model.promises, *model.waivers)]
     if model.options[option].brings or option in owners or any(note.option is option for note in model.notes):
@@ -167,6 +160,6 @@ def _matters(explorers: list[Explorer], option: Key) -> bool:
                     x.or_(x.not_(x.equal(step.guard, off.apply(step.guard))), x.and_(step.guard, changed)),
                 )
             )
-            if explorer.sketch(step.at, switch, x.or_(*differs)):
+            if explorer.sketch(step.at, switch, x.or_(*differs), history=history):
                 return True
     return False
