@@ -13,22 +13,16 @@ from yoromeki.files import is_ours
 from yoromeki.generate.vectors import vector_lines
 
 PYTHON_STUB, NODE_STUB = '    return {"skip": True}\n', "  return { skip: true };\n"
-# The body of `answer`, and whether the run then passes. A right program may list legal cards in any order.
+# The body of `answer`. A right program may list the legal cards in any order.
 PYTHON = {
-    "right": (
-        'reply = __import__("engine").answer(request); reply.get("legal", []).reverse(); return reply',
-        True,
-    ),
-    "wrong": ('return {"winner": 0} if request["ask"] == "winner" else {"skip": True}', False),
-    "unfilled": (PYTHON_STUB.strip(), False),
+    "right": 'got = __import__("engine").answer(request); got.get("legal", []).reverse(); return got',
+    "wrong": 'return {"winner": 0} if request["ask"] == "winner" else {"skip": True}',
+    "unfilled": PYTHON_STUB.strip(),
 }
 NODE = {
-    "right": (
-        'const reply = (await import("./engine.js")).answer(request); reply.legal?.reverse(); return reply;',
-        True,
-    ),
-    "wrong": ('return request.ask === "winner" ? { winner: 0 } : { skip: true };', False),
-    "unfilled": (NODE_STUB.strip(), False),
+    "right": 'const got = (await import("./engine.js")).answer(request); got.legal?.reverse(); return got;',
+    "wrong": 'return request.ask === "winner" ? { winner: 0 } : { skip: true };',
+    "unfilled": NODE_STUB.strip(),
 }
 
 
@@ -46,49 +40,28 @@ def filled(built, folder, name, stub, body):
     (folder / name).write_text(text.replace(stub, f"    {body}\n"), encoding="utf-8")
 
 
-def count(built):
-    return len((built / "vectors.jsonl").read_bytes().splitlines())
+def check_run(folder, command, program, all_passed):
+    done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", timeout=120)
+    tests = len((folder / "vectors.jsonl").read_bytes().splitlines()) + 1
+    shown = {"right": all_passed.format(tests), "wrong": '"ask":"winner"', "unfilled": "書き換えてください"}
+    assert done.returncode == (program != "right"), done.stdout[-2000:]
+    assert shown[program] in done.stdout.replace('": "', '":"')
 
 
 @pytest.mark.parametrize("program", PYTHON)
 def test_the_pytest_file(built, tmp_path, program):
-    body, passes = PYTHON[program]
-    filled(built, tmp_path, "test_vectors.py", PYTHON_STUB, body)
-    command = [
-        sys.executable,
-        "-m",
-        "pytest",
-        "-q",
-        "--maxfail=1",
-        "--disable-plugin-autoload",
-        "test_vectors.py",
-    ]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", timeout=120)
-    assert done.returncode == (0 if passes else 1), done.stdout[-2000:]
-    shown = {
-        "right": f"{count(built) + 1} passed",
-        "wrong": '"ask": "winner"',
-        "unfilled": "書き換えてください",
-    }
-    assert shown[program] in done.stdout
+    filled(built, tmp_path, "test_vectors.py", PYTHON_STUB, PYTHON[program])
+    flags = ["-q", "--maxfail=1", "--disable-plugin-autoload"]
+    check_run(tmp_path, [sys.executable, "-m", "pytest", *flags, "test_vectors.py"], program, "{} passed")
 
 
 @pytest.mark.parametrize("program", NODE)
 def test_the_node_file(built, tmp_path, program):
     require(shutil.which("node"), "Node")
-    body, passes = NODE[program]
-    filled(built, tmp_path, "vectors.test.mjs", NODE_STUB, body)
-    if passes:
+    filled(built, tmp_path, "vectors.test.mjs", NODE_STUB, NODE[program])
+    if program == "right":
         compile_typescript(tmp_path, {"engine": (built / "engine.ts").read_text(encoding="utf-8")})
-    command = ["node", "--test", "--test-reporter=tap", "vectors.test.mjs"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", timeout=120)
-    assert done.returncode == (0 if passes else 1), done.stdout[-2000:]
-    shown = {
-        "right": f"# pass {count(built) + 1}",
-        "wrong": '"ask":"winner"',
-        "unfilled": "書き換えてください",
-    }
-    assert shown[program] in done.stdout
+    check_run(tmp_path, ["node", "--test", "--test-reporter=tap", "vectors.test.mjs"], program, "# pass {}")
 
 
 def test_a_rebuild_replaces_the_vectors_and_keeps_what_the_author_wrote(built, tmp_path):

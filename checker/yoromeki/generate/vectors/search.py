@@ -26,7 +26,7 @@ _SKETCHES = 3
 _ATTEMPTS = {At.TRICK: 5, At.PLAY: 5}
 _OTHER_ATTEMPTS = 12
 _NUDGES = 100
-_LAST_RESORT_SECONDS = 60.0  # in all. No shipped rule set comes to the last resort.
+_LAST_RESORT_SECONDS = 60.0  # in all. No shipped rule set comes near it.
 
 
 class Reached(NamedTuple):
@@ -101,8 +101,11 @@ class Search:
         pins, kept = {topic.slip: slip}, [topic.differs, *map(topic.local, conditions)]
         pool, rng = list(self._pools.get(topic, {}).values()), self.rng
         for known, found in pool:
-            shows = topic.differing(scene := known | pins) and topic.has(scene, kept)
-            if shows and (found := found or self._played(topic, scene, kept)):
+            if not (topic.differing(scene := known | pins) and topic.has(scene, kept)):
+                continue
+            # Each rule gets a game of its own, so that a vector bears its name.
+            anew = not found or topic.slips[slip].kind == "off"
+            if found := (self._played(topic, scene, kept) if anew else None) or found:
                 return found
         for _ in range(_NUDGES if pool else 0):
             scene = editing.nudged(topic, rng.choice(near).scene if near else rng.choice(pool)[0], rng)
