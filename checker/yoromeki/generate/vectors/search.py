@@ -175,6 +175,10 @@ class Search:
         if topic.at > At.OPEN and s.trick_number not in pins:
             late = {At.RESULT: last + 1 - attempt, At.BETWEEN: max(last - 1 - attempt, 1)}
             yield x.is_(s.trick_number, late.get(topic.at, min(2 + 2 * attempt, last)))
+        if topic.at is At.BETWEEN:
+            # The cards that are kept back may be point cards.
+            yield x.less(x.number(2), s.points_left)
+            yield x.is_(s.bid, min(self.contracts.offers, default=(0,))[0])
         if attempt and topic.reads(s.trump) and self.trumps:
             yield x.is_(s.trump, self.rng.choice(self.trumps))
 

@@ -23,7 +23,7 @@ from yoromeki.play.wording import Named, suit_words
 
 _MOST_NOTABLE = 16
 _MOST_RIVALS = 8
-_MOST_RULES = 24  # past these, the lowest rules are shown under fewer trumps and tricks
+_MOST_RULES = 24  # for one kind of request. Any more are shown under one trump and in one trick only.
 
 
 def _trump_words(trump: int) -> Text:
@@ -71,12 +71,15 @@ class Tricks:
             wishes = [x.or_(*contests[:_MOST_RIVALS])]
             if not (first := search.reach(topic, [stands], wishes=wishes, insisting=True)):
                 continue
+            if index >= _MOST_RULES:
+                yield from self._in_tricks(topic, first, rule, [first.scene[s.trick_number]])
+                continue
             tricks = (1, 2, 3, self._last // 2, self._last - 1, self._last)
             yield from self._in_tricks(topic, first, rule, tricks, insisting=True)
             yield from self._near_misses(topic, first, Named(rule))
             yield from self._places(topic, first, stands, Named(rule))
             ends = (1, self._last) if topic.at is At.TRICK else (1,)
-            for trump in search.trumps if index < _MOST_RULES else ():
+            for trump in search.trumps:
                 if found := search.reach(topic, [stands], {s.trump: trump}, wishes, first):
                     yield from self._in_tricks(topic, found, rule, (found.scene[s.trick_number], *ends))
 
