@@ -6,6 +6,7 @@ from itertools import combinations, pairwise, product
 from yoromeki import cards
 from yoromeki.cards import NO_SUIT, show_card
 from yoromeki.core import expr as x
+from yoromeki.core.asks import Say
 from yoromeki.core.expr import Expr
 from yoromeki.core.state import At
 from yoromeki.generate.vectors import rules
@@ -153,11 +154,22 @@ class Tricks:
                 others = (search.vary(topic, self._ordered(found.scene, order), kept) for order in orders)
                 if other := next(filter(None, others), None):
                     yield from self._cases.of(topic, other, meeting.why(other, topic))
+            if stronger := self._at_its_best(found, meeting.other):
+                other = search.vary(topic, stronger, kept)
+                yield from self._cases.of(topic, other, meeting.why(other or found, topic))
             trick = search.rng.choice([1, self._last])
             why = Text(
                 "vectors.meet_in", one=Named(meeting.one.rule), other=Named(meeting.other.rule), trick=trick
             )
             yield from self._cases.of(topic, search.vary(topic, found.scene | {s.trick_number: trick}), why)
+
+    def _at_its_best(self, found: Reached, loser: Say) -> Values | None:
+        """The plain card that this rule names gives way to the highest plain card of its suit."""
+        scene, table, named = found.scene, self._state.table, loser.answer[0]
+        card = found.position.of(named) & self._plain if named.kind == "set" else 0
+        best = cards.highest(suit_of(card) & self._plain & ~sum(scene[one] for one in table))
+        places = [one for one in table if scene[one] == card < best]
+        return scene | {places[0]: best} if places else None
 
     def _trick_of(self, trump: int, wanted: list[int], lead: int, rest: int) -> Reached | None:
         """These cards anywhere in a trick that is led from one set and filled up from another."""
