@@ -77,8 +77,11 @@ class Search:
                 scene = editing.plausible(topic, moved, kept, self.rng)
                 if scene and (found := self._played(topic, scene, kept)):
                     return found
+        # A rule that ends play early is hard for z3, and no other goal makes its conditions fail by chance.
+        slip = topic.slips.get(pins.get(topic.slip, 0))
+        hard = insisting or (topic.at is At.BETWEEN and slip is not None and slip.kind == "fails")
         for attempt in range(_SKETCHES):
-            scene = topic.sketch(needed, [*wishes, *self._usual(topic, pins, attempt)], insisting=insisting)
+            scene = topic.sketch(needed, [*wishes, *self._usual(topic, pins, attempt)], insisting=hard)
             if not scene:
                 return None
             self._sketched.setdefault(topic, []).append((scene, Position(scene)))

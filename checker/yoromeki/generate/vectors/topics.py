@@ -111,9 +111,7 @@ class Topic:
         wishes = [wish for wish in wishes if wish.op != "const"]
         # Few of the questions that are left for the twin have any answer, with or without wishes.
         solution = attempt(*wishes) if wishes and not twin else None
-        # Rules that end play early look ahead over every total, and no other goal meets them by chance.
-        hard = insisting or self.at is At.BETWEEN
-        if not solution and (solution := attempt(effort=_MOST_EFFORT if hard else _EFFORT)):
+        if not solution and (solution := attempt(effort=_MOST_EFFORT if insisting else _EFFORT)):
             granted: list[Expr] = []
             for wish in wishes:
                 if better := solution if solution.of(wish) else attempt(*granted, wish):
