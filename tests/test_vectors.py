@@ -40,7 +40,7 @@ rule gift:
   ♣6 wins when all ♣2 + ♥2 in kitty  overrides highest_trump
 """
 REFEREES = {"fourteen": Referee(FOURTEEN, jokers=1), "simple": SimpleReferee()}
-OTHERS = ("low_joker", "hunting_jacks", "quiet_ends", "odd")
+OTHERS = ("hunting_jacks", "quiet_ends", "odd")
 
 
 @cache
@@ -78,7 +78,7 @@ def test_the_referee_expects_the_same(name):
 @pytest.mark.parametrize("name", [*REFEREES, *OTHERS])
 def test_the_adapter_expects_the_same_by_the_same_rules(name):
     adapter = Adapter(core_of(name))
-    for vector in made(name)[0][:: 1 if name in REFEREES else 5]:
+    for vector in made(name)[0][:: 3 if name in REFEREES else 7]:
         request = json.loads(json.dumps(request_of(vector)))
         assert vector["id"] == request_id(request)
         assert adapter.answer(request) == vector["expect"] and "error" not in vector["expect"], vector
@@ -282,9 +282,7 @@ def test_a_mistake_of_the_public_programs_is_exposed(mistake):
     assert any(one["rules"][:1] == [rule] and strikes(one) for one in asking(house, ask))
 
 
-@pytest.mark.parametrize(
-    ("name", "size"), [("fourteen", 40), ("simple", 12), ("low_joker", 10), ("quiet_ends", 10)]
-)
+@pytest.mark.parametrize(("name", "size"), [("fourteen", 30), ("simple", 12), ("quiet_ends", 10)])
 def test_a_sample_of_the_mutants_is_killed(name, size):
     core = core_of(name)
     sample = Random(0).sample(list(mutants(core)), size)

@@ -154,9 +154,12 @@ class Tricks:
                 others = (search.vary(topic, self._ordered(found.scene, order), kept) for order in orders)
                 if other := next(filter(None, others), None):
                     yield from self._cases.of(topic, other, meeting.why(other, topic))
-            if stronger := self._at_its_best(found, meeting.other):
-                other = search.vary(topic, stronger, kept)
-                yield from self._cases.of(topic, other, meeting.why(other or found, topic))
+            if self._at_its_best(found, meeting.other):
+                # The top card of one suit may have a rule of its own, so another trump is tried too.
+                pins = {s.trump: self._trump((found.scene[s.trump] + 1) % NO_SUIT)}
+                for one in filter(None, (found, search.reach(topic, kept, pins, near=found))):
+                    other = search.vary(topic, self._at_its_best(one, meeting.other) or one.scene, kept)
+                    yield from self._cases.of(topic, other, meeting.why(other or one, topic))
             trick = search.rng.choice([1, self._last])
             why = Text(
                 "vectors.meet_in", one=Named(meeting.one.rule), other=Named(meeting.other.rule), trick=trick
