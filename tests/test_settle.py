@@ -142,7 +142,7 @@ def test_a_broken_example_is_corrected_or_set_aside():
     ]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932", "euc_jp"])
 def test_the_command_only_adds_to_the_file(tmp_path, monkeypatch, encoding):
     path = house(tmp_path, HEARTS.replace("\n", "\r\n"), encoding)
     before = path.read_bytes()
@@ -151,7 +151,7 @@ def test_the_command_only_adds_to_the_file(tmp_path, monkeypatch, encoding):
     assert path.read_bytes().startswith(before)
     added = path.read_bytes().decode(encoding)
     assert added.count("\n") == added.count("\r\n") and "?" not in added
-    assert added.endswith("-> ハートのQ\r\n" if encoding == "cp932" else "-> ♥Q\r\n")
+    assert added.endswith("-> ♥Q\r\n" if encoding.startswith("utf") else "-> ハートのQ\r\n")
     assert run("check", path).status == 0
 
 

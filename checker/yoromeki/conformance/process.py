@@ -15,7 +15,7 @@ from typing import IO, NamedTuple
 import psutil
 
 from yoromeki.diagnostics import InputError, refusal
-from yoromeki.files import decode
+from yoromeki.files import cause_of, decode
 from yoromeki.messages import Text
 from yoromeki.play.adapter import Json
 
@@ -57,8 +57,7 @@ class Process:
                 command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
             )
         except (OSError, ValueError) as error:
-            cause = getattr(error, "strerror", error)
-            raise refusal("conform.cannot_start", command=command[0], cause=cause) from None
+            raise refusal("conform.cannot_start", command=command[0], cause=cause_of(error)) from None
         self._listener = threading.Thread(target=self._keep_errors, args=[child.stderr], daemon=True)
         try:
             self._listener.start()

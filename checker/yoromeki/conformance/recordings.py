@@ -8,19 +8,18 @@ from typing import Any
 from yoromeki import limits
 from yoromeki.conformance.replies import ASKS, REPLY_FIELDS, Case, not_one_of, right_reply
 from yoromeki.diagnostics import InputError, Problem, Problems, Source, Span, refusal
-from yoromeki.files import decode
-from yoromeki.messages import Text
+from yoromeki.files import read_source
 from yoromeki.play import fields
 from yoromeki.play.adapter import Adapter, Json
 from yoromeki.spelling import fold
 
-MOST_BYTES = 100_000_000
+_SIZE = limits.Limit("recording_bytes", 100_000_000)
 _ANY_REPLY = ("skip", "error", "kind")
 
 
 def read_recording(path: Path, adapter: Adapter) -> list[tuple[Case, Json]]:
     """Each line as a case, with the reply that it holds."""
-    source, problems = _source(path), Problems()
+    source, problems = read_source(path, limit=_SIZE), Problems()
     found = []
     for number, span in _lines(source):
         with problems:
@@ -32,19 +31,6 @@ def read_recording(path: Path, adapter: Adapter) -> list[tuple[Case, Json]]:
             found.append((case._replace(line=number), reply))
     problems.finish()
     return found
-
-
-def _source(path: Path) -> Source:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-    except FileNotFoundError:
-        raise refusal("errors.no_file", file=str(path)) from None
-    except (OSError, ValueError) as error:
-        raise refusal("errors.unreadable", file=str(path), cause=getattr(error, "strerror", error)) from None
-    if len(data) > MOST_BYTES:
-        raise refusal("errors.limit", what=Text("conform.recording_bytes"), most=f"{MOST_BYTES:,}")
-    return Source(str(path), decode(data, str(path)))
 
 
 def _lines(source: Source) -> Iterator[tuple[int, Span]]:

@@ -64,7 +64,7 @@ class Draft:
         return draft
 
     def _spelt(self, text: str) -> str:
-        """In characters that the file's encoding has. CP932 has no suit signs."""
+        """In characters that the file's encoding has. CP932 and EUC-JP have no suit signs."""
         if self.encoding.startswith("utf"):
             return text
         lines = (

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from yoromeki import limits
 from yoromeki.diagnostics import refusal
-from yoromeki.files import decode, replace_file
+from yoromeki.files import WITHOUT_MARK, cause_of, decode, read_bytes, replace_file, with_line_feeds
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -18,7 +18,7 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
-_UNMARKED = ("utf-8", "cp932", "utf-16-le", "utf-16-be")
+_UNMARKED = ("utf-8", *WITHOUT_MARK, "utf-16-le", "utf-16-be")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
@@ -34,15 +34,8 @@ class RuleFile(NamedTuple):
 
     @staticmethod
     def read(path: Path) -> "RuleFile":
-        try:
-            with path.open("rb") as file:
-                data = file.read(limits.FILE_BYTES.most + 1)
-        except FileNotFoundError:
-            return RuleFile(path, None)
-        except (OSError, ValueError) as error:
-            cause = getattr(error, "strerror", error)
-            raise refusal("errors.unreadable", file=str(path), cause=cause) from None
-        limits.FILE_BYTES.enforce(len(data))
+        data = read_bytes(path, limits.FILE_BYTES.most)
+        limits.FILE_BYTES.enforce(len(data or b""))
         return RuleFile(path, data)
 
     @property
@@ -62,7 +55,7 @@ class RuleFile(NamedTuple):
         if self._mark:
             return _MARKS[self._mark]
         data, text = self.data or b"", self.text
-        return next(one for one in _UNMARKED if _unix(data.decode(one, "replace")) == text)
+        return next(one for one in _UNMARKED if with_line_feeds(data.decode(one, "replace")) == text)
 
     def saved(self, text: str) -> "RuleFile":
         data = self._encoded(text)
@@ -75,7 +68,7 @@ class RuleFile(NamedTuple):
                 self.path.open("ab").close()
             replace_file(self.path, data)
         except OSError as error:
-            raise refusal("commands.unwritable", file=str(self.path), cause=error.strerror) from None
+            raise refusal("commands.unwritable", file=str(self.path), cause=cause_of(error)) from None
         return RuleFile(self.path, data)
 
     def _encoded(self, text: str) -> bytes:
@@ -88,13 +81,11 @@ class RuleFile(NamedTuple):
             body.splitlines(keepends=True) if encoding == "cp932" else [one.encode(encoding) for one in old]
         )
         lines = [line.replace("\n", ending).encode(encoding, "replace") for line in new]
-        for before, after, size in SequenceMatcher(None, [*map(_unix, old)], new).get_matching_blocks():
+        for before, after, size in SequenceMatcher(
+            None, [*map(with_line_feeds, old)], new
+        ).get_matching_blocks():
             lines[after : after + size] = kept[before : before + size]
         data = self._mark + b"".join(lines)
         if decode(data, str(self.path)) == text:
             return data
         return codecs.BOM_UTF8 + text.replace("\n", ending).encode("utf-8", "replace")
-
-
-def _unix(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -8,6 +8,7 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import BadRequest, Forbidden, HTTPException, NotFound
 
 from yoromeki.diagnostics import InputError
+from yoromeki.files import with_line_feeds
 from yoromeki.messages import LANGUAGES, Text, catalogue
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.rule_file import ChangedOnDisk
@@ -94,7 +95,7 @@ def _body() -> Any:
 
 
 def _text() -> str:
-    return field(_body(), "text", str).replace("\r\n", "\n").replace("\r", "\n")
+    return with_line_feeds(field(_body(), "text", str))
 
 
 class _Routes:
