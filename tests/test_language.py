@@ -108,6 +108,11 @@ def test_flags_and_children_never_affect_an_example(tmp_path):
     assert failures(api.load(tmp_path / "parent.yoro", ["yoromeki"], {"minimum_bid": 13})) == []
 
 
+def test_an_own_question_may_have_the_name_of_one_of_the_games():
+    own = 'question winner: number rule three: winner is 3 example "own": trick 1 -> winner == 3'
+    assert failures(rules_from(HEADER + own)) == []
+
+
 def test_an_example_runs_on_its_own_files_choices():
     changed = rules_from(HEADER + EXAMPLES.replace("use same_two", "use yoromeki set minimum_bid = 12"))
     assert sorted(failures(changed)) == ["no yoromeki", "own setting", "own use"]

@@ -3,7 +3,7 @@
 from yoromeki import cards
 from yoromeki.diagnostics import Span, refusal, suggestion
 from yoromeki.messages import Text, quoted
-from yoromeki.model.definitions import GAME_QUESTIONS, Case, Claim, Key, Node
+from yoromeki.model.definitions import GAME_QUESTIONS, WINNER, Case, Claim, Key, Node
 from yoromeki.model.expressions import Checker, bare_name, described, expect, unknown_card
 from yoromeki.model.names import Names, find
 from yoromeki.model.vocabulary import GIVENS, NOBODY, QUESTIONS, VERBS, Type
@@ -21,7 +21,7 @@ def resolve_claim(claim: tree.Claim, names: Names, checker: Checker, types: dict
         return Claim(claim.form, condition=condition, targets=targets)
     if claim.topic and claim.form != "answer":
         return _permission(claim, claim.topic, names, checker)._replace(condition=condition)
-    question = _question(claim.topic, names) if claim.topic else GAME_QUESTIONS["winner"]
+    question = _question(claim.topic, names) if claim.topic else WINNER
     assert claim.subject
     return Claim(
         claim.form, question, subject=checker.check(claim.subject, types[question]), condition=condition
@@ -76,7 +76,7 @@ def resolve_case(case: tree.Case, names: Names, checker: Checker) -> Case:
     finally:
         checker.in_example = False
     if expected.type is Type.CARDS:
-        winner = Node("question", Type.CARDS, expected.span, key=GAME_QUESTIONS["winner"])
+        winner = Node("question", Type.CARDS, expected.span, key=WINNER)
         expected = Node("==", Type.TRUTH, expected.span, (winner, expected))
     return Case(case.span, givens, table, expect(expected, Type.TRUTH))
 

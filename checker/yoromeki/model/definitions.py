@@ -20,11 +20,17 @@ class Key:
     level: int = -1  # which file declares it: 0 is the first, and -1 the language itself
     option: "Key | None" = None  # the option that it is declared in
 
+    @property
+    def is_built_in(self) -> bool:
+        """A file may give its own question the name of one of the game's."""
+        return self.level < 0
+
     def __repr__(self) -> str:
         return f"<{self.kind} {self.name}>"
 
 
 GAME_QUESTIONS = {name: Key("question", name) for name in QUESTIONS}
+WINNER = GAME_QUESTIONS["winner"]
 WINNABLE = Key("promise", EVERY_BID_CAN_BE_WON)
 
 

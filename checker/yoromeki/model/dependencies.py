@@ -3,7 +3,7 @@
 from yoromeki import limits
 from yoromeki.diagnostics import InputError, Problems, Span, refusal
 from yoromeki.messages import Text
-from yoromeki.model.definitions import GAME_QUESTIONS, Analysis, Key, Model, Node, Rule
+from yoromeki.model.definitions import GAME_QUESTIONS, WINNER, Analysis, Key, Model, Node, Rule
 from yoromeki.model.order import question_text, rules_above
 from yoromeki.model.vocabulary import (
     AFTER_BID,
@@ -177,7 +177,7 @@ class _Reader:
             needs.update(self._read(let.value, without))
         for rule in model.versions.get(key, ()):
             needs.update(self._rule(rule, without))
-        game_question = QUESTIONS[key.name] if key.level < 0 else None
+        game_question = QUESTIONS[key.name] if key.is_built_in else None
         self._asking += [key.name] if game_question else []
         for rule in model.answering.get(key, ()):
             needs.update(self._visit(rule.key, without, rule.span))
@@ -205,7 +205,7 @@ class _Reader:
             needs = dict.fromkeys(sorted(QUESTIONS[claim.question.name].offers), rule.span) | needs
             needs |= self._read(claim.subject, without)
         if claim.form == "wins":
-            for other in self._model.answering[GAME_QUESTIONS["winner"]]:
+            for other in self._model.answering[WINNER]:
                 if other.claim.form == "cannot_win" and other.key in self._above[rule.key]:
                     self._visit(other.key, without, rule.span)
         self._depth -= 1
@@ -214,5 +214,5 @@ class _Reader:
 
     def _within_question(self, rule: Rule, needs: Needs) -> None:
         question = rule.claim.question
-        if question and question.level < 0:
+        if question and question.is_built_in:
             self._allow(needs, QUESTIONS[question.name].offers, question_text(question))

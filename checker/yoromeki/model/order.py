@@ -69,7 +69,7 @@ def question_text(question: Key) -> Text:
     """The question as a player would put it."""
     return (
         Text(f"questions.{question.name}")
-        if question.level < 0
+        if question.is_built_in
         else Text("questions.own", name=question.name)
     )
 

@@ -30,7 +30,7 @@ def _group_of_part(loaded: Loaded, definition: Definition) -> str:
         return GROUPS[-1]
     if key.kind == "value" and key.name in GAME_VALUES:
         return "exchange" if definition.replaces and key.name == "phases" else GROUPS[0]
-    question = key.name if key.level < 0 else loaded.analysis.first_asked.get(key)
+    question = key.name if key.is_built_in else loaded.analysis.first_asked.get(key)
     return QUESTIONS[question].group if question else GROUPS[0]
 
 

@@ -12,7 +12,7 @@ from yoromeki.core.state import State
 from yoromeki.core.steps import Check
 from yoromeki.diagnostics import Problems, refusal
 from yoromeki.model.choices import example_choice
-from yoromeki.model.definitions import Case, Example, Key, Rule
+from yoromeki.model.definitions import WINNER, Case, Example, Key, Rule
 from yoromeki.model.load import Loaded, checked
 from yoromeki.model.vocabulary import QUESTIONS, Type
 from yoromeki.play.evaluate import Position
@@ -55,7 +55,9 @@ def run_examples(loaded: Loaded) -> tuple[int, list[Failure]]:
 
 def _about_auction(case: Case) -> bool:
     asked = [
-        one.key.name for one in case.expected.walk() if one.op == "question" and one.key and one.key.level < 0
+        one.key.name
+        for one in case.expected.walk()
+        if one.op == "question" and one.key and one.key.is_built_in
     ]
     judges_bid = any(one.op in ("bid_allowed", "pass_allowed") for one in case.expected.walk())
     return judges_bid or any(QUESTIONS[name].group == "auction" for name in asked)
@@ -75,9 +77,7 @@ def _run(example: Example, case: Case, core: Core) -> Failure | None:
         holds = lowerer.one(case.expected, scope)
     position = Position(values | dict.fromkeys(lowerer.tallies.values(), 0))
     checks = [Check(ask, when) for ask, when in asked.items() if position.of(when)]
-    if len(case.table) != state.shape.players and any(
-        check.ask.question.name == "winner" for check in checks
-    ):
+    if len(case.table) != state.shape.players and any(check.ask.question is WINNER for check in checks):
         raise refusal("records.cards_length", case.span, found=len(case.table), players=state.shape.players)
     troubles = Inspector(checks).troubles(position)
     if not troubles and position.of(holds):

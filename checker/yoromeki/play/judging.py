@@ -7,7 +7,7 @@ from yoromeki.cards import show_cards
 from yoromeki.core.asks import Ask, Say
 from yoromeki.core.program import Core
 from yoromeki.messages import Text, quoted
-from yoromeki.model.definitions import Definition, Rule
+from yoromeki.model.definitions import WINNER, Definition, Rule
 from yoromeki.play import wording
 from yoromeki.play.adapter import Consultation
 from yoromeki.play.page import Line
@@ -29,7 +29,7 @@ class Judgement(NamedTuple):
             yield from trouble_lines(self.core, self.consultation.troubles)
             return
         yield Line(wording.trick_words(self.core, position))
-        yield from self._trick(ask) if ask.question.name == "winner" else self._hand(ask)
+        yield from self._trick(ask) if ask.question is WINNER else self._hand(ask)
         for rule, applies in ask.blamed:
             if position.of(applies) and isinstance(rule, Rule):
                 in_force = {say.rule.key for say in ask.says}

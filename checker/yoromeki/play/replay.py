@@ -9,7 +9,7 @@ from yoromeki.core.asks import LegalAsk
 from yoromeki.core.expr import Expr
 from yoromeki.core.state import REDEAL, UNFINISHED, At
 from yoromeki.messages import Text
-from yoromeki.model.definitions import Rule
+from yoromeki.model.definitions import GAME_QUESTIONS, Rule
 from yoromeki.model.vocabulary import Outcome, Phase
 from yoromeki.play.game import Game, Table
 from yoromeki.play.records import Move, Record
@@ -134,7 +134,7 @@ def _objection(game: Game, move: Move, parameters: Mapping[Expr, int]) -> Object
             if rules := tuple(say.rule for say in ask.says if position.of(say.standing[1]) & this_move):
                 return Objection(Text("replay.forbidden"), rules)
     assert move.suit == NO_SUIT, "a move that no rule forbids can only lack its suit"
-    naming = [check.ask for check in game.step.checks if check.ask.question.name == "names_suit"]
+    naming = [check.ask for check in game.step.checks if check.ask.question is GAME_QUESTIONS["names_suit"]]
     return Objection(
         Text("replay.name_a_suit"),
         tuple(say.rule for ask in naming for say in ask.says if position.of(say.stands)),

@@ -10,7 +10,7 @@ from yoromeki.core.expr import Expr
 from yoromeki.core.program import Core
 from yoromeki.core.state import At
 from yoromeki.messages import Series, Speakable, Text
-from yoromeki.model.definitions import Assignment, Definition, Key, Promise, Rule
+from yoromeki.model.definitions import WINNER, Assignment, Definition, Key, Promise, Rule
 from yoromeki.model.order import question_text
 from yoromeki.model.vocabulary import ENUMS, NOBODY, QUESTIONS, Phase, Type
 from yoromeki.play.evaluate import Position
@@ -70,7 +70,7 @@ def headline(trouble: Trouble) -> Text:
         return Text(f"findings.{kind}")
     if not trouble.ask.says and kind == "conflict":
         return Text("findings.conflict_replacements", name=question.name)
-    if question.level < 0 and (question.name == "winner" or kind == "stuck"):
+    if question.is_built_in and (question.name == "winner" or kind == "stuck"):
         return Text(f"findings.{kind}_{question.name}")
     return Text(f"findings.{kind}", question=question_text(question))
 
@@ -96,7 +96,7 @@ def scene(core: Core, trouble: Trouble) -> Iterator[Words]:
     """The position, with no more in it than the question turns on."""
     ask, s, value = trouble.ask, core.state, trouble.position.of
     read = {one for one in x.variables(ask.trouble) if trouble.position.has(one)}
-    name = ask.question.name if ask.question.level < 0 and ask.question.kind == "question" else ""
+    name = ask.question.name if ask.question.is_built_in and ask.question.kind == "question" else ""
     offers = QUESTIONS[name].offers if name else frozenset()
     if name == "void_deal" or (not name and not read.isdisjoint(s.dealt) and s.napoleon not in read):
         yield from (
@@ -196,7 +196,7 @@ def say_words(core: Core, ask: Ask, say: Say, position: Position, about: Expr | 
             rule=rule,
             **{key: _moves_words(core, ask, moves, position) for key, moves in parts},
         )
-    if ask.question.level < 0 and ask.question.name == "winner":
+    if ask.question is WINNER:
         form, named = say.rule.claim.form, value(say.answer[0])
         key = "position.all_win" if form == "wins" and named.bit_count() > 1 else f"position.{form}"
         return Text(key, rule=rule, cards=show_cards(named))

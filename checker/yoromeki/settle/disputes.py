@@ -100,7 +100,7 @@ def _some_value(dispute: Dispute) -> Iterator[Offer]:
     question = dispute.ask.question
     for code, words in _values(dispute, dispute.model.types[question]):
         sentence: Speakable = Text("settle.otherwise_is", question=question_text(question), answer=words)
-        if question.level < 0 and question.name in ("all_pass", "suit_led", "outcome"):
+        if question.is_built_in and question.name in ("all_pass", "suit_led", "outcome"):
             sentence = Text(f"settle.otherwise_{question.name}", answer=words)
         way = dispute.draft.adding(dispute.fallback(f"{question.name} is {code}", sentence))
         yield Offer(Text("settle.plain", words=words), [way])

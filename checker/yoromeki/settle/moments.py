@@ -10,7 +10,7 @@ from yoromeki.core.expr import Expr
 from yoromeki.core.program import Core
 from yoromeki.diagnostics import InputError
 from yoromeki.model import choices
-from yoromeki.model.definitions import Key
+from yoromeki.model.definitions import WINNER, Key
 from yoromeki.model.vocabulary import NOBODY, QUESTIONS, Phase, Type
 from yoromeki.play.evaluate import Position
 from yoromeki.play.game import Game, Table, Taken
@@ -104,7 +104,7 @@ def _expectation(asked: Asked) -> str:
     name, answer = ask.question.name, asked.answer
     if not isinstance(ask, LegalAsk):
         said = writing.literal(core.model.types[ask.question], answer)
-        return said if name == "winner" and ask.question.level < 0 else f"{name} == {said}"
+        return said if ask.question is WINNER else f"{name} == {said}"
     if name in _LEGAL:
         return f"{_LEGAL[name]} == {writing.literal(Type.CARDS, answer)}"
     if ask.declaration:
@@ -120,7 +120,7 @@ def _givens(asked: Asked) -> Iterator[tuple[str, object]]:
     core, ask, position = asked
     s, value = core.state, position.of
     read = set(x.variables(*ask.answer, *(say.applies for say in ask.says)))
-    question = QUESTIONS.get(ask.question.name) if ask.question.level < 0 else None
+    question = QUESTIONS.get(ask.question.name) if ask.question.is_built_in else None
     seat = value(ask.player or s.turn)
 
     def suit(variable: Expr) -> str:

@@ -8,6 +8,7 @@ from yoromeki.core.asks import LegalAsk
 from yoromeki.core.program import Core
 from yoromeki.core.state import At
 from yoromeki.messages import Series, Text, spoken
+from yoromeki.model.definitions import WINNER
 from yoromeki.model.vocabulary import NOBODY, Phase
 from yoromeki.play.evaluate import Position
 from yoromeki.play.game import Game
@@ -34,12 +35,7 @@ def question_view(draft: Draft, question: Question) -> Json:
     finding, language = question.finding, draft.language
     table = _table_of(question, language)
     scene = [one for one in finding.scene if not table or getattr(one, "key", "") not in _DRAWN]
-    if (
-        table
-        and question.failure
-        and question.failure.question
-        and question.failure.question.name == "winner"
-    ):
+    if table and question.failure and question.failure.question is WINNER:
         scene[0] = Text("web.example_says", expected=question.failure.case.expected.span.text)
     return {
         "headline": finding.headline.say(language),

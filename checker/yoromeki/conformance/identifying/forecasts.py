@@ -11,6 +11,7 @@ from yoromeki.core.program import Core
 from yoromeki.core.queries import Input
 from yoromeki.core.state import At
 from yoromeki.core.steps import Check, Step
+from yoromeki.model.definitions import GAME_QUESTIONS
 from yoromeki.model.vocabulary import NOBODY
 from yoromeki.play import fields, records
 from yoromeki.play.adapter import Json
@@ -162,7 +163,7 @@ class Forecaster:
         if ask != "bid":
             return [*self._core.queries[ask].outputs, unsettled(self._core.queries[ask].checks)]
         review, bid = self._core.steps[At.REVIEW], self._core.steps[At.BID]
-        over = [check.ask.answer[0] for check in review.checks if check.ask.question.name == "auction_over"]
+        over = [one.answer[0] for one, _ in review.checks if one.question is GAME_QUESTIONS["auction_over"]]
         return [bid.guard, *bid.updates.values(), review.updates[self._state.turn], *over]
 
     def _position(self, request: Json, known: Values) -> Iterator[Branch]:

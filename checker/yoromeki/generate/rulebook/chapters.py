@@ -18,11 +18,10 @@ from yoromeki.generate.rulebook.differences import Differences
 from yoromeki.generate.rulebook.house import House
 from yoromeki.generate.rulebook.judge import judge_of
 from yoromeki.generate.rulebook.statements import name_of
-from yoromeki.generate.rulebook.survey import WINNER
 from yoromeki.generate.rulebook.words import Foreign, Link, Sentences, said
 from yoromeki.messages import Series, spoken
 from yoromeki.model.choices import choose
-from yoromeki.model.definitions import GAME_QUESTIONS, WINNABLE, Definition, Let, Note, Rule
+from yoromeki.model.definitions import GAME_QUESTIONS, WINNABLE, WINNER, Definition, Let, Note, Rule
 from yoromeki.model.vocabulary import GAME_VALUES, Phase, Type
 
 

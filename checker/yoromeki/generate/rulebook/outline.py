@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from yoromeki.core.expr import TRUE
 from yoromeki.generate.rulebook.blocks import Entry
 from yoromeki.generate.rulebook.statements import name_of
-from yoromeki.generate.rulebook.survey import WINNER, Survey
+from yoromeki.generate.rulebook.survey import Survey
 from yoromeki.generate.rulebook.tricks import is_basic
 from yoromeki.generate.rulebook.words import Link
-from yoromeki.model.definitions import Definition, Key, Let, Note, Rule
+from yoromeki.model.definitions import WINNER, Definition, Key, Let, Note, Rule
 from yoromeki.model.vocabulary import GAME_VALUES, QUESTIONS, Phase
 
 _PHASE_TOPICS = {
@@ -159,7 +159,7 @@ class Outline:
             if not question:
                 on = [key for key in rule.claim.targets if self._core.setup.on(key.option) is TRUE]
                 rule = model.versions[(on or rule.claim.targets)[0]][0]
-            elif question.level < 0:
+            elif question.is_built_in:
                 return question
             else:
                 asked = next(one for one in model.questions if one.key is question)

@@ -99,10 +99,10 @@ class Scores:
     @property
     def _assumes_all_counted(self) -> bool:
         """The result turns on the point cards that Napoleon's side lacks, and some may count for nobody."""
-        survey = self._survey
-        rules = [rule for rule in survey.effective if rule.claim.question is not GAME_QUESTIONS["play_over"]]
+        survey, play_over = self._survey, GAME_QUESTIONS["play_over"]
+        rules = [rule for rule in survey.effective if rule.claim.question is not play_over]
         read = {node.op for rule in rules for node in survey.statements.nodes(rule)}
-        ending = (ask for ask, _ in self._core.steps[At.BETWEEN].checks if ask.question.name == "play_over")
+        ending = (ask for ask, _ in self._core.steps[At.BETWEEN].checks if ask.question is play_over)
         may_lose = self._state.shape.kitty_size is not ZERO or any(
             ask.answer[0] is not FALSE for ask in ending
         )

@@ -17,9 +17,8 @@ from yoromeki.core.scope import Scope
 from yoromeki.core.state import At
 from yoromeki.generate.rulebook.oracle import possible
 from yoromeki.generate.rulebook.statements import Statements
-from yoromeki.model.definitions import GAME_QUESTIONS, Key, Rule
+from yoromeki.model.definitions import GAME_QUESTIONS, WINNER, Key, Rule
 
-WINNER = GAME_QUESTIONS["winner"]
 # With more rules than this for one question, each names only the rules just above it.
 _MOST_COMPARED = 30
 

@@ -8,7 +8,7 @@ from yoromeki.core.asks import Ask, LegalAsk, Say
 from yoromeki.core.program import Core
 from yoromeki.core.state import At
 from yoromeki.messages import Series, Text
-from yoromeki.model.definitions import GAME_QUESTIONS, Let, Rule
+from yoromeki.model.definitions import WINNER, Let, Rule
 from yoromeki.model.vocabulary import GAME_VALUES, Type
 from yoromeki.play import wording
 from yoromeki.play.records import Record
@@ -140,7 +140,7 @@ class _Speaker:
             if isinstance(rule, Rule) and value(applies):
                 for name in (key.name for key in rule.claim.targets if key.name in theirs):
                     yield Statement(Text("diff.suspends", rule=Named(rule), name=name), rule)
-        if other.voice.ask and ask.question is GAME_QUESTIONS["winner"]:
+        if other.voice.ask and ask.question is WINNER:
             rival = other.position.of(other.voice.ask.answer[0])
             barring = [say for say in ask.says if say.rule.claim.form == "cannot_win"]
             yield from (self._statement(ask, say) for say in barring if value(say.answer[0]) & rival)
@@ -152,7 +152,7 @@ class _Speaker:
                     yield Statement(words, say.rule)
 
     def _own_answers(self) -> dict[str, tuple[Ask, list[int]]]:
-        own = (ask for ask in self._asked() if ask.question.level >= 0 and ask.says)
+        own = (ask for ask in self._asked() if not ask.question.is_built_in and ask.says)
         return {ask.question.name: (ask, [*map(self.position.of, ask.answer)]) for ask in own}
 
     def _effects(self) -> Iterator[Statement]:
