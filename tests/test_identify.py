@@ -154,7 +154,7 @@ def test_forecasts_agree_with_the_interpreter(seed):
     judge, player = (api.Rules(rules.loaded, core.setup.fixing(values)) for values in (one, other))
     compared = set()
     for playing in (judge, judge, player):
-        game, sampler = random_game(Table(playing.core, lambda check: False), rng), Sampler(playing.core, rng)
+        game, sampler = random_game(Table.unwatched(playing.core), rng), Sampler(playing.core, rng)
         record = record_of(game)
         for request in [
             game_request(record),

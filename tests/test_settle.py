@@ -144,7 +144,7 @@ def test_a_broken_example_is_corrected_or_set_aside():
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932", "euc_jp"])
 def test_the_command_only_adds_to_the_file(tmp_path, monkeypatch, encoding):
-    path = house(tmp_path, HEARTS.replace("\n", "\r\n"), encoding)
+    path = house(tmp_path, f"{HEARTS}# うちのルール\n".replace("\n", "\r\n"), encoding)
     before = path.read_bytes()
     result = settle(path, "ハートのＱ\n", monkeypatch, lang="ja")
     assert result.status == 0 and "どのカードの勝ちにしますか？" in result.out

@@ -126,7 +126,11 @@ def show_card(card: int) -> str:
     return code(card) if card & JOKERS else SUIT_SIGNS[suit] + RANKS[rank]
 
 
+def as_held(cards: int) -> list[int]:
+    """Suit by suit, each from its ace down, and then the jokers."""
+    suited = (card for suit in SUIT_CARDS for card in reversed(list(each_card(cards & suit))))
+    return [*suited, *each_card(cards & JOKERS)]
+
+
 def show_cards(cards: int) -> str:
-    """Suit by suit, each from its ace down."""
-    groups = [reversed(list(each_card(cards & suit))) for suit in SUIT_CARDS]
-    return " ".join(show_card(card) for group in (*groups, each_card(cards & JOKERS)) for card in group)
+    return " ".join(map(show_card, as_held(cards)))

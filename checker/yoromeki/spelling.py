@@ -28,6 +28,11 @@ def fold(word: str) -> str:
     return unicodedata.normalize("NFKC", fold_in_place(word)).lower().strip()
 
 
+def without_comments(code: str) -> str:
+    """Rule text that holds no quoted string, on one line."""
+    return " ".join(re.sub("[#＃].*", "", code).split())
+
+
 def in_katakana(text: str) -> str:
     return text.translate(_HIRAGANA)
 

@@ -10,7 +10,7 @@ import click
 from yoromeki import __version__
 from yoromeki.api import NotProved
 from yoromeki.cli import console
-from yoromeki.cli.arguments import EXIT, Command, language_option, usage_problem
+from yoromeki.cli.arguments import EXIT, Command, explained, language_option, usage_problem
 from yoromeki.diagnostics import InputError
 from yoromeki.messages import Text
 
@@ -69,7 +69,7 @@ def run(arguments: list[str]) -> int:
         console.complain(Text("commands.nothing_written"))
         return EXIT[refused.report.verdict]
     except click.UsageError as error:
-        console.complain(InputError(*Command.explain(error).problems))
+        console.complain(explained(error))
     except InputError as error:
         console.complain(error)
     except (click.Abort, KeyboardInterrupt):

@@ -55,34 +55,32 @@ class Command(click.Command):
                 f"\n{_said(title)}\n" + "".join(f"  {name:<{width}}  {text}\n" for name, text in section)
             )
 
-    @staticmethod
-    def explain(error: click.UsageError) -> InputError:
-        """Click's complaint, in the reader's language."""
-        see = Text("commands.see_help", command=error.ctx.command_path if error.ctx else "yoromeki")
-        if isinstance(error, click.NoSuchOption):
-            return refusal(
-                "commands.no_flag",
-                None,
-                suggestion(error.option_name, error.possibilities or ()) or see,
-                name=error.option_name,
-            )
-        if isinstance(error, click.BadOptionUsage):
-            return refusal("commands.flag_value", None, see, name=error.option_name)
-        if isinstance(error, click.BadParameter) and error.param:
-            name = (
-                error.param.opts[-1]
-                if isinstance(error.param, click.Option)
-                else error.param.human_readable_name
-            )
-            if isinstance(error, click.MissingParameter):
-                return refusal("commands.missing", None, see, name=name)
-            if isinstance(error.param.type, click.Choice):
-                choices = quoted(map(str, error.param.type.choices), alternatives=True)
-                return refusal("commands.bad_choice", None, see, name=name, choices=choices)
-            return refusal("commands.bad_value", None, see, name=name, cause=error.message)
-        if extra := re.fullmatch(r"Got unexpected extra arguments? \((.*)\)", error.message):
-            return refusal("commands.extra", None, see, text=extra[1])
-        return refusal("commands.usage", None, see, cause=error.message)
+
+def explained(error: click.UsageError) -> InputError:
+    """Click's complaint, in the reader's language."""
+    see = Text("commands.see_help", command=error.ctx.command_path if error.ctx else "yoromeki")
+    if isinstance(error, click.NoSuchOption):
+        return refusal(
+            "commands.no_flag",
+            None,
+            suggestion(error.option_name, error.possibilities or ()) or see,
+            name=error.option_name,
+        )
+    if isinstance(error, click.BadOptionUsage):
+        return refusal("commands.flag_value", None, see, name=error.option_name)
+    if isinstance(error, click.BadParameter) and error.param:
+        name = (
+            error.param.opts[-1] if isinstance(error.param, click.Option) else error.param.human_readable_name
+        )
+        if isinstance(error, click.MissingParameter):
+            return refusal("commands.missing", None, see, name=name)
+        if isinstance(error.param.type, click.Choice):
+            choices = quoted(map(str, error.param.type.choices), alternatives=True)
+            return refusal("commands.bad_choice", None, see, name=name, choices=choices)
+        return refusal("commands.bad_value", None, see, name=name, cause=error.message)
+    if extra := re.fullmatch(r"Got unexpected extra arguments? \((.*)\)", error.message):
+        return refusal("commands.extra", None, see, text=extra[1])
+    return refusal("commands.usage", None, see, cause=error.message)
 
 
 def usage_problem(key: str, name: str, known: Iterable[str]) -> InputError:

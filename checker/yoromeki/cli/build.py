@@ -18,7 +18,7 @@ output_file = click.option("-o", "--output", required=True, metavar="FILE", help
 
 
 def prove(rules: Rules, timeout: float) -> None:
-    with console.progress(Text("commands.proving")) as progress:
+    with console.proving() as progress:
         rules.check(timeout=timeout, progress=progress)
 
 

@@ -8,7 +8,6 @@ from yoromeki.api import Rules
 from yoromeki.cli import console
 from yoromeki.cli.arguments import EXIT, command, json_option, timeout_option, with_rules
 from yoromeki.files import write_all
-from yoromeki.messages import Text
 
 
 @command("check")
@@ -21,7 +20,7 @@ from yoromeki.messages import Text
 def check_command(
     rules: Rules, all_options: bool, all_findings: bool, as_json: bool, timeout: float, emit_smt: str | None
 ) -> int:
-    with console.progress(Text("commands.proving")) as progress:
+    with console.proving() as progress:
         report = rules.check(all_options=all_options, timeout=timeout, progress=progress)
     if emit_smt:
         write_all({Path(emit_smt) / name: text for name, text in report.smt_files().items()})

@@ -8,11 +8,10 @@ from pathlib import Path
 
 import click
 
-from yoromeki.api import Rules
+from yoromeki.api import REPLY_TIMEOUT, Rules
 from yoromeki.cli import console
 from yoromeki.cli.arguments import command, json_option, pieces, with_rules
 from yoromeki.conformance.cases import DEFAULT_GAMES
-from yoromeki.conformance.program import DEFAULT_TIMEOUT
 from yoromeki.diagnostics import refusal
 from yoromeki.files import create
 from yoromeki.messages import Text
@@ -29,7 +28,7 @@ def _seconds(context: click.Context, parameter: click.Parameter, seconds: float)
 _program = click.argument("program", nargs=-1, metavar="-- COMMAND...")
 _timeout = click.option(
     "--timeout",
-    default=DEFAULT_TIMEOUT,
+    default=REPLY_TIMEOUT,
     callback=_seconds,
     metavar="SECONDS",
     help="conform.help_reply_timeout",
@@ -77,7 +76,7 @@ def conform_command(
     tested = program if recorded is None else Path(recorded)
     with _ended_like_ctrl_c():
         result = rules.conform(tested, require=pieces(require), timeout=timeout, games=games, seed=seed)
-    console.show_json(result.to_json(console.language)) if as_json else console.show(result.lines())
+    console.show_result(result, as_json=as_json)
     return _EXIT[result.verdict]
 
 
@@ -94,7 +93,7 @@ def identify_command(
         raise refusal("commands.exists", file=output)
     with _ended_like_ctrl_c():
         result = rules.identify(program, timeout=timeout)
-    console.show_json(result.to_json(console.language)) if as_json else console.show(result.lines())
+    console.show_result(result, as_json=as_json)
     if output:
         create(Path(output), result.rule_file(Path(output), console.language))
         console.complain(Text("commands.wrote", file=output))

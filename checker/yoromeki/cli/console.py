@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import pairwise
-from typing import TextIO
+from typing import Protocol, TextIO
 
 import click
 
@@ -74,6 +74,18 @@ def show_json(data: object, *, indent: int | None = 2) -> None:
     print(json.dumps(data, indent=indent), flush=True)
 
 
+class Result(Protocol):
+    def lines(self) -> Iterable[Line]: ...
+    def to_json(self, language: str) -> object: ...
+
+
+def show_result(result: Result, *, as_json: bool) -> None:
+    if as_json:
+        show_json(result.to_json(language))
+    else:
+        show(result.lines())
+
+
 def complain(words: Speakable) -> None:
     paint = _painter(sys.stderr)
     first_words = Text("words.error", message="").say(language)
@@ -82,12 +94,12 @@ def complain(words: Speakable) -> None:
 
 
 @contextmanager
-def progress(doing: Text) -> Iterator[Callable[[float], None]]:
+def proving() -> Iterator[Callable[[float], None]]:
     """Gives a function that shows the share done. Only a terminal sees it, and it leaves no trace."""
     if not sys.stderr.isatty():
         yield lambda share: None
         return
-    label = doing.say(language)
+    label = Text("commands.proving").say(language)
     try:
         yield lambda share: print(f"\r{label} {share:4.0%}", end="", file=sys.stderr, flush=True)
     finally:

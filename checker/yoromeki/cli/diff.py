@@ -32,8 +32,5 @@ def diff_command(
     ours = api.load(a, parsed_options(use), parsed_settings(settings))
     theirs = api.load(b, parsed_options(use + use_b), parsed_settings(settings) | parsed_settings(set_b))
     comparison = ours.diff(theirs, timeout=timeout)
-    if as_json:
-        console.show_json(comparison.to_json(console.language))
-    else:
-        console.show(comparison.lines())
+    console.show_result(comparison, as_json=as_json)
     return _STATUS[comparison.verdict]

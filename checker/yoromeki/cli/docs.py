@@ -35,7 +35,7 @@ def docs_command(
     timeout: float,
 ) -> int:
     path = Path(output)
-    with console.progress(Text("commands.proving")) as progress:
+    with console.proving() as progress:
         report = rules.check(timeout=timeout, progress=progress)
     form = form or ("markdown" if path.suffix.lower() in _MARKDOWN_SUFFIXES else "html")
     write({path: rules.rulebook(form, console.language, sheet=sheet, draft=draft)})

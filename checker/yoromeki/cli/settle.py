@@ -51,7 +51,7 @@ def settle_command(file: str, use: tuple[str, ...], settings: tuple[str, ...], t
             options,
             values,
         )
-        with console.progress(Text("commands.proving")) as progress:
+        with console.proving() as progress:
             report = api.Rules(draft.loaded, draft.choice).check(timeout=timeout, progress=progress)
         try:
             if not _went_through(saved, draft, report.findings):

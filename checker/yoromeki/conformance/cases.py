@@ -46,7 +46,7 @@ def with_id(request: Json) -> Json:
 def _batches(adapter: Adapter, games: int, seed: int) -> Iterator[Iterable[Case]]:
     core = adapter.core
     yield map(_case_of_vector, vectors(core, "en"))
-    rng, table = Random(seed), Table(core, lambda check: False)
+    rng, table = Random(seed), Table.unwatched(core)
     sampler = Sampler(core, rng)
     for _ in range(games):
         game = random_game(table, rng)
@@ -67,7 +67,7 @@ def _batches(adapter: Adapter, games: int, seed: int) -> Iterator[Iterable[Case]
         record = record_of(game)
         requests += [*filter(None, crowded), *results, *sampler.bids(record), *sampler.games(record)]
         yield (Case(with_id(request), _quick_answer(request, adapter, table)) for request in requests)
-        yield [Case(with_id(game_request(record)), _reply_for(Replay(record, game)))]
+        yield [Case(with_id(game_request(record)), Replay(record, game).reply)]
 
 
 def _quick_answer(request: Json, adapter: Adapter, table: Table) -> Json:
@@ -76,14 +76,7 @@ def _quick_answer(request: Json, adapter: Adapter, table: Table) -> Json:
         return {"allowed": attempt(*adapter.proposal(request)) is None}
     if request["ask"] != "game":
         return adapter.answer(request)
-    return _reply_for(replay(table, read_record(request["game"], adapter.core)))
-
-
-def _reply_for(result: Replay) -> Json:
-    if result.illegal is not None:
-        return {"illegal": result.illegal}
-    counted = {"points": result.points, "scores": result.scores} if result.played_out else {}
-    return {"outcome": result.ending, **counted}
+    return replay(table, read_record(request["game"], adapter.core)).reply
 
 
 def _confirmed(case: Case, reply: Reply | None, adapter: Adapter) -> Case:

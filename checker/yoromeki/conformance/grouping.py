@@ -50,14 +50,13 @@ def _where_they_part(failure: Failure, adapter: Adapter, own: list[str]) -> list
     record, index = adapter.replayed(failure.case.request).record, parting_move(failure)
     if index is None and expect.get("points") == got.get("points"):
         return own
-    before = game_request(record._replace(moves=record.moves[:index]))
+    before = game_request(record.up_to(index))
     game, requests = adapter.replayed(before).game, Requests(adapter.core)
-    tricks = [position for step, position in game.history if step.at is At.TRICK]
-    just_taken = tricks[-1:] if not game.values[game.state.position] else []
+    just_taken = game.tricks[-1:] if not game.values[game.state.position] else []
     taking = [rule for one in just_taken for rule in deciding_rules(adapter, requests.about("winner", one))]
     if index is None or index == expect.get("illegal"):
         return own + taking if index is None else own or taking
-    allowing = deciding_rules(adapter, game_request(record._replace(moves=record.moves[: index + 1])))
+    allowing = deciding_rules(adapter, game_request(record.up_to(index + 1)))
     if game.at is not At.PLAY:
         return allowing
     playing = deciding_rules(adapter, requests.about("legal", game.position))

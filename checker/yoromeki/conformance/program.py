@@ -10,8 +10,6 @@ from yoromeki.diagnostics import refusal
 from yoromeki.messages import Text
 from yoromeki.play.adapter import Json
 
-DEFAULT_TIMEOUT = 10.0
-
 Reply = Json | Fault
 
 _FIRST_PATIENCE = 0.5

@@ -10,7 +10,7 @@ from yoromeki.diagnostics import InputError, refusal
 from yoromeki.messages import Speakable, quoted
 from yoromeki.play import fields
 from yoromeki.play.adapter import Adapter, Json
-from yoromeki.play.replay import ENDINGS
+from yoromeki.play.replay import ENDINGS, NO_RESULT
 
 REPLY_FIELDS = {
     "winner": ("winner",),
@@ -21,7 +21,6 @@ REPLY_FIELDS = {
     "score": ("scores",),
 }
 ASKS = tuple(REPLY_FIELDS)
-NO_RESULT = ("redeal", "unfinished")
 
 
 class Case(NamedTuple):

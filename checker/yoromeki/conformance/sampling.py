@@ -11,11 +11,10 @@ from yoromeki.generate.vectors.requests import Requests, game_request
 from yoromeki.play.adapter import Adapter, Json
 from yoromeki.play.evaluate import Position
 from yoromeki.play.game import Game
-from yoromeki.play.records import Move, Record
+from yoromeki.play.records import OFFERS, Move, Record
 
 _ASKED_AT = {At.TRICK: ("winner",), At.PLAY: ("legal",), At.RESULT: ("outcome", "score")}
 _FEW = 4  # a rule that names no more cards than this singles them out
-_SPOILT = 1
 
 
 class Sampler:
@@ -49,15 +48,16 @@ class Sampler:
     def bids(self, record: Record) -> Iterator[Json]:
         """At each turn of the auction: the move that was made, and another."""
         for index, move in enumerate(record.moves):
-            if move.kind in ("bid", "pass", "volunteer"):
-                so_far = record._replace(moves=record.moves[:index])
+            if move.kind in OFFERS:
+                so_far = record.up_to(index)
                 yield self._requests.bid(so_far, move)
                 yield self._requests.bid(so_far, self._other_offer(move, so_far))
 
     def games(self, record: Record) -> Iterator[Json]:
-        """Parts of the game that end in some other move."""
-        for index in self._rng.sample(range(len(record.moves)), min(_SPOILT, len(record.moves))):
-            so_far = record._replace(moves=record.moves[:index])
+        """A part of the game that ends in some other move."""
+        if record.moves:
+            index = self._rng.randrange(len(record.moves))
+            so_far = record.up_to(index)
             yield game_request(so_far, [self._other_move(record.moves[index], so_far)])
 
     def _other_offer(self, move: Move, so_far: Record) -> Move:
@@ -69,7 +69,7 @@ class Sampler:
         return Move("bid", move.seat, min(max(count, 1), top), rng.randrange(cards.NO_SUIT + 1))
 
     def _other_move(self, move: Move, so_far: Record) -> Move:
-        if move.kind in ("bid", "pass", "volunteer"):
+        if move.kind in OFFERS:
             return self._other_offer(move, so_far)
         if move.kind not in ("call", "play"):
             return move

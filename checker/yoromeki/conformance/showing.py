@@ -7,7 +7,7 @@ from contextlib import suppress
 from yoromeki import cards
 from yoromeki.conformance.grouping import Group, parting_move
 from yoromeki.conformance.process import Fault, shortened
-from yoromeki.conformance.replies import NO_RESULT, Case, Failure, meaning
+from yoromeki.conformance.replies import Case, Failure, meaning
 from yoromeki.core.expr import Expr
 from yoromeki.core.program import Core
 from yoromeki.core.state import At
@@ -20,6 +20,7 @@ from yoromeki.play.adapter import Adapter, Json
 from yoromeki.play.judging import sentence
 from yoromeki.play.narration import move_words
 from yoromeki.play.page import Line
+from yoromeki.play.replay import NO_RESULT
 from yoromeki.play.wording import Words
 
 _GROUPS_IN_FULL = 10
@@ -159,7 +160,7 @@ def _auction(request: Json, adapter: Adapter) -> Iterator[Words]:
 def _game(failure: Failure, adapter: Adapter) -> Iterator[Words]:
     record = adapter.replayed(failure.case.request).record
     index = parting_move(failure) if failure.kind == "wrong" else None
-    game = adapter.replayed(game_request(record._replace(moves=record.moves[:index]))).game
+    game = adapter.replayed(game_request(record.up_to(index))).game
     core, state = adapter.core, game.state
     yield Text("conform.a_game", moves=len(record.moves))
     if game.at > At.CONTRACT and game.values[state.napoleon] >= 0:
@@ -170,9 +171,8 @@ def _game(failure: Failure, adapter: Adapter) -> Iterator[Words]:
         yield Text("conform.discarded", cards=cards.show_cards(game.values[state.discards]))
     for move in record.moves[: None if index is None else index + 1]:
         yield from (Text("replay.declares", seat=move.seat, name=key.name) for key in move.declare)
-    tricks = [position for step, position in game.history if step.at is At.TRICK]
-    if game.values[state.position] or tricks:
-        yield wording.trick_words(core, game.position if game.values[state.position] else tricks[-1])
+    if game.values[state.position] or game.tricks:
+        yield wording.trick_words(core, game.position if game.values[state.position] else game.tricks[-1])
     if index is not None:
         move = record.moves[index]
         yield Text("conform.move", index=index, move=move_words(move))

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from yoromeki.conformance.cases import DEFAULT_GAMES, put_cases
+from yoromeki.conformance.cases import put_cases
 from yoromeki.conformance.grouping import grouped, with_rules
-from yoromeki.conformance.program import DEFAULT_TIMEOUT, Program, Reply
+from yoromeki.conformance.program import Program, Reply
 from yoromeki.conformance.recordings import read_recording
 from yoromeki.conformance.replies import ASKS, Case, Failure, failure_of, is_skip, not_one_of
 from yoromeki.conformance.showing import group_lines, headline
@@ -26,10 +26,10 @@ def conform(
     core: Core,
     program: Sequence[str] | Path,
     *,
-    require: Iterable[str] = (),
-    timeout: float = DEFAULT_TIMEOUT,
-    games: int = DEFAULT_GAMES,
-    seed: int = 0,
+    require: Iterable[str],
+    timeout: float,
+    games: int,
+    seed: int,
 ) -> "Conformance":
     """`program` is an adapter's command line, or the path of its recorded answers."""
     required = list(dict.fromkeys(require))

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from yoromeki import cards
 from yoromeki.files import read_source
 from yoromeki.messages import Series, Text, quoted
-from yoromeki.model.choices import Choice, need_text, setting_value
+from yoromeki.model.choices import Choice, need_text, rivals, setting_value
 from yoromeki.model.definitions import Model, Option, Setting
 from yoromeki.model.load import Loaded, shipped
-from yoromeki.model.outline import group_of, option_prose, parts_of
+from yoromeki.model.outline import choosable, group_of, option_prose, parts_of
 from yoromeki.model.vocabulary import GROUPS
 from yoromeki.play.page import Line
 from yoromeki.spelling import fold, in_katakana
@@ -43,10 +43,7 @@ def rule_set_lines(search: str = "") -> Iterator[Line]:
 
 def option_lines(loaded: Loaded, choice: Choice, search: str = "") -> Iterator[Line]:
     model = loaded.model
-    entries: list[Setting | Option] = [*model.settings.values(), *model.options.values()]
-    entries = [
-        one for one in entries if model.is_visible(one.key) and matches(search, *_searchable(model, one))
-    ]
+    entries = [one for one in choosable(model) if matches(search, *_searchable(model, one))]
     yield Line(model.title, tone="heading")
     for group in GROUPS:
         if here := [one for one in entries if group_of(loaded, one) == group]:
@@ -101,8 +98,5 @@ def _option(model: Model, choice: Choice, option: Option) -> Iterator[Line]:
             Series(map(need_text, alternatives), alternatives=True) for alternatives in option.needs
         )
         yield Line(Text("commands.requires", needs=needs), 6, "quiet")
-    rivals = [
-        one.name for one in model.options.values() if one.key in option.excludes or option.key in one.excludes
-    ]
-    if rivals:
-        yield Line(Text("commands.excludes", names=quoted(rivals)), 6, "quiet")
+    if excluded := [key.name for key in rivals(model, option.key)]:
+        yield Line(Text("commands.excludes", names=quoted(excluded)), 6, "quiet")

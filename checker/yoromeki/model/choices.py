@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from yoromeki.diagnostics import Problems, Span, refusal
 from yoromeki.messages import Series, Text
@@ -10,7 +10,7 @@ from yoromeki.model.definitions import Assignment, Example, Key, Model, Need, Se
 from yoromeki.model.names import find, lookup
 from yoromeki.spelling import fold
 
-COMPARISONS = {
+_COMPARISONS = {
     "==": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,
@@ -24,7 +24,7 @@ COMPARISONS = {
 class Choice:
     options: frozenset[Key]  # those that are on
     settings: Mapping[Key, int]  # given from outside the files, and stronger than their `set`
-    open: tuple[Key, ...] = field(default=())  # the options and settings left to the solver
+    open: tuple[Key, ...] = ()  # the options and settings left to the solver
 
 
 def checked_setting(setting: Setting, value: int, span: Span | None) -> int:
@@ -103,8 +103,20 @@ def setting_value(model: Model, choice: Choice, key: Key) -> int:
 
 def _is_met(model: Model, choice: Choice, need: Need) -> bool:
     if need.comparison:
-        return bool(COMPARISONS[need.comparison](setting_value(model, choice, need.key), need.value))
+        return bool(_COMPARISONS[need.comparison](setting_value(model, choice, need.key), need.value))
     return need.key in choice.options
+
+
+def unmet_needs(model: Model, choice: Choice, option: Key) -> list[tuple[Need, ...]]:
+    """Each holds alternatives."""
+    needs = model.options[option].needs
+    return [either for either in needs if not any(_is_met(model, choice, need) for need in either)]
+
+
+def rivals(model: Model, option: Key) -> list[Key]:
+    """The options that it excludes, or that exclude it."""
+    own = model.options[option].excludes
+    return [key for key, other in model.options.items() if key in own or option in other.excludes]
 
 
 def validate(model: Model, choice: Choice, span: Span | None = None) -> Choice:
@@ -117,12 +129,11 @@ def validate(model: Model, choice: Choice, span: Span | None = None) -> Choice:
                 checked_setting(model.settings[key], one.value, one.span)
     for key in (key for key in model.options if key in choice.options):
         option, place = model.options[key], span or used_at.get(key)
-        for alternatives in option.needs:
+        for alternatives in unmet_needs(model, choice, key):
             with problems:
-                if not any(_is_met(model, choice, need) for need in alternatives):
-                    needs = Series(map(need_text, alternatives), alternatives=True)
-                    help = _remedy(model, choice, alternatives[0], in_file=place is not None)
-                    raise refusal("errors.needs", place, help, name=key.name, needs=needs)
+                needs = Series(map(need_text, alternatives), alternatives=True)
+                help = _remedy(model, choice, alternatives[0], in_file=place is not None)
+                raise refusal("errors.needs", place, help, name=key.name, needs=needs)
         for other in option.excludes:
             with problems:
                 if other in choice.options:
@@ -143,7 +154,7 @@ def _nearest_value(model: Model, choice: Choice, need: Need) -> int | None:
     fitting = [
         value
         for value in candidates
-        if setting.low <= value <= setting.high and COMPARISONS[need.comparison](value, need.value)
+        if setting.low <= value <= setting.high and _COMPARISONS[need.comparison](value, need.value)
     ]
     return min(fitting, key=lambda value: abs(value - now), default=None)
 
@@ -164,12 +175,8 @@ def with_needs(model: Model, choice: Choice, options: Iterable[Key]) -> Choice:
     choice = replace(choice, options=with_brought(model, [*choice.options, *options]))
     given = set(choice.settings)
     for _ in range(len(model.options) + len(model.settings) + 1):
-        unmet = [
-            alternatives[0]
-            for key, option in model.options.items()
-            for alternatives in (option.needs if key in choice.options else ())
-            if not any(_is_met(model, choice, need) for need in alternatives)
-        ]
+        on = [key for key in model.options if key in choice.options]
+        unmet = [alternatives[0] for key in on for alternatives in unmet_needs(model, choice, key)]
         for need in unmet:
             if not need.comparison:
                 choice = replace(choice, options=with_brought(model, [*choice.options, need.key]))

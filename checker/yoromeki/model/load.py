@@ -37,12 +37,18 @@ def load(rules: str | Path) -> Loaded:
     """`rules` is a path, or the name of a shipped rule set."""
     path = Path(rules)
     if not _is_file(path) and fold(str(rules)) in shipped():
-        return checked(_shipped_model(fold(str(rules))))
+        return load_shipped(fold(str(rules)))
     if not _is_file(path) and not path.suffix and len(path.parts) == 1:
         known = [*shipped(), *neighbours(Path(f"{rules}{SUFFIX}"))]
         help = suggestion(fold(str(rules)), known) or Text("errors.no_rule_set_help")
         raise refusal("errors.no_rule_set", None, help, name=str(rules))
     return load_source(read_source(path))
+
+
+@cache
+def load_shipped(name: str) -> Loaded:
+    """Never a file of that name in the current folder, which `load` would prefer."""
+    return checked(_shipped_model(name))
 
 
 def load_source(source: Source) -> Loaded:

@@ -1,9 +1,15 @@
 """Where each thing stands in the order of play, for lists and rulebooks."""
 
-from yoromeki.model.definitions import Definition, Key, Model, Option, Rule
+from yoromeki.model.definitions import Definition, Key, Model, Option, Rule, Setting
 from yoromeki.model.load import Loaded
 from yoromeki.model.vocabulary import GAME_VALUES, GROUPS, QUESTIONS
 from yoromeki.syntax.tree import Prose
+
+
+def choosable(model: Model) -> list[Setting | Option]:
+    """The settings and then the options, but for those whose names a later file has taken."""
+    entries: list[Setting | Option] = [*model.settings.values(), *model.options.values()]
+    return [one for one in entries if model.is_visible(one.key)]
 
 
 def group_of(loaded: Loaded, definition: Definition) -> str:

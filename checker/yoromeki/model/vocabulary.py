@@ -72,7 +72,6 @@ _PLAY = f"{_CONTRACT} play"
 _TABLE = f"{_PLAY} table"
 AFTER_BID = _facets(f"{_AUCTION} bid bidder")
 AFTER_TRICK = _facets(f"{_TABLE} full")
-AFTER_GAME = _facets(_PLAY)
 PLAYER = _facets("player")
 
 

@@ -36,17 +36,13 @@ class Consultation(NamedTuple):
 
 class Adapter:
     def __init__(self, core: Core, language: str = "en") -> None:
-        self._core, self._language = core, language
+        self.core, self._language = core, language
         self._inspectors: dict[str, Inspector] = {}
-
-    @property
-    def core(self) -> Core:
-        return self._core
 
     @cached_property
     def _table(self) -> Table:
         # A broken promise leaves no doubt about how the game goes, so it is no failure here.
-        return Table(self._core, lambda check: check.ask.question.kind != "promise")
+        return Table(self.core, lambda check: check.ask.question.kind != "promise")
 
     def answer(self, request: object) -> Json:
         """Never raises on a bad request: the reply says what is wrong."""
@@ -67,7 +63,7 @@ class Adapter:
 
     def lacking(self, request: Json) -> str | None:
         """A field that these rules need for this position, and that the request does not have."""
-        query = self._core.queries[request["ask"]]
+        query = self.core.queries[request["ask"]]
         if missing := [one.field for one in query.inputs if one.default is None and one.field not in request]:
             return missing[0]
         position = Position({one.variable: self._read(one, request) for one in query.inputs})
@@ -106,10 +102,10 @@ class Adapter:
 
     def consult(self, request: Json, scene: Mapping[x.Expr, int] | None = None) -> Consultation:
         """`scene` is more of the position, for a reader's sake."""
-        ask, state = request["ask"], self._core.state
-        query = self._core.queries[ask]
+        ask, state = request["ask"], self.core.state
+        query = self.core.queries[ask]
         values = {one.variable: self._read(one, request) for one in query.inputs}
-        held = [values.get(one, 0) for one in (*state.table, self._core.queries.hand)]
+        held = [values.get(one, 0) for one in (*state.table, self.core.queries.hand)]
         fields.distinct_in_deck(
             (card for group in held for card in cards.each_card(group)), state.shape.deck.value
         )
@@ -125,7 +121,7 @@ class Adapter:
         return Consultation(query, position, self._inspectors[ask].troubles(position))
 
     def _read(self, one: Input, request: Json) -> int:
-        place, deck = one.field, self._core.state.shape.deck.value
+        place, deck = one.field, self.core.state.shape.deck.value
         if one.default is not None and request.get(place) is None:
             return one.default
         value = fields.required(request, place)
@@ -146,7 +142,7 @@ class Adapter:
             case "length" if one.bounds:
                 if not one.bounds[0] <= len(fields.a_list(value, place)) <= one.bounds[1]:
                     raise refusal(
-                        f"records.{place}_length", found=len(value), players=self._core.state.shape.players
+                        f"records.{place}_length", found=len(value), players=self.core.state.shape.players
                     )
                 return len(value)
             case "declared":
@@ -161,26 +157,21 @@ class Adapter:
             place = f"{one.field}[{index}]"
             said = fields.an_object(item, place)
             seat = fields.a_number(fields.required(said, "seat", place), f"{place}.seat")
-            keys = records.read_declarations(fields.required(said, "declare", place), place, self._core.model)
+            keys = records.read_declarations(fields.required(said, "declare", place), place, self.core.model)
             found |= one.place in (None, seat) and any(key.name == one.name for key in keys)
         return found
 
     def replayed(self, request: Json) -> Replay:
-        return replay(self._table, records.read_record(fields.required(request, "game"), self._core))
+        return replay(self._table, records.read_record(fields.required(request, "game"), self.core))
 
     def _game(self, request: Json) -> Json:
         result = self.replayed(request)
-        if result.illegal is not None:
-            return {"illegal": result.illegal}
-        if result.game.troubles:
-            return self._failure(result.game.troubles[0])
-        if not result.played_out:
-            return {"outcome": result.ending}
-        return {"outcome": result.ending, "points": result.points, "scores": result.scores}
+        troubles = result.game.troubles  # none where a move is illegal, since a trouble ends the replay
+        return self._failure(troubles[0]) if troubles else result.reply
 
     def proposal(self, request: Json) -> tuple[Game, records.Move]:
         """The auction as a `bid` request leaves it, and the move in question."""
-        model, state = self._core.model, self._core.state
+        model, state = self.core.model, self.core.state
         earlier = records.read_moves(fields.required(request, "bids"), "bids", model)
         proposed = fields.an_object(fields.required(request, "move"), "move")
         game = self._auction_after(earlier, request)
@@ -203,15 +194,13 @@ class Adapter:
 
     @cached_property
     def _unwatched(self) -> Table:
-        return Table(self._core, lambda check: False)
+        return Table.unwatched(self.core)
 
     def _auction_after(self, moves: tuple[records.Move, ...], request: Json) -> Game:
         """The earlier moves are taken as made: their players' hands are not known."""
-        state = self._core.state
-        whole_deal = "hands" in request or self._core.auction_reads_other_hands
-        hands, kitty = (
-            records.read_deal(request, self._core) if whole_deal else ([0] * state.shape.players, 0)
-        )
+        state = self.core.state
+        whole_deal = "hands" in request or self.core.auction_reads_other_hands
+        hands, kitty = records.read_deal(request, self.core) if whole_deal else ([0] * state.shape.players, 0)
         game = Game(self._unwatched, hands, kitty)
         game.assign({state.at: At.REVIEW})
         game.run()

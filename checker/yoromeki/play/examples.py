@@ -54,12 +54,9 @@ def run_examples(loaded: Loaded) -> tuple[int, list[Failure]]:
 
 
 def _about_auction(case: Case) -> bool:
-    asked = [
-        one.key.name
-        for one in case.expected.walk()
-        if one.op == "question" and one.key and one.key.is_built_in
-    ]
-    judges_bid = any(one.op in ("bid_allowed", "pass_allowed") for one in case.expected.walk())
+    nodes = list(case.expected.walk())
+    asked = [one.key.name for one in nodes if one.op == "question" and one.key and one.key.is_built_in]
+    judges_bid = any(one.op in ("bid_allowed", "pass_allowed") for one in nodes)
     return judges_bid or any(QUESTIONS[name].group == "auction" for name in asked)
 
 

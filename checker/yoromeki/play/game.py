@@ -28,6 +28,11 @@ class Table:
             at: Inspector(filter(watched, step.checks), step.parameters) for at, step in core.steps.items()
         }
 
+    @staticmethod
+    def unwatched(core: Core) -> "Table":
+        """Its games look for no trouble, which saves most of their time."""
+        return Table(core, lambda check: False)
+
     def deal(self, hands: Sequence[int], kitty: int) -> "Game":
         return Game(self, hands, kitty).run()
 
@@ -62,6 +67,11 @@ class Game:
     @property
     def stopped(self) -> bool:
         return bool(self.troubles) or self.at is At.OVER
+
+    @property
+    def tricks(self) -> list[Position]:
+        """The position in which each finished trick was taken."""
+        return [position for step, position in self.history if step.at is At.TRICK]
 
     def copy(self) -> "Game":
         twin = copy(self)

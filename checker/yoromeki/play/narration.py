@@ -109,6 +109,4 @@ def _ending(result: Replay) -> Iterator[Line]:
         rules = _deciding(game.history[-1], "outcome")
         yield Line(Text("replay.result", outcome=outcome, rules=rules, points=result.points), tone="good")
         if result.scores is not None:
-            yield Line(
-                Text("replay.scores", scores=Series((f"{score:+}" for score in result.scores), plain=True))
-            )
+            yield Line(wording.scores_words(result.scores))

@@ -26,13 +26,16 @@ def random_deal(shape: Shape, rng: Random) -> tuple[list[int], int]:
 
 
 def random_game(table: Table, rng: Random, until: At = At.OVER) -> Game:
-    """Played until it is over, waits at that step or is in trouble. The core has no open options."""
-    shape = table.core.state.shape
-    game = table.deal(*random_deal(shape, rng))
-    spoken = 0
-    while not game.stopped and game.at is not until and spoken < _MOST_ROUNDS * shape.players:
+    """The core has no open options."""
+    return play_at_random(table.deal(*random_deal(table.core.state.shape, rng)), rng, until)
+
+
+def play_at_random(game: Game, rng: Random, until: At = At.OVER) -> Game:
+    """Until the game is over, is in trouble, or waits at that step or a later one."""
+    players, spoken = game.state.shape.players, 0
+    while not game.stopped and game.at < until and spoken < _MOST_ROUNDS * players:
         spoken += game.at is At.BID
-        candidates = random_moves(game, rng, eager=spoken <= _EAGER_ROUNDS * shape.players)
+        candidates = random_moves(game, rng, eager=spoken <= _EAGER_ROUNDS * players)
         move = next(filter(game.allows, candidates), None)
         if move is None:  # a trouble that this table does not watch
             break

@@ -17,8 +17,9 @@ from yoromeki.play.game import Game, Taken
 from yoromeki.spelling import fold
 
 FORMAT = 1
-KINDS = ("bid", "pass", "volunteer", "chosen", "call", "discard", "play")
-_CARD_MOVES = {At.CALL: "call", At.DISCARD: "discard", At.PLAY: "play"}
+OFFERS = ("bid", "pass", "volunteer")
+KIND_AT = {At.CHOOSE: "chosen", At.CALL: "call", At.DISCARD: "discard", At.PLAY: "play"}
+KINDS = (*OFFERS, *KIND_AT.values())
 
 
 class Move(NamedTuple):
@@ -49,6 +50,10 @@ class Record(NamedTuple):
     hands: tuple[int, ...]
     kitty: int
     moves: tuple[Move, ...]
+
+    def up_to(self, index: int | None) -> "Record":
+        """With the moves before that one."""
+        return self._replace(moves=self.moves[:index])
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -139,7 +144,7 @@ def move_of(taken: Taken, state: State) -> Move:
         if value(state.offer) and Phase.AUCTION in state.shape.phases:
             return Move("bid", seat, value(state.offer), value(state.offer_trump))
         return Move("volunteer" if value(state.offer) else "pass", seat)
-    move = Move(_CARD_MOVES[at], seat, cards=(value(state.card),))
+    move = Move(KIND_AT[at], seat, cards=(value(state.card),))
     if at is not At.PLAY:
         return move
     named = NO_SUIT if value(state.position) else value(taken.step.updates[state.named_suit])

@@ -1,7 +1,7 @@
 """Referees a recorded game."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from yoromeki import cards
 from yoromeki.cards import NO_SUIT
@@ -12,7 +12,7 @@ from yoromeki.messages import Text
 from yoromeki.model.definitions import GAME_QUESTIONS, Rule
 from yoromeki.model.vocabulary import Outcome, Phase
 from yoromeki.play.game import Game, Table
-from yoromeki.play.records import Move, Record
+from yoromeki.play.records import KIND_AT, Move, Record
 
 ENDINGS: dict[int, str] = {
     Outcome.NAPOLEON_WINS: "napoleon",
@@ -21,7 +21,7 @@ ENDINGS: dict[int, str] = {
     REDEAL: "redeal",
     UNFINISHED: "unfinished",
 }
-_DUE = {At.CHOOSE: ("chosen",), At.CALL: ("call",), At.DISCARD: ("discard",), At.PLAY: ("play",)}
+NO_RESULT = ("redeal", "unfinished")
 
 
 class Objection(NamedTuple):
@@ -41,7 +41,7 @@ class Replay(NamedTuple):
 
     @property
     def played_out(self) -> bool:
-        return self.ending not in ("redeal", "unfinished")
+        return self.ending not in NO_RESULT
 
     @property
     def points(self) -> int:
@@ -51,6 +51,14 @@ class Replay(NamedTuple):
     def scores(self) -> list[int] | None:
         result, value = self.game.core.flow.result, self.game.position.of
         return [value(score) for score in result.scores] if value(result.has_scores) else None
+
+    @property
+    def reply(self) -> dict[str, Any]:
+        """To a `game` request, where no trouble shows."""
+        if self.illegal is not None:
+            return {"illegal": self.illegal}
+        counted = {"points": self.points, "scores": self.scores} if self.played_out else {}
+        return {"outcome": self.ending, **counted}
 
 
 def replay(table: Table, record: Record) -> Replay:
@@ -68,7 +76,7 @@ def due(game: Game) -> tuple[str, ...]:
     """The kinds of move that the game waits for."""
     if game.at is At.BID:
         return ("bid" if Phase.AUCTION in game.state.shape.phases else "volunteer", "pass")
-    return _DUE.get(game.at, ())
+    return (KIND_AT[game.at],) if game.at in KIND_AT else ()
 
 
 def attempt(game: Game, move: Move) -> Objection | None:

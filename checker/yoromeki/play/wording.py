@@ -1,6 +1,6 @@
 """Puts positions, answers and troubles into a player's words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from yoromeki import cards
 from yoromeki.cards import NO_SUIT, show_card, show_cards
@@ -10,7 +10,7 @@ from yoromeki.core.expr import Expr
 from yoromeki.core.program import Core
 from yoromeki.core.state import At
 from yoromeki.messages import Series, Speakable, Text
-from yoromeki.model.definitions import WINNER, Assignment, Definition, Key, Promise, Rule
+from yoromeki.model.definitions import WINNER, Assignment, Definition, Promise, Rule
 from yoromeki.model.order import question_text
 from yoromeki.model.vocabulary import ENUMS, NOBODY, QUESTIONS, Phase, Type
 from yoromeki.play.evaluate import Position
@@ -75,21 +75,32 @@ def headline(trouble: Trouble) -> Text:
     return Text(f"findings.{kind}", question=question_text(question))
 
 
+def trump_words(trump: int) -> Text:
+    return Text("position.no_trump" if trump == NO_SUIT else "position.trump", trump=suit_words(trump))
+
+
+def circumstances(trump: int | None, trick: int | None, named: int | None) -> Series:
+    """Of a trick, as far as they are known."""
+    parts = [] if trump is None else [trump_words(trump)]
+    if trick:
+        parts.append(Text("position.trick", number=trick))
+    if named is not None and named != NO_SUIT:
+        parts.append(Text("position.named", suit=suit_words(named)))
+    return Series(parts, plain=True)
+
+
 def trick_words(core: Core, position: Position) -> Words:
     s, value = core.state, position.of
-    table = "  ".join(show_card(card) for card in map(value, s.table) if card)
-    parts: list[Words] = []
-    if Phase.AUCTION in s.shape.phases and position.has(s.trump):
-        trump = value(s.trump)
-        parts.append(
-            Text("position.no_trump" if trump == NO_SUIT else "position.trump", trump=suit_words(trump))
-        )
-    if position.has(s.trick_number):
-        parts.append(Text("position.trick", number=value(s.trick_number)))
-    if position.has(s.named_suit) and value(s.named_suit) != NO_SUIT:
-        parts.append(Text("position.named", suit=suit_words(value(s.named_suit))))
-    shown = table or Text("position.to_lead")
-    return Text("position.table", about=Series(parts, plain=True), cards=shown) if parts else shown
+    trump, trick, named = (
+        value(one) if position.has(one) else None for one in (s.trump, s.trick_number, s.named_suit)
+    )
+    about = circumstances(trump if Phase.AUCTION in s.shape.phases else None, trick, named)
+    shown = "  ".join(show_card(card) for card in map(value, s.table) if card) or Text("position.to_lead")
+    return Text("position.table", about=about, cards=shown) if about.things else shown
+
+
+def scores_words(scores: Iterable[int]) -> Text:
+    return Text("replay.scores", scores=Series((f"{score:+}" for score in scores), plain=True))
 
 
 def scene(core: Core, trouble: Trouble) -> Iterator[Words]:
@@ -110,7 +121,7 @@ def scene(core: Core, trouble: Trouble) -> Iterator[Words]:
         yield from _contract(core, trouble.position)
         scores = core.flow.result.scores
         if not name and value(s.at) == At.RESULT and set(x.walk([ask.trouble])).issuperset(scores):
-            yield Text("replay.scores", scores=Series((f"{value(one):+}" for one in scores), plain=True))
+            yield scores_words(map(value, scores))
     if s.called in read and value(s.called):
         yield Text("position.called", card=show_card(value(s.called)))
     if isinstance(ask, LegalAsk) and name in ("play", "discard"):
@@ -244,5 +255,4 @@ def charges(core: Core, trouble: Trouble) -> Iterator[tuple[Words, Definition]]:
 
 def label(definition: Definition) -> str:
     """A replacement has its target's name, so beside a rival it goes by its option's."""
-    option: Key | None = definition.option
-    return option.name if option else definition.name
+    return (definition.option or definition).name

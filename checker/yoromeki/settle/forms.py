@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from yoromeki import cards
 from yoromeki.diagnostics import InputError, Source, refusal
+from yoromeki.generate.rulebook.words import title_of
 from yoromeki.messages import Series, Text
 from yoromeki.model.definitions import GAME_QUESTIONS
 from yoromeki.model.vocabulary import Type
@@ -20,7 +21,7 @@ def named_cards(draft: Draft) -> dict[str, Words]:
     """The names that these rules have for a card or several, with what a player calls each."""
     model = draft.model
     named: dict[str, Words] = {
-        one.name: Text("settle.the", name=one.name.replace("_", " "), title=writing.title_of(one))
+        one.name: Text("settle.the", name=one.name.replace("_", " "), title=title_of(one))
         for one in (*model.questions, *model.lets)
         if model.types[one.key] is Type.CARDS
         and model.names["value"][one.name] is one.key

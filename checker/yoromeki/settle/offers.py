@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from yoromeki.core.asks import Say
 from yoromeki.core.expr import FALSE
+from yoromeki.generate.rulebook.words import title_of
 from yoromeki.messages import Series, Speakable, Text
 from yoromeki.model.definitions import Key, Rule
 from yoromeki.model.order import rules_above
@@ -14,7 +15,7 @@ from yoromeki.play.troubles import Trouble, standing
 from yoromeki.settle import writing
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.moments import Moment
-from yoromeki.settle.writing import called, title_of
+from yoromeki.settle.writing import called
 
 
 class Offer(NamedTuple):

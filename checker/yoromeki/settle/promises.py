@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from yoromeki.core.expr import Expr
 from yoromeki.core.state import At
+from yoromeki.generate.rulebook.words import title_of
 from yoromeki.messages import Text
 from yoromeki.model.definitions import WINNABLE, Definition, Key
 from yoromeki.model.vocabulary import NOBODY
@@ -14,7 +15,7 @@ from yoromeki.settle.draft import Draft
 from yoromeki.settle.editing import Layout, set_aside
 from yoromeki.settle.moments import Moment, example
 from yoromeki.settle.offers import Dispute, Offer
-from yoromeki.settle.writing import called, title_of
+from yoromeki.settle.writing import called
 from yoromeki.syntax import tree
 
 

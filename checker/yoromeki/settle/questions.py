@@ -9,6 +9,7 @@ from typing import NamedTuple
 from yoromeki import cards
 from yoromeki.core.asks import LegalAsk, WinnerAsk
 from yoromeki.diagnostics import InputError
+from yoromeki.generate.rulebook.words import title_of
 from yoromeki.messages import Speakable, Text
 from yoromeki.model.definitions import Definition, Rule
 from yoromeki.model.order import question_text
@@ -101,7 +102,7 @@ def _doing_without(draft: Draft, definitions: Iterable[Definition]) -> Iterator[
         elif isinstance(one, Rule) and one.level:
             without = Text("settle.do_without", name=called(one))
             title, sentence = (
-                Text("settle.title_without", rule=writing.title_of(one)),
+                Text("settle.title_without", rule=title_of(one)),
                 Text("settle.dropped", name=called(one)),
             )
             drop = writing.ruling(draft.model, f"no_{one.name}", title, sentence, f"drop {one.name}")

@@ -81,9 +81,8 @@ class RuleFile(NamedTuple):
             body.splitlines(keepends=True) if encoding == "cp932" else [one.encode(encoding) for one in old]
         )
         lines = [line.replace("\n", ending).encode(encoding, "replace") for line in new]
-        for before, after, size in SequenceMatcher(
-            None, [*map(with_line_feeds, old)], new
-        ).get_matching_blocks():
+        unchanged = SequenceMatcher(None, [*map(with_line_feeds, old)], new).get_matching_blocks()
+        for before, after, size in unchanged:
             lines[after : after + size] = kept[before : before + size]
         data = self._mark + b"".join(lines)
         if decode(data, str(self.path)) == text:

@@ -5,18 +5,13 @@ from dataclasses import replace
 
 from yoromeki.model import choices
 from yoromeki.model.choices import Choice
-from yoromeki.model.definitions import Key, Model, Need
+from yoromeki.model.definitions import Key, Model
 from yoromeki.model.names import lookup
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.editing import Layout, Statement
 from yoromeki.settle.writing import string
 from yoromeki.spelling import fold
 from yoromeki.syntax import tree
-
-
-def rivals(model: Model, option: Key) -> list[Key]:
-    own = model.options[option].excludes
-    return [key for key, other in model.options.items() if key in own or option in other.excludes]
 
 
 def switched(draft: Draft, name: str, *, on: bool) -> Draft:
@@ -26,7 +21,7 @@ def switched(draft: Draft, name: str, *, on: bool) -> Draft:
     if not on:
         return _written(draft, _without(model, now, [key]))
     wanted = choices.with_needs(model, now, [key])
-    ousted = [rival for one in wanted.options - now.options for rival in rivals(model, one)]
+    ousted = [rival for one in wanted.options - now.options for rival in choices.rivals(model, one)]
     return _written(draft, _without(model, wanted, ousted))
 
 
@@ -50,17 +45,10 @@ def _without(model: Model, choice: Choice, options: Iterable[Key]) -> Choice:
     """With these off, and every option that cannot do without them."""
     choice = replace(choice, options=choice.options - set(options))
 
-    def is_met(need: Need) -> bool:
-        if need.comparison:
-            value = choices.setting_value(model, choice, need.key)
-            return bool(choices.COMPARISONS[need.comparison](value, need.value))
-        return need.key in choice.options
-
     lacking = [
         key
         for key in choice.options
-        if not choice.options.issuperset(model.options[key].brings)
-        or not all(any(map(is_met, alternatives)) for alternatives in model.options[key].needs)
+        if not choice.options.issuperset(model.options[key].brings) or choices.unmet_needs(model, choice, key)
     ]
     return _without(model, choice, lacking) if lacking else choice
 

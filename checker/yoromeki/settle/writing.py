@@ -5,17 +5,14 @@ from collections.abc import Iterable, Sequence
 
 from yoromeki import cards
 from yoromeki.diagnostics import printable
-from yoromeki.generate.rulebook.words import Name
+from yoromeki.generate.rulebook.words import title_of
 from yoromeki.messages import LANGUAGES, Speakable, Text
 from yoromeki.model.definitions import Definition, Key, Model, Node, Rule
 from yoromeki.model.vocabulary import ENUMS, NOBODY, Type
 from yoromeki.proof.advice import unused_name
+from yoromeki.spelling import without_comments
 
 _MOST_IN_A_LINE = 3
-
-
-def title_of(definition: Definition) -> Name:
-    return Name(definition.name, definition.prose.title)
 
 
 def called(definition: Definition) -> Text:
@@ -28,7 +25,7 @@ def string(text: str) -> str:
 
 def code(node: Node) -> str:
     """An expression as its author typed it, on one line."""
-    return " ".join(re.sub("[#＃].*", "", node.span.text).split())
+    return without_comments(node.span.text)
 
 
 def operand(node: Node) -> str:

@@ -10,12 +10,13 @@ from werkzeug.exceptions import BadRequest, Forbidden, HTTPException, NotFound
 from yoromeki.diagnostics import InputError
 from yoromeki.files import with_line_feeds
 from yoromeki.messages import LANGUAGES, Text, catalogue
+from yoromeki.play.adapter import Json
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.rule_file import ChangedOnDisk
 from yoromeki.web.edits import edited, field, house_in
 from yoromeki.web.jobs import Jobs
 from yoromeki.web.scenes import judgement_view
-from yoromeki.web.views import Json, houses, problem_view, rules_view
+from yoromeki.web.views import errors_view, houses, rules_view
 from yoromeki.web.workspace import Workspace
 
 LOOPBACK = "127.0.0.1"
@@ -79,7 +80,7 @@ def _guard(app: Flask, port: int) -> None:
 
     @app.errorhandler(InputError)
     def explained(error: InputError) -> Json:
-        return {"errors": [problem_view(one, "", _language()) for one in error.problems]}
+        return errors_view(error, "", _language())
 
 
 def _language() -> str:

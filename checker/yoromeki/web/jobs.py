@@ -7,7 +7,7 @@ import threading
 from typing import NamedTuple
 
 from yoromeki.diagnostics import refusal
-from yoromeki.web.views import Json
+from yoromeki.play.adapter import Json
 
 # -P keeps the user's folder, and whatever programs lie in it, off the module path.
 _WORKER = (sys.executable, "-P", "-m", "yoromeki.web.worker")

@@ -7,19 +7,20 @@ from yoromeki.api import Rules
 from yoromeki.core.asks import LegalAsk
 from yoromeki.core.program import Core
 from yoromeki.core.state import At
-from yoromeki.messages import Series, Text, spoken
+from yoromeki.messages import Text, spoken
 from yoromeki.model.definitions import WINNER
 from yoromeki.model.vocabulary import NOBODY, Phase
+from yoromeki.play.adapter import Json
 from yoromeki.play.evaluate import Position
 from yoromeki.play.game import Game
 from yoromeki.play.judging import Judgement
 from yoromeki.play.narration import move_words
 from yoromeki.play.page import Line
 from yoromeki.play.records import move_of
-from yoromeki.play.wording import bid_words, suit_words
+from yoromeki.play.wording import bid_words, circumstances
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.questions import Question
-from yoromeki.web.views import Json, place
+from yoromeki.web.views import place
 
 # The lines of a finding that the drawn table shows already.
 _DRAWN = ("position.table", "position.hand")
@@ -60,7 +61,7 @@ def question_view(draft: Draft, question: Question) -> Json:
 
 
 def _in_order(held: int) -> list[str]:
-    return [cards.code(cards.parse_card(shown) or 0) for shown in cards.show_cards(held).split()]
+    return [cards.code(card) for card in cards.as_held(held)]
 
 
 def _table_of(question: Question, language: str) -> Json | None:
@@ -68,7 +69,7 @@ def _table_of(question: Question, language: str) -> Json | None:
     if question.failure and question.failure.case.table:
         trick = [{"card": cards.code(card), "seat": None} for card in question.failure.case.table]
         said = {name: value for name, value, _ in question.failure.case.givens if isinstance(value, int)}
-        about = _about(said.get("trump"), said.get("trick"), said.get("named_suit", cards.NO_SUIT))
+        about = circumstances(said.get("trump"), said.get("trick"), said.get("named_suit"))
         return {"about": about.say(language), "trick": trick, "hand": []}
     if not trouble or not game or game.at not in (At.DISCARD, At.PLAY, At.TRICK):
         return None
@@ -77,23 +78,10 @@ def _table_of(question: Question, language: str) -> Json | None:
     return _table(game.core, game.position, language) | {"hand": hand}
 
 
-def _about(trump: int | None, trick: int | None, named: int) -> Series:
-    parts = (
-        []
-        if trump is None
-        else [
-            Text("position.no_trump" if trump == cards.NO_SUIT else "position.trump", trump=suit_words(trump))
-        ]
-    )
-    parts += [Text("position.trick", number=trick)] if trick else []
-    parts += [Text("position.named", suit=suit_words(named))] if named != cards.NO_SUIT else []
-    return Series(parts, plain=True)
-
-
 def _table(core: Core, position: Position, language: str) -> Json:
     s, value = core.state, position.of
     trump = value(s.trump) if Phase.AUCTION in s.shape.phases and value(s.at) > At.CONTRACT else None
-    about = _about(
+    about = circumstances(
         trump, value(s.trick_number) if value(s.at) in (At.PLAY, At.TRICK) else None, value(s.named_suit)
     )
     trick = [

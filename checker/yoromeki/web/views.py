@@ -1,25 +1,23 @@
 """A rule file as the page shows it: its switches, its own rules and its errors."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from yoromeki import cards
 from yoromeki.diagnostics import InputError, Problem, Span
+from yoromeki.generate.rulebook.words import title_of
 from yoromeki.messages import Series, Text, spoken
 from yoromeki.model import choices
 from yoromeki.model.definitions import Model, Need, Option, Setting
-from yoromeki.model.load import shipped
-from yoromeki.model.outline import group_of, option_prose, parts_of
+from yoromeki.model.load import load_shipped, shipped
+from yoromeki.model.outline import choosable, group_of, option_prose, parts_of
 from yoromeki.model.vocabulary import GROUPS, Phase
+from yoromeki.play.adapter import Json
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.editing import Layout
 from yoromeki.settle.forms import named_cards
-from yoromeki.settle.switching import rivals
-from yoromeki.settle.writing import called, title_of
+from yoromeki.settle.writing import called
 from yoromeki.syntax import tree
-from yoromeki.web.workspace import shipped_house, widest_house
-
-Json = dict[str, Any]
+from yoromeki.web.workspace import widest_house
 
 
 def place(span: Span | None, text: str) -> Json:
@@ -30,9 +28,12 @@ def place(span: Span | None, text: str) -> Json:
     return {"file": str(span), **own}
 
 
-def problem_view(problem: Problem, text: str, language: str) -> Json:
-    help = problem.help.say(language) if problem.help else ""
-    return {"message": problem.message.say(language), "help": help, **place(problem.span, text)}
+def errors_view(error: InputError, text: str, language: str) -> Json:
+    def view(problem: Problem) -> Json:
+        help = spoken(problem.help or "", language)
+        return {"message": problem.message.say(language), "help": help, **place(problem.span, text)}
+
+    return {"errors": [*map(view, error.problems)]}
 
 
 def rules_view(draft: Draft) -> Json:
@@ -43,12 +44,12 @@ def rules_view(draft: Draft) -> Json:
         view["table"] = _table(draft)
         _ = draft.failures
     except InputError as error:
-        view["errors"] = [problem_view(one, draft.text, draft.language) for one in error.problems]
+        view |= errors_view(error, draft.text, draft.language)
     return view
 
 
 def houses(language: str) -> list[Json]:
-    models = {name: shipped_house(name).model for name in shipped()}
+    models = {name: load_shipped(name).model for name in shipped()}
     return [
         {"name": name, "title": model.title, "sentence": model.prose.say(language)}
         for name, model in models.items()
@@ -57,15 +58,14 @@ def houses(language: str) -> list[Json]:
 
 def _rules(draft: Draft) -> Json:
     model, language, widest = draft.model, draft.language, widest_house()
-    entries: list[Setting | Option] = [*model.settings.values(), *model.options.values()]
     grouped: dict[str, list[Json]] = {group: [] for group in GROUPS}
-    for one in (one for one in entries if model.is_visible(one.key)):
+    for one in choosable(model):
         view = _setting(draft, one) if isinstance(one, Setting) else _option(draft, one)
         grouped[group_of(draft.loaded, one)].append(
             {"name": one.name, "title": title_of(one).say(language), **view}
         )
     parent = model.parent.source if model.parent else None
-    more = len(shipped_house(widest).model.names["option"].keys() - model.names["option"].keys())
+    more = len(load_shipped(widest).model.names["option"].keys() - model.names["option"].keys())
     return {
         "title": model.title,
         "house": parent.name.rpartition(".")[0] if parent and parent.shipped else None,
@@ -104,7 +104,7 @@ def _option(draft: Draft, option: Option) -> Json:
     related: dict[str, Sequence[object]] = {
         "needs": needs,
         "brings": [called(model.options[key]) for key in option.brings],
-        "excludes": [called(model.options[key]) for key in rivals(model, option.key)],
+        "excludes": [called(model.options[key]) for key in choices.rivals(model, option.key)],
     }
     return {
         "sentence": prose.say(draft.language),

@@ -8,12 +8,14 @@ from yoromeki import api
 from yoromeki.diagnostics import InputError
 from yoromeki.messages import Text
 from yoromeki.model.choices import choose
+from yoromeki.model.load import load_shipped
+from yoromeki.play.adapter import Json
 from yoromeki.proof.findings import Finding
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.questions import carried_over, games_of, question_of
 from yoromeki.web.scenes import lines_view, question_view
-from yoromeki.web.views import Json, place, problem_view
-from yoromeki.web.workspace import Workspace, shipped_house
+from yoromeki.web.views import errors_view, place
+from yoromeki.web.workspace import Workspace
 
 # Trying a question's answers takes a moment, and the player sees one question at a time.
 _MOST_ASKED = 6
@@ -53,9 +55,9 @@ def _download(rules: api.Rules, kind: str, language: str) -> tuple[str, str]:
             return "engine.py", rules.engine("python", language)
         case "typescript":
             return "engine.ts", rules.engine("typescript", language)
-    from yoromeki.generate.vectors import vector_lines
+    from yoromeki.generate.vectors.kit import VECTORS_FILE, vector_lines
 
-    return "vectors.jsonl", vector_lines(rules.vectors(language))
+    return VECTORS_FILE, vector_lines(rules.vectors(language))
 
 
 def work(job: Json) -> Json:
@@ -65,7 +67,7 @@ def work(job: Json) -> Json:
         if job["kind"] == "check":
             return _verdict(draft, rules, job)
         if job["kind"] == "compare":
-            house = shipped_house(job["house"])
+            house = load_shipped(job["house"])
             comparison = rules.diff(api.Rules(house, choose(house.model)), timeout=job["seconds"])
             return {"verdict": comparison.verdict, "lines": lines_view(comparison.lines(), draft.language)}
         rules.check(timeout=job["seconds"])
@@ -76,7 +78,7 @@ def work(job: Json) -> Json:
     except api.NotProved:
         return {"errors": [{"message": Text("web.prove_first").say(draft.language)}]}
     except InputError as error:
-        return {"errors": [problem_view(one, draft.text, draft.language) for one in error.problems]}
+        return errors_view(error, draft.text, draft.language)
 
 
 if __name__ == "__main__":

@@ -1,16 +1,14 @@
 """Which file the workbench keeps its work in, and which others it may read."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from itertools import count, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from yoromeki import limits
 from yoromeki.diagnostics import Source, Span, refusal
-from yoromeki.files import read_source
 from yoromeki.messages import Text
-from yoromeki.model.load import SUFFIX, Loaded, load, load_source, shipped
+from yoromeki.model.load import SUFFIX, load, load_shipped, shipped
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.editing import mended
 from yoromeki.settle.rule_file import RuleFile
@@ -23,16 +21,9 @@ from yoromeki.syntax.grammar import grammar
 _OWN_LINE = "# yoromeki web\n"
 
 
-@cache
-def shipped_house(name: str) -> Loaded:
-    """Never a file of that name in the current folder, which `load` would prefer."""
-    path = shipped()[name]
-    return load_source(read_source(path, path.name, shipped=True))
-
-
 def widest_house() -> str:
     """The shipped rule set that offers the most options. Of equals, the one that the others extend."""
-    models = {name: shipped_house(name).model for name in shipped()}
+    models = {name: load_shipped(name).model for name in shipped()}
     return max(models, key=lambda name: (len(models[name].options), -len(models[name].lineage)))
 
 

@@ -8,7 +8,7 @@ from yoromeki.conformance.identifying.knowledge import Knowledge
 from yoromeki.conformance.identifying.result import Identification
 from yoromeki.conformance.identifying.search import Search
 from yoromeki.conformance.identifying.tables import all_open, find_tables, unusualness
-from yoromeki.conformance.program import DEFAULT_TIMEOUT, Program
+from yoromeki.conformance.program import Program
 from yoromeki.conformance.replies import Failure
 from yoromeki.core import expr as x
 from yoromeki.core.program import Core
@@ -24,9 +24,7 @@ _MOST_FAULTS = 40
 Found = tuple[Core, Knowledge]
 
 
-def identify(
-    loaded: Loaded, choice: Choice, program: Sequence[str], *, timeout: float = DEFAULT_TIMEOUT
-) -> Identification:
+def identify(loaded: Loaded, choice: Choice, program: Sequence[str], *, timeout: float) -> Identification:
     """What `choice` and the files fix is taken as given."""
     with Program(program, timeout, _MOST_FAULTS) as running:
         interview = Interview(running)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from yoromeki import cards
-from yoromeki.conformance.replies import NO_RESULT, meaning
+from yoromeki.conformance.replies import meaning
 from yoromeki.core import expr as x
 from yoromeki.core.expr import FALSE, TRUE, Expr
 from yoromeki.core.program import Core
@@ -17,13 +17,13 @@ from yoromeki.play import fields, records
 from yoromeki.play.adapter import Json
 from yoromeki.play.evaluate import Position
 from yoromeki.play.records import Move
-from yoromeki.play.replay import ENDINGS
+from yoromeki.play.replay import ENDINGS, NO_RESULT
 
 Values = Mapping[Expr, Expr]
 Said = tuple[int | str, ...]
 UNSETTLED = ("unsettled",)
 
-_STEP_OF = {"chosen": At.CHOOSE, "call": At.CALL, "discard": At.DISCARD, "play": At.PLAY}
+_STEP_OF = {kind: at for at, kind in records.KIND_AT.items()}
 
 
 class Branch(NamedTuple):

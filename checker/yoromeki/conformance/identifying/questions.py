@@ -28,13 +28,12 @@ from yoromeki.model.vocabulary import NOBODY, Phase
 from yoromeki.play.adapter import Json
 from yoromeki.play.evaluate import Position
 from yoromeki.play.game import Game, Table
-from yoromeki.play.random_play import random_moves
+from yoromeki.play.random_play import play_at_random, random_deal
 from yoromeki.play.records import record_of
 from yoromeki.proof.explorer import Explorer, NoGame, Sought
 from yoromeki.proof.solver import Clock, OutOfTime
 
 _ENDINGS_TRIED = 3
-_MOST_MOVES = 200
 _SECONDS_FOR_A_PAIR = 120  # far beyond the usual, so that a busy machine gives the same result
 
 
@@ -44,7 +43,7 @@ class Questions:
     def __init__(self, core: Core, rng: Random) -> None:
         self._core, self._state, self._rng = core, core.state, rng
         self._requests, self._sampler = Requests(core), Sampler(core, rng)
-        self._table = Table(core, lambda check: False)
+        self._table = Table.unwatched(core)
         self._counts: list[int] = []
         self._trumps: list[int] = []
 
@@ -54,7 +53,7 @@ class Questions:
         self._counts, self._trumps = [0], [NO_SUIT]
         if Phase.AUCTION not in s.shape.phases:
             return
-        game = Game(self._table, *self._deal(), knowledge.plainest())
+        game = self._dealt(knowledge.plainest())
         opening = {one: value for one, value in game.values.items() if one not in knowledge.variables}
         guard = Residue(constants(opening | {s.turn: 0})).of(self._core.steps[At.BID].guard)
         counts, trumps = range(1, s.offer.high + 1), range(NO_SUIT + 1)
@@ -72,8 +71,7 @@ class Questions:
 
     def at_random(self, ask: str, combination: Combination) -> list[Json]:
         if ask in ("bid", "game"):
-            game = Game(self._table, *self._deal(), combination)
-            return self._about_game(ask, game)
+            return self._about_game(ask, self._dealt(combination))
         inputs = inputs_of(self._core, ask)
         request = self._request(ask, {one.variable: self._value(one) for one in inputs})
         if ask == "legal":
@@ -100,23 +98,11 @@ class Questions:
         usual = {s.bid: count, self._core.queries.points: count, s.adjutant: NOBODY}
         return self._request(ask, values | usual | {one: 0 for one in values if one is s.turn})
 
-    def _deal(self) -> tuple[list[int], int]:
-        shape = self._state.shape
-        deck, size = list(cards.each_card(shape.deck.value)), shape.hand_size
-        self._rng.shuffle(deck)
-        hands = [sum(deck[seat * size : (seat + 1) * size]) for seat in self._state.seats]
-        return hands, shape.deck.value - sum(hands)
+    def _dealt(self, combination: Combination) -> Game:
+        return Game(self._table, *random_deal(self._state.shape, self._rng), combination)
 
     def _about_game(self, ask: str, game: Game) -> list[Json]:
-        game.run()
-        for turn in range(_MOST_MOVES):
-            if game.stopped or (ask == "bid" and game.at is not At.BID):
-                break
-            moves = random_moves(game, self._rng, eager=turn < 2 * self._state.shape.players)
-            if (move := next(filter(game.allows, moves), None)) is None:
-                break
-            game.make(move)
-        record = record_of(game)
+        record = record_of(play_at_random(game.run(), self._rng, At.CHOOSE if ask == "bid" else At.OVER))
         return list(self._sampler.bids(record)) if ask == "bid" else [game_request(record)]
 
     def _value(self, one: Input) -> int:

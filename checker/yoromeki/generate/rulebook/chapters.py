@@ -17,8 +17,7 @@ from yoromeki.generate.rulebook.blocks import (
 from yoromeki.generate.rulebook.differences import Differences
 from yoromeki.generate.rulebook.house import House
 from yoromeki.generate.rulebook.judge import judge_of
-from yoromeki.generate.rulebook.statements import name_of
-from yoromeki.generate.rulebook.words import Foreign, Link, Sentences, said
+from yoromeki.generate.rulebook.words import Foreign, Link, Sentences, said, title_of
 from yoromeki.messages import Series, spoken
 from yoromeki.model.choices import choose
 from yoromeki.model.definitions import GAME_QUESTIONS, WINNABLE, WINNER, Definition, Let, Note, Rule
@@ -169,5 +168,5 @@ def _proof(house: House) -> Iterator[Block]:
     idle = [rule for rule in untold if rule.claim.form not in ("drop", "priority")]
     if idle and not house.is_draft:
         yield from (Paragraph(said("proof_idle")), Entries([*map(outline.entry, idle)]))
-    if options := [name_of(one) for key, one in core.model.options.items() if key in core.choice.options]:
+    if options := [title_of(one) for key, one in core.model.options.items() if key in core.choice.options]:
         yield Paragraph(said("proof_options", options=Series(options, plain=True)), quiet=True)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from yoromeki.core.program import Core
 from yoromeki.generate.rulebook.blocks import Block, Entries, Entry, Paragraph
 from yoromeki.generate.rulebook.house import House
-from yoromeki.generate.rulebook.statements import Statements, name_of
-from yoromeki.generate.rulebook.words import said
+from yoromeki.generate.rulebook.statements import Statements
+from yoromeki.generate.rulebook.words import said, title_of
 from yoromeki.messages import Series
 from yoromeki.model.choices import choose
 from yoromeki.model.definitions import Definition, Let, Note, Rule
@@ -41,7 +41,7 @@ class Differences:
         }
         if gone := [rule for rule in self._there.rules if rule.key not in kept and rule.claim.form != "drop"]:
             gone.sort(key=lambda rule: (rule.level, rule.span.start))
-            yield Paragraph(said("differences_gone", rules=Series(map(name_of, gone), plain=True)))
+            yield Paragraph(said("differences_gone", rules=Series(map(title_of, gone), plain=True)))
 
     def _change(self, one: Definition | Note, entry: Entry) -> Entry | None:
         """What is new only as part of a new rule is not listed by itself."""

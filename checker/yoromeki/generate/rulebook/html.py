@@ -4,7 +4,6 @@ import base64
 import hashlib
 import math
 import re
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -50,10 +49,10 @@ def _faces(held: int) -> list[Face]:
     return [_face(card) for card in cards.each_card(held)]
 
 
-def _rows(deck: int) -> Iterator[list[Face]]:
-    """Suit by suit, each from its ace down."""
-    yield from (_faces(deck & suit)[::-1] for suit in cards.SUIT_CARDS if deck & suit)
-    yield from [_faces(deck & cards.JOKERS)] if deck & cards.JOKERS else []
+def _rows(deck: int) -> list[list[Face]]:
+    return [
+        [*map(_face, cards.as_held(deck & row))] for row in (*cards.SUIT_CARDS, cards.JOKERS) if deck & row
+    ]
 
 
 def _text(text: str) -> str:

@@ -12,9 +12,8 @@ from yoromeki.core.program import Core
 from yoromeki.core.queries import Input
 from yoromeki.generate.rulebook.blocks import Control, Judge
 from yoromeki.generate.rulebook.outline import Outline
-from yoromeki.generate.rulebook.statements import name_of
 from yoromeki.generate.rulebook.survey import Survey
-from yoromeki.generate.rulebook.words import Code, said, trump_words
+from yoromeki.generate.rulebook.words import Code, said, title_of, trump_words
 from yoromeki.messages import Text
 from yoromeki.model.vocabulary import NOBODY
 
@@ -94,7 +93,7 @@ def circumstances(core: Core) -> list[Input]:
 
 def label_of(core: Core, one: Input) -> object:
     if one.form == "declared":
-        name = next(name_of(found) for found in core.model.declarations if found.name == one.name)
+        name = next(title_of(found) for found in core.model.declarations if found.name == one.name)
         return said(
             "input_declared_now" if one.place is None else "input_declared", name=name, seat=one.place
         )

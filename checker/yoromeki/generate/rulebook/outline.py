@@ -6,10 +6,9 @@ from collections.abc import Iterable, Sequence
 
 from yoromeki.core.expr import TRUE
 from yoromeki.generate.rulebook.blocks import Entry
-from yoromeki.generate.rulebook.statements import name_of
 from yoromeki.generate.rulebook.survey import Survey
 from yoromeki.generate.rulebook.tricks import is_basic
-from yoromeki.generate.rulebook.words import Link
+from yoromeki.generate.rulebook.words import Link, title_of
 from yoromeki.model.definitions import WINNER, Definition, Key, Let, Note, Rule
 from yoromeki.model.vocabulary import GAME_VALUES, QUESTIONS, Phase
 
@@ -64,7 +63,7 @@ class Outline:
         stem = "r-" + re.sub("[^a-z0-9_]", "", one.name)
         self._anchors[stem] += 1
         anchor = stem if self._anchors[stem] == 1 else f"{stem}-{self._anchors[stem]}"
-        entry = Entry(Link(anchor, name_of(one)), self._statements.sentences(one))
+        entry = Entry(Link(anchor, title_of(one)), self._statements.sentences(one))
         if isinstance(one, Note):
             entry.mark = "note"
         elif isinstance(one, Rule):
@@ -74,7 +73,7 @@ class Outline:
         return entry
 
     def link(self, rule: Rule) -> Link:
-        return self.of[rule].link if rule in self.of else Link("", name_of(rule))
+        return self.of[rule].link if rule in self.of else Link("", title_of(rule))
 
     def in_sequence(self, rules: Iterable[Rule]) -> list[Rule]:
         """As the book has them."""

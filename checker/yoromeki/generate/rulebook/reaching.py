@@ -62,6 +62,6 @@ class Reacher:
         if not position.of(condition):
             return None
         result = replay(self._referee, record_of(game))
-        tricks = [taken.position for taken in result.game.history if taken.step.at is At.TRICK]
+        tricks = result.game.tricks
         is_whole = result.illegal is None and len(tricks) == position.of(self._core.state.trick_number)
         return Reached(result.record, tricks[-1]) if is_whole and tricks[-1].of(condition) else None

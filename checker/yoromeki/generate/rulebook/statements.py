@@ -1,6 +1,5 @@
 """What one statement of a rule file says and reads, under one choice of options."""
 
-import re
 from collections.abc import Iterator
 
 from yoromeki.cards import NO_SUIT, show_cards
@@ -8,16 +7,13 @@ from yoromeki.core.expr import FALSE, TRUE, Expr
 from yoromeki.core.program import Core
 from yoromeki.core.scope import Scope
 from yoromeki.diagnostics import InputError
-from yoromeki.generate.rulebook.words import Code, Name
+from yoromeki.generate.rulebook.words import Code
 from yoromeki.model.definitions import Claim, Definition, Key, Let, Node, Note, Promise, Rule, Setting
 from yoromeki.model.vocabulary import Type
+from yoromeki.spelling import without_comments
 
 # In a rule, these pick among the trick or the hand, so alone they have another value.
 _SELECTORS = ("highest", "lowest")
-
-
-def name_of(one: Definition | Note) -> Name:
-    return Name(one.name, one.prose.title)
 
 
 class Statements:
@@ -96,7 +92,7 @@ class Statements:
             case _:
                 return []
         option = self._core.model.options[one.option].prose if one.option else one.prose
-        return [*[option] * bool(option.say("en")), Code(" ".join(re.sub("[#＃].*", "", text).split()))]
+        return [*[option] * bool(option.say("en")), Code(without_comments(text))]
 
 
 def _claim_text(claim: Claim) -> str:

@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from yoromeki.cards import NO_SUIT, SUIT_SIGNS
 from yoromeki.diagnostics import printable
 from yoromeki.messages import Series, Text, spoken
+from yoromeki.model.definitions import Definition, Note
 
 _AREA = "rulebook."
 
@@ -27,6 +28,10 @@ class Name(NamedTuple):
         if title and (language == "ja" or _is_japanese(plain) or not _is_japanese(title)):
             return title
         return plain[0].upper() + plain[1:]
+
+
+def title_of(one: Definition | Note) -> Name:
+    return Name(one.name, one.prose.title)
 
 
 def _is_japanese(text: str) -> bool:

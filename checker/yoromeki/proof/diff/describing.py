@@ -168,5 +168,4 @@ class _Speaker:
             outcome = wording.value_words(Type.OUTCOME, [ending])
             yield Statement(Text("diff.result", outcome=outcome, points=value(result.points)))
             if value(result.has_scores):
-                scores = Series((f"{value(score):+}" for score in result.scores), plain=True)
-                yield Statement(Text("replay.scores", scores=scores))
+                yield Statement(wording.scores_words(map(value, result.scores)))

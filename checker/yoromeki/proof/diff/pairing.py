@@ -44,7 +44,7 @@ class Side:
 
     @cached_property
     def unwatched(self) -> Table:
-        return Table(self.core, lambda check: False)
+        return Table.unwatched(self.core)
 
     def reading(self, first: Substitution) -> "Side":
         """The same side, with some of its own variables given values."""
@@ -182,7 +182,7 @@ class Pairing:
 
     @cached_property
     def lockstep_table(self) -> Table:
-        return Table(self.lockstep, lambda check: False)
+        return Table.unwatched(self.lockstep)
 
     def _together(self, step: Step) -> Step:
         s, at, shadow = self.state, step.at, self.shadow
