@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from yoromeki import cards
 from yoromeki.conformance.replies import Case, Failure, meaning
+from yoromeki.core.program import Core
 from yoromeki.core.state import At
 from yoromeki.generate.vectors.requests import Requests, game_request
 from yoromeki.play import fields
 from yoromeki.play.adapter import Adapter, Json
 from yoromeki.play.deciding import deciding_rules
+from yoromeki.play.special import plain_cards
 
 _SIMPLEST_FIRST = ("outcome", "winner", "legal", "bid", "score", "game")
 
@@ -64,7 +66,7 @@ def _where_they_part(failure: Failure, adapter: Adapter, own: list[str]) -> list
     return declaring[::-1] + taking + playing
 
 
-def grouped(failures: Sequence[Failure], passes: Sequence[Case]) -> list[Group]:
+def grouped(failures: Sequence[Failure], passes: Sequence[Case], core: Core) -> list[Group]:
     """The failures have their rules. The passes that have theirs show which rules are seldom at fault."""
     innocence = Counter(rule for case in passes for rule in case.rules or ())
     wrong = [one for one in failures if one.kind == "wrong"]
@@ -84,8 +86,9 @@ def grouped(failures: Sequence[Failure], passes: Sequence[Case]) -> list[Group]:
     for failure in (one for one in failures if one.kind != "wrong"):
         others.setdefault(failure.kind + failure.ask * (failure.kind == "malformed"), []).append(failure)
     groups += [Group((), members) for members in others.values()]
+    plain = plain_cards(core, "winner", "legal")
     for group in groups:
-        group.failures.sort(key=complexity)
+        group.failures.sort(key=lambda failure: _complexity(failure, plain))
     return sorted(groups, key=lambda group: (group.simplest.kind == "wrong", -len(group.failures)))
 
 
@@ -171,7 +174,7 @@ def _disputed(failure: Failure) -> tuple[int, int]:
     return got & ~expect, expect & ~got
 
 
-def complexity(failure: Failure) -> tuple[int, ...]:
+def _complexity(failure: Failure, plain: int) -> tuple[int, ...]:
     """Fewer rules, cards and moves are simpler, and so are plain cards and few suits."""
     request = failure.case.request
     table = request.get("cards") or request.get("table") or []
@@ -179,7 +182,6 @@ def complexity(failure: Failure) -> tuple[int, ...]:
     shown = fields.some_cards([*table, *hand], "cards") if failure.ask in ("winner", "legal") else []
     moves = request["game"]["moves"] if failure.ask == "game" else request.get("bids", [])
     index = parting_move(failure) if failure.kind == "wrong" and failure.ask == "game" else None
-    plain = sum(cards.RANK_CARDS[1:9])
     return (
         _SIMPLEST_FIRST.index(failure.ask),
         len(failure.rules) if shown else 0,

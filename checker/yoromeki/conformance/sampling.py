@@ -12,9 +12,9 @@ from yoromeki.play.adapter import Adapter, Json
 from yoromeki.play.evaluate import Position
 from yoromeki.play.game import Game
 from yoromeki.play.records import OFFERS, Move, Record
+from yoromeki.play.special import special_groups
 
 _ASKED_AT = {At.TRICK: ("winner",), At.PLAY: ("legal",), At.RESULT: ("outcome", "score")}
-_FEW = 4  # a rule that names no more cards than this singles them out
 
 
 class Sampler:
@@ -22,7 +22,9 @@ class Sampler:
         self._core, self._rng = core, rng
         self._adapter, self._requests = Adapter(core), Requests(core)
         self._deck = cards.codes(core.state.shape.deck.mask)
-        self._special = _special_cards(core)
+        # A card that is named alone comes up more often.
+        groups = [cards.codes(group) for group in special_groups(core, "winner", "legal")]
+        self._special = [code for group in groups for code in group * (2 if len(group) == 1 else 1)]
         self._leads: dict[str, list[str]] = {}
 
     def positions(self, game: Game) -> Iterator[Json]:
@@ -113,12 +115,3 @@ class Sampler:
             lead = request | {"ask": "legal", "table": [], "hand": self._deck}
             self._leads[moment] = self._adapter.answer(lead).get("legal", self._deck)
         return self._leads[moment]
-
-
-def _special_cards(core: Core) -> list[str]:
-    """The jokers, and the cards that the rules of play single out. One named alone comes up more often."""
-    outputs = (*core.queries["winner"].outputs, *core.queries["legal"].outputs)
-    named = {one.mask for one in x.walk(outputs) if one.op == "const" and 0 < one.mask.bit_count() <= _FEW}
-    deck = core.state.shape.deck.mask
-    groups = sorted(named | set(cards.each_card(deck & cards.JOKERS)))
-    return [code for group in groups for code in cards.codes(group & deck) * (1 if group & group - 1 else 2)]

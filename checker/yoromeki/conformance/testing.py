@@ -70,7 +70,7 @@ class Conformance:
                 case._replace(rules=deciding_rules(adapter, case.request)) if case.line else case
                 for case in passes
             ]
-        self._groups = grouped(self._failures, passes)
+        self._groups = grouped(self._failures, passes, adapter.core)
         self.passed, self.failed, self.skipped, self.unasked = (
             sum(counts[result] for counts in self._asks.values()) for result in (*_RESULTS, "unasked")
         )

@@ -80,7 +80,7 @@ class Identification:
             yield Line(Text("identify.turned_down", count=f"{self._checks[True]:,}"), 2, "caution")
         if not fits:
             yield from (Line(), Line(Text("identify.against"), tone="heading"), Line())
-            yield from list(group_lines(grouped(self._contradictions, []), self._adapter))[:-1]
+            yield from list(group_lines(grouped(self._contradictions, [], self._core), self._adapter))[:-1]
 
     def rule_file(self, place: Path, language: str = "en") -> str:
         """The text of a rule file that is to be saved there. What is not known is left as plain as can be."""

@@ -16,6 +16,7 @@ from yoromeki.generate.rulebook.survey import Survey
 from yoromeki.model.definitions import Rule
 from yoromeki.play.evaluate import Position
 from yoromeki.play.records import Record
+from yoromeki.play.special import plain_cards
 from yoromeki.proof.explorer import NoGame
 from yoromeki.proof.solver import TooHard
 
@@ -47,6 +48,7 @@ class Tricks:
     def __init__(self, survey: Survey) -> None:
         self._survey, self._core, self._state = survey, survey.core, survey.core.state
         self._reacher = Reacher(self._core, is_proved=survey.is_proved)
+        self.plain_cards = plain_cards(self._core, "winner")
         effective = set(survey.effective)
         self.says = sorted(
             (say for say in survey.winner.says if say.rule in effective and say.rule.claim.form == "wins"),
@@ -78,13 +80,6 @@ class Tricks:
         self.shows_every_meeting = (
             survey.is_proved and len(pairs) <= _MOST_PAIRS and NoGame.UNKNOWN not in met
         )
-
-    @cached_property
-    def plain_cards(self) -> int:
-        """The cards that no rule for winning singles out."""
-        terms = x.walk(self._core.queries["winner"].outputs)
-        few = (one for one in terms if one.op == "const" and one.kind == "set" and one.high <= cards.NO_SUIT)
-        return self._state.shape.deck.value & ~x.union(*few).mask & ~cards.JOKERS
 
     def _deciding(self, say: Say) -> _Aim:
         upset = x.or_(*(_both(say, other) for other in self.says[-_MOST_RULES:] if other is not say))
