@@ -144,7 +144,7 @@ class Author:
             del value[place]
         elif chance < 0.35 and isinstance(value, list):
             value.append(value[place])
-        elif chance < 0.35 and place not in ("id", "declare"):
+        elif chance < 0.35 and place != "id":
             value[place.upper()] = value.pop(place) if chance < 0.3 else rng.choice([value[place], "other"])
         else:
             value[place] = self.spoilt(value[place])

@@ -14,7 +14,7 @@ Lists = Mapping[str, tuple[Expr, ...]]
 
 
 class Form(NamedTuple):
-    """An operator of the core; or, with an index, `item` of the list `name` or `lookup` in `values`."""
+    """An operator of the core; or `item` of the list `name`, or `lookup` in `values`, by a number or a card."""
 
     op: str
     args: tuple[Expr, ...] = ()
@@ -52,7 +52,7 @@ class Forms:
         return self._forms[expr]
 
     def _pivot(self, expr: Expr) -> tuple[Expr | None, int]:
-        """The one small number that decides the expression, if any, and about how many `if`s lie between."""
+        """The one card or small number that decides the expression, and about how many `if`s lie between."""
         if expr not in self._pivots:
             below = [self._pivot(arg) for arg in expr.args if arg.op != "const"]
             pivots = {pivot for pivot, _ in below}
@@ -60,16 +60,19 @@ class Forms:
                 self._pivots[expr] = (pivots.pop(), max(ifs for _, ifs in below) + (expr.op == "if"))
             else:
                 small = expr.kind == "int" and expr.high - expr.low < _LONGEST_TABLE
-                self._pivots[expr] = (expr if small else None, 0)
+                self._pivots[expr] = (expr if small or (expr.kind == "set" and expr.high == 1) else None, 0)
         return self._pivots[expr]
 
     def _lookup(self, expr: Expr) -> Form | None:
         pivot, ifs = self._pivot(expr)
         if pivot is None or ifs < 2:
             return None
-        values = tuple(int(Position({pivot: one}).of(expr)) for one in range(pivot.low, pivot.high + 1))
-        shift = x.subtract if pivot.low > 0 else x.add
-        return Form("lookup", (shift(pivot, x.number(abs(pivot.low))),), values=values)
+        if pivot.kind == "set":  # by its bit length
+            index, cases = pivot, [0, *(1 << place & pivot.mask for place in range(pivot.mask.bit_length()))]
+        else:
+            shift = x.subtract if pivot.low > 0 else x.add
+            index, cases = shift(pivot, x.number(abs(pivot.low))), [*range(pivot.low, pivot.high + 1)]
+        return Form("lookup", (index,), values=tuple(int(Position({pivot: one}).of(expr)) for one in cases))
 
     def _select(self, expr: Expr) -> Form | None:
         if expr.op != "if" or expr.args[0].op != "equal":

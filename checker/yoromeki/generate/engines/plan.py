@@ -36,14 +36,18 @@ class Write(NamedTuple):
 
 @dataclass
 class Routine:
-    """It makes its writes all at once, or returns a flag, some values, or the names whose flag is set."""
+    """It makes its writes all at once, or returns a flag, a number, values, or the names whose flag is set."""
 
     name: str
     takes: Literal["state", "move", "given"]
-    returns: Literal["nothing", "flag", "values", "names"]
+    returns: Literal["nothing", "flag", "number", "values", "names"]
     results: Sequence[Expr] = ()
     names: Sequence[str] = ()
     writes: Sequence[Write] = ()
+
+    def simplified(self, simplify: specialise.Simplifier) -> "Routine":
+        writes = [write._replace(value=simplify(write.value)) for write in self.writes]
+        return replace(self, results=[*map(simplify, self.results)], writes=writes)
 
 
 @dataclass
@@ -79,11 +83,17 @@ class Plan:
         self.failures: list[Failure] = []
         self._lists = _lists(core)
         self._forms = Forms(self._lists)
-        self._simplify = specialise.Simplifier(
-            specialise.constants(state.initial, [step.updates for step in steps.values()])
-        )
+        simpler = specialise.constants(state.initial, [step.updates for step in steps.values()])
+        # No card is on the table twice, so its points can be counted at once.
+        points = x.total(x.one_if(x.meets(card, state.shape.point_cards)) for card in state.table)
+        simpler[points] = x.count(x.intersection(state.trick, state.shape.point_cards))
+        self._simplify = specialise.Simplifier(simpler)
+        self._simplify_at = {
+            at: specialise.Simplifier(specialise.proved_answers(step.checks) | simpler)
+            for at, step in steps.items()
+        }
         self._updates = {
-            at: {variable: self._simplify(value) for variable, value in step.updates.items()}
+            at: {variable: self._simplify_at[at](value) for variable, value in step.updates.items()}
             for at, step in steps.items()
         }
         self.steps = {at: self._step(step) for at, step in steps.items()}
@@ -112,13 +122,9 @@ class Plan:
             labels.setdefault(simplify(expr), label)
         return Section(title, self._forms, labels, naming.rules_behind(checks))
 
-    def _routine(self, routine: Routine) -> Routine:
-        writes = [write._replace(value=self._simplify(write.value)) for write in routine.writes]
-        return replace(routine, results=[self._simplify(one) for one in routine.results], writes=writes)
-
     def _step(self, step: Step) -> Section:
-        name = step.at.name.lower()
-        section = self._section(Text(f"engines.step_{name}").say(self.language), step.checks, self._simplify)
+        name, simplify = step.at.name.lower(), self._simplify_at[step.at]
+        section = self._section(Text(f"engines.step_{name}").say(self.language), step.checks, simplify)
         if not step.parameters:
             return section
         guard, ahead = step.guard, {}
@@ -126,8 +132,8 @@ class Plan:
             guard = x.Substitution({among: self.legal}).apply(guard) if among.args else guard
             ahead = {self.legal: among, self.special: self._special(step, among)}
         elif step.at is At.BID:
-            offer = (self.state.offer, self.state.offer_trump)
-            ahead = {self.situation: specialise.situation(self._simplify(guard), *offer)}
+            offer = (self.state.offer_trump, self.state.offer)
+            ahead = {self.situation: specialise.situation(simplify(guard), *offer)}
         writes = [Write(target, value, frozenset()) for target, value in ahead.items()]
         forbidding = _forbidding(step, self.state.card)
         routines = {
@@ -135,7 +141,7 @@ class Plan:
             "allows": Routine(f"allows_{name}", "move", "flag", [guard]),
             "forbids": Routine(f"forbids_{name}", "move", "names", [*forbidding.values()], [*forbidding]),
         }
-        section.routines = {part: self._routine(routine) for part, routine in routines.items()}
+        section.routines = {part: routine.simplified(simplify) for part, routine in routines.items()}
         return section
 
     def _may_declare(self, step: Step) -> dict[Expr, Expr]:
@@ -153,8 +159,18 @@ class Plan:
         plain = {state.naming: x.number(NO_SUIT), **dict.fromkeys(state.declaring.values(), FALSE)}
         plain |= {x.meets(state.card, among): TRUE}
         reasons = [x.not_(x.Substitution(plain).apply(step.guard))]
-        reasons += [x.Substitution({flag: TRUE}).apply(may) for flag, may in self._may_declare(step).items()]
+        for ask, _ in step.checks:
+            if ask.declaration:
+                made = x.Substitution({state.declaring[ask.declaration]: TRUE})
+                reasons += [made.apply(say.standing[0]) for say in ask.says]
         return specialise.cards_where(x.or_(*reasons), state.card)
+
+    def _card_situation(self, step: Step) -> Expr:
+        """It decides the ways in which a legal card may be played."""
+        state, among = self.state, step.parameters[0].among
+        assert among
+        guard = self._simplify(x.Substitution({x.meets(state.card, among): TRUE}).apply(step.guard))
+        return specialise.situation(guard, state.naming, *state.declaring.values())
 
     def _readings(self) -> Section:
         steps, result = self.core.steps, self.core.flow.result
@@ -171,11 +187,12 @@ class Plan:
         routines = [
             Routine("final_count", "state", "values", [result.points, result.has_scores, *result.scores]),
             Routine("seen_by", "move", "values", seen),
+            Routine("card_situation", "move", "number", [self._card_situation(steps[At.PLAY])]),
             Routine("may_declare", "move", "values", [*self._may_declare(steps[At.PLAY]).values()]),
             Routine("wants_suit", "move", "names", [*naming_rules.values()], [*naming_rules]),
-            Routine("failure_of_bid", "move", "values", [self._failure(steps[At.BID].checks)]),
+            Routine("failure_of_bid", "move", "number", [self._failure(steps[At.BID].checks)]),
         ]
-        section.routines = {routine.name: self._routine(routine) for routine in routines}
+        section.routines = {routine.name: routine.simplified(self._simplify) for routine in routines}
         return section
 
     def _failure(self, checks: Sequence[Check]) -> Expr:
@@ -187,10 +204,7 @@ class Plan:
                     cases.append((x.and_(when, shows), x.number(len(self.failures))))
                     message = headline(Trouble(kind, ask, (), Position({}))).say(self.language)
                     self.failures.append(Failure(place, kind, message))
-        found = x.number(-1)
-        for condition, index in reversed(cases):
-            found = x.if_(condition, index, found)
-        return found
+        return specialise.first_of(cases, x.number(-1))
 
     def _query(self, ask: str) -> Section:
         query, simplify = self.core.queries[ask], specialise.Simplifier({})

@@ -14,7 +14,7 @@ from yoromeki.generate.engines.writer import Writer
 _ARITHMETIC = {"add": "+", "subtract": "-", "multiply": "*", "divide": "//", "remainder": "%"}
 _COMPARISONS = {"equal": ("!=", "=="), "less": (">=", "<")}
 _TAKES = {"state": "s: _State", "move": "s: _State, m: _Act", "given": "given: dict[str, int]"}
-_RETURNS = {"nothing": "None", "flag": "bool", "values": "list[int]", "names": "list[str]"}
+_RETURNS = {"nothing": "None", "flag": "bool", "number": "int", "values": "list[int]", "names": "list[str]"}
 
 
 def _spelt(value: object) -> str:
@@ -115,7 +115,8 @@ class _Body(Body):
             case "item":
                 return Code(f"s.{form.name}[{args[0].text}]")
             case "lookup":
-                return Code(f"{self.writer.table(expr, form, self.labels.get(expr))}[{args[0].text}]")
+                index = f"{args[0].at(Binding.ATOM)}.bit_length()" if form.args[0].mask else args[0].text
+                return Code(f"{self.writer.table(expr, form, self.labels.get(expr))}[{index}]")
             case "and" | "or":
                 return chain(form.op, args, Binding[form.op.upper()])
             case "equal" | "less":
@@ -124,6 +125,8 @@ class _Body(Body):
                 return _choice(comparison(args[0], "<" if form.op == "minimum" else ">", args[1]), *args)
             case "union" | "intersection":
                 return chain("|" if form.op == "union" else "&", args, Binding.BITS)
+            case "minus" if _is_inside(form.args[1], form.args[0]):  # twice as quick as `& ~`
+                return arithmetic(args[0], "-", args[1])
             case "minus":
                 return chain("&", [args[0], Code(f"~{args[1].at(Binding.ATOM)}")], Binding.BITS)
             case "some":
@@ -177,12 +180,20 @@ class _Body(Body):
 
     def returning(self) -> list[str]:
         routine, results = self.routine, [self.code(result).text for result in self.routine.results]
-        if routine.returns == "flag":
+        if routine.returns in ("flag", "number"):
             return [f"return {results[0]}"]
         if routine.returns == "values":
             return self.writer.bracketed("return [", results, "]")
         pairs = [f"({_spelt(name)}, {result})" for name, result in zip(routine.names, results, strict=True)]
         return self.writer.bracketed("return _chosen([", pairs, "])")
+
+
+def _is_inside(part: Expr, whole: Expr, depth: int = 6) -> bool:
+    if part is whole or part is x.EMPTY or not depth:
+        return part is whole or part is x.EMPTY
+    sources = {"if": part.args[1:], "minus": part.args[:1]}.get(part.op, part.args)
+    inside = (_is_inside(source, whole, depth - 1) for source in sources)
+    return any(inside) if part.op == "intersection" else bool(sources) and all(inside)
 
 
 def _choice(test: Code, then: Code, otherwise: Code) -> Code:

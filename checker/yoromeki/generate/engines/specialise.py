@@ -5,25 +5,59 @@ from functools import cache
 from math import prod
 
 from yoromeki.core import expr as x
+from yoromeki.core.asks import LegalAsk, WinnerAsk
 from yoromeki.core.expr import EMPTY, FALSE, TRUE, Expr
+from yoromeki.core.steps import Check
 
 _MOST_SITUATIONS = 1 << 52  # what a JavaScript number holds exactly
 
 
 class Simplifier:
-    """Puts constants in the place of variables, and asks of no card more than is needed."""
+    """Puts simpler expressions in the place of some, and asks of no card more than is needed."""
 
-    def __init__(self, constants: Mapping[Expr, Expr]) -> None:
-        self._done = dict(constants)
+    def __init__(self, simpler: Mapping[Expr, Expr]) -> None:
+        self._simpler = simpler
+        self._done: dict[Expr, Expr] = {}
 
     def __call__(self, expr: Expr) -> Expr:
         if expr not in self._done:
-            args = tuple([self(arg) for arg in expr.args])
-            if expr.op == "some":
+            own = self._simpler.get(expr, expr)
+            args = tuple([self(arg) for arg in own.args])
+            if own.op == "some":
                 self._done[expr] = _some(*args)
             else:
-                self._done[expr] = expr if args == expr.args else x.BUILDERS[expr.op](*args)
+                self._done[expr] = own if args == own.args else x.BUILDERS[own.op](*args)
         return self._done[expr]
+
+
+def proved_answers(checks: Iterable[Check]) -> dict[Expr, Expr]:
+    """Shorter ways to a step's answers, which hold because proved rules have no gap and no conflict."""
+    found = {}
+    for ask, when in checks:
+        if when is TRUE and isinstance(ask, WinnerAsk):
+            found[ask.answer[0]] = _first_winner(ask)
+        elif when is TRUE and isinstance(ask, LegalAsk) and ask.moves.kind == "set":
+            found[ask.answer[0]] = x.minus(ask.moves, x.union(*(say.standing[1] for say in ask.says)))
+    # An answer that is a part of its own shorter way is short enough.
+    return {answer: short for answer, short in found.items() if answer not in x.walk([short])}
+
+
+def _first_winner(ask: WinnerAsk) -> Expr:
+    """The rules that stand agree, so the first will do. One whose overriders have failed need only apply."""
+    left = [say for say in ask.says if say.rule.claim.form == "wins"]
+    cases: list[tuple[Expr, Expr]] = []
+    while left:
+        so_far = x.Substitution({failed: FALSE for failed, _ in cases}).apply
+        on_top = [say for say in left if so_far(say.stands) is so_far(say.applies)]
+        cases += [(say.applies, say.answer[0]) for say in on_top] or [(left[0].stands, left[0].answer[0])]
+        left = [say for say in left if say not in on_top] if on_top else left[1:]
+    return first_of(cases, EMPTY)
+
+
+def first_of(cases: Sequence[tuple[Expr, Expr]], otherwise: Expr) -> Expr:
+    for condition, value in reversed(cases):
+        otherwise = x.if_(condition, value, otherwise)
+    return otherwise
 
 
 def _some(held: Expr) -> Expr:
@@ -127,12 +161,12 @@ def cards_where(condition: Expr, card: Expr) -> Expr:
     return lift(condition, True)
 
 
-def situation(guard: Expr, offer: Expr, offer_trump: Expr) -> Expr:
-    """A number such that, where it is the same, the guard allows the same offers. Or else -1."""
-    # A rule may ask about the hand and the trump on offer. Trump by trump, that is a few flags and no hand.
-    suits = range(offer_trump.low, offer_trump.high + 1)
-    guards = [x.Substitution({offer_trump: x.number(suit)}).apply(guard) for suit in suits]
-    reads = reading({offer})
+def situation(guard: Expr, suit: Expr, *others: Expr) -> Expr:
+    """A number such that, where it is the same, the guard allows the same of these parameters. Or else -1."""
+    # A rule may ask about the hand and the move's suit. Suit by suit, that is a few flags and no hand.
+    suits = range(suit.low, suit.high + 1)
+    guards = [x.Substitution({suit: x.number(one)}).apply(guard) for one in suits]
+    reads = reading(set(others))
     below = [*guards, *(arg for expr in x.walk(guards) if reads(expr) for arg in expr.args)]
     facts = [expr for expr in dict.fromkeys(below) if not reads(expr) and expr.op != "const"]
     if any(fact.kind == "set" for fact in facts):

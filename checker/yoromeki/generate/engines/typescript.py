@@ -19,7 +19,7 @@ _ARITHMETIC = {"add": "+", "subtract": "-", "multiply": "*"}
 _FUNCTIONS = {"minimum": "Math.min", "maximum": "Math.max", "remainder": "remainder"}
 _OF_BOTH_HALVES = ("several", "count", "highest", "lowest")
 _TAKES = {"state": "s: State", "move": "s: State, m: Act", "given": "given: Given"}
-_RETURNS = {"nothing": "void", "flag": "boolean", "values": "number[]", "names": "string[]"}
+_RETURNS = {"nothing": "void", "flag": "boolean", "number": "number", "values": "number[]", "names": "string[]"}
 _ZERO = number(0)
 
 
@@ -153,7 +153,9 @@ class _Body(Body):
                 return Code(f"s.{form.name}{part}[{self.test(form.args[0]).text}]")
             case "lookup":
                 table = self.writer.table(expr, form, self.labels.get(expr))
-                return Code(f"{table}{part.upper()}[{self.test(form.args[0]).text}]")
+                (by,) = form.args
+                index = call("bitLength", *self._both(by)) if by.kind == "set" else self.test(by)
+                return Code(f"{table}{part.upper()}[{index.text}]")
             case "if":
                 then, otherwise = (self.code(arg, part) for arg in form.args[1:])
                 test = self.test(form.args[0])
@@ -234,7 +236,7 @@ class _Body(Body):
 
     def returning(self) -> list[str]:
         routine = self.routine
-        if routine.returns == "flag":
+        if routine.returns in ("flag", "number"):
             return [f"return {self.test(routine.results[0]).text};"]
         if routine.returns == "names":
             pairs = zip(routine.names, map(self.test, routine.results), strict=True)
