@@ -221,6 +221,18 @@ set jokers = 1
 """
 
 
+# Most cards have several ways to be played, which an engine remembers by situation.
+SPEECHES = """
+ruleset "Speeches" extends standard
+set jokers = 2
+use joker_calls_suit
+declaration boast
+declaration sigh
+rule boasting: may declare boast when count(hand & cards(suit(card))) > 1 overrides no_declarations
+rule sighing: may declare sigh when trick_number % 2 == 0 or card in jokers overrides no_declarations
+"""
+
+
 def test_unusual_expressions(tmp_path):
     rng = random.Random(0)
     cores = {
@@ -228,6 +240,7 @@ def test_unusual_expressions(tmp_path):
         "remainder": scoring("(points - 9) % (bid + 1) * 100 + (9 - points) % (-1 - bid) * (bid - 10)"),
         "chain": chain_of_definitions(60),
         "tallies": rules_from(TALLIES).core,
+        "speeches": rules_from(SPEECHES).core,
     }
     for index in range(2):
         cores[f"random_{index}"] = scoring(" + ".join(random_term(rng, "N", 4) for _ in range(12)))

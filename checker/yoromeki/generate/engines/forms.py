@@ -14,7 +14,7 @@ Lists = Mapping[str, tuple[Expr, ...]]
 
 
 class Form(NamedTuple):
-    """An operator of the core; or `item` of the list `name`, or `lookup` in `values`, by a number or a card."""
+    """An operator of the core, `item` of the list `name`, or `lookup` in `values` by a number or a card."""
 
     op: str
     args: tuple[Expr, ...] = ()

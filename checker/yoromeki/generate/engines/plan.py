@@ -36,7 +36,7 @@ class Write(NamedTuple):
 
 @dataclass
 class Routine:
-    """It makes its writes all at once, or returns a flag, a number, values, or the names whose flag is set."""
+    """It makes its writes all at once, or returns a flag, a number, values, or names whose flag is set."""
 
     name: str
     takes: Literal["state", "move", "given"]
@@ -144,12 +144,12 @@ class Plan:
         section.routines = {part: routine.simplified(simplify) for part, routine in routines.items()}
         return section
 
-    def _may_declare(self, step: Step) -> dict[Expr, Expr]:
-        """For each declaration's flag, whether the move may have it as it has."""
+    def _may_declare(self, step: Step) -> list[Expr]:
+        """For each declaration, whether the move may make it, or keep silent, as it does."""
         allowed = {
             check.ask.declaration: check.ask.answer[0] for check in step.checks if check.ask.declaration
         }
-        return {flag: allowed.get(key, x.not_(flag)) for key, flag in self.state.declaring.items()}
+        return [allowed.get(key, x.not_(flag)) for key, flag in self.state.declaring.items()]
 
     def _special(self, step: Step, among: Expr) -> Expr:
         """The cards that may need a suit named or allow a declaration. Any other makes just one move."""
@@ -188,7 +188,7 @@ class Plan:
             Routine("final_count", "state", "values", [result.points, result.has_scores, *result.scores]),
             Routine("seen_by", "move", "values", seen),
             Routine("card_situation", "move", "number", [self._card_situation(steps[At.PLAY])]),
-            Routine("may_declare", "move", "values", [*self._may_declare(steps[At.PLAY]).values()]),
+            Routine("may_declare", "move", "values", self._may_declare(steps[At.PLAY])),
             Routine("wants_suit", "move", "names", [*naming_rules.values()], [*naming_rules]),
             Routine("failure_of_bid", "move", "number", [self._failure(steps[At.BID].checks)]),
         ]

@@ -9,6 +9,7 @@ from yoromeki.generate.engines import naming
 from yoromeki.generate.engines.body import Binding, Body, Code, arithmetic, call, chain, comparison, number
 from yoromeki.generate.engines.facts import Fact
 from yoromeki.generate.engines.plan import Routine, Section, Write
+from yoromeki.generate.engines.specialise import is_inside
 from yoromeki.generate.engines.writer import Writer
 
 _ARITHMETIC = {"add": "+", "subtract": "-", "multiply": "*", "divide": "//", "remainder": "%"}
@@ -125,7 +126,7 @@ class _Body(Body):
                 return _choice(comparison(args[0], "<" if form.op == "minimum" else ">", args[1]), *args)
             case "union" | "intersection":
                 return chain("|" if form.op == "union" else "&", args, Binding.BITS)
-            case "minus" if _is_inside(form.args[1], form.args[0]):  # twice as quick as `& ~`
+            case "minus" if is_inside(form.args[1], form.args[0]):  # twice as quick as `& ~`
                 return arithmetic(args[0], "-", args[1])
             case "minus":
                 return chain("&", [args[0], Code(f"~{args[1].at(Binding.ATOM)}")], Binding.BITS)
@@ -186,14 +187,6 @@ class _Body(Body):
             return self.writer.bracketed("return [", results, "]")
         pairs = [f"({_spelt(name)}, {result})" for name, result in zip(routine.names, results, strict=True)]
         return self.writer.bracketed("return _chosen([", pairs, "])")
-
-
-def _is_inside(part: Expr, whole: Expr, depth: int = 6) -> bool:
-    if part is whole or part is x.EMPTY or not depth:
-        return part is whole or part is x.EMPTY
-    sources = {"if": part.args[1:], "minus": part.args[:1]}.get(part.op, part.args)
-    inside = (_is_inside(source, whole, depth - 1) for source in sources)
-    return any(inside) if part.op == "intersection" else bool(sources) and all(inside)
 
 
 def _choice(test: Code, then: Code, otherwise: Code) -> Code:

@@ -1,4 +1,4 @@
-"""Rewrites that keep a core's meaning and make a program of it quicker."""
+"""Rewrites that keep a core's meaning in every game of proved rules, and make a program of it quicker."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
@@ -37,9 +37,35 @@ def proved_answers(checks: Iterable[Check]) -> dict[Expr, Expr]:
         if when is TRUE and isinstance(ask, WinnerAsk):
             found[ask.answer[0]] = _first_winner(ask)
         elif when is TRUE and isinstance(ask, LegalAsk) and ask.moves.kind == "set":
-            found[ask.answer[0]] = x.minus(ask.moves, x.union(*(say.standing[1] for say in ask.says)))
+            found[ask.answer[0]] = _not_forbidden(ask)
     # An answer that is a part of its own shorter way is short enough.
     return {answer: short for answer, short in found.items() if answer not in x.walk([short])}
+
+
+def _not_forbidden(ask: LegalAsk) -> Expr:
+    """It has a short cut for when no rule with a condition has anything to say."""
+    forbidden = x.union(*(say.standing[1] for say in ask.says))
+    named = [say.answer[0] if say.answer[0] is not EMPTY else say.answer[1] for say in ask.says]
+    conditions = [one.args[0] for one in named if one.op == "if" and one.args[2] is EMPTY]
+    usually = x.Substitution(dict.fromkeys(conditions, FALSE)).apply(forbidden)
+    return x.if_(x.or_(*conditions), _without(ask.moves, forbidden), _without(ask.moves, usually))
+
+
+def _without(whole: Expr, part: Expr) -> Expr:
+    if part.op == "if" and part.args[2] is EMPTY:
+        return x.if_(part.args[0], _without(whole, part.args[1]), whole)
+    if part.op == "minus" and part.args[0] is whole:
+        return x.intersection(part.args[1], whole)
+    return x.minus(whole, part)
+
+
+def is_inside(part: Expr, whole: Expr, depth: int = 6) -> bool:
+    """True only if it is plain from how the part is made."""
+    if part is whole or part is EMPTY:
+        return True
+    sources = {"if": part.args[1:], "minus": part.args[:1]}.get(part.op, part.args) if depth else ()
+    inside = (is_inside(source, whole, depth - 1) for source in sources)
+    return any(inside) if part.op == "intersection" else bool(sources) and all(inside)
 
 
 def _first_winner(ask: WinnerAsk) -> Expr:
@@ -162,7 +188,7 @@ def cards_where(condition: Expr, card: Expr) -> Expr:
 
 
 def situation(guard: Expr, suit: Expr, *others: Expr) -> Expr:
-    """A number such that, where it is the same, the guard allows the same of these parameters. Or else -1."""
+    """A number such that, where it is the same, the guard allows the same suits and `others`. Or else -1."""
     # A rule may ask about the hand and the move's suit. Suit by suit, that is a few flags and no hand.
     suits = range(suit.low, suit.high + 1)
     guards = [x.Substitution({suit: x.number(one)}).apply(guard) for one in suits]

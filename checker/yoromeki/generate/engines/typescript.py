@@ -19,7 +19,13 @@ _ARITHMETIC = {"add": "+", "subtract": "-", "multiply": "*"}
 _FUNCTIONS = {"minimum": "Math.min", "maximum": "Math.max", "remainder": "remainder"}
 _OF_BOTH_HALVES = ("several", "count", "highest", "lowest")
 _TAKES = {"state": "s: State", "move": "s: State, m: Act", "given": "given: Given"}
-_RETURNS = {"nothing": "void", "flag": "boolean", "number": "number", "values": "number[]", "names": "string[]"}
+_RETURNS = {
+    "nothing": "void",
+    "flag": "boolean",
+    "number": "number",
+    "values": "number[]",
+    "names": "string[]",
+}
 _ZERO = number(0)
 
 

@@ -53,7 +53,7 @@ class Writer(ABC):
         about = (facts.about_cards, facts.about_rules, facts.about_requests)
         blocks = [
             "\n".join([*map(self.comment, facts.header(plan)), "", self._template("prelude")]),
-            *("\n".join(map(self.fact, group(plan))) for group in about),
+            *("\n".join(line for fact in group(plan) for line in self.fact_lines(fact)) for group in about),
             "\n".join(self._definitions),
             self._template("records"),
             "\n".join(self.state_class()),
@@ -130,9 +130,6 @@ class Writer(ABC):
         for name, members in self.plan.lists.items():
             value = self.plan.state.initial.get(members[0], members[0])
             yield name, members[0], value if value.op == "const" else None
-
-    def fact(self, fact: facts.Fact) -> str:
-        return "\n".join(self.fact_lines(fact))
 
     @abstractmethod
     def fact_lines(self, fact: facts.Fact) -> list[str]: ...
