@@ -200,6 +200,59 @@ def test_rare_and_impossible_positions(verdict, lines):
     assert house(lines).check().verdict == verdict
 
 
+def test_a_replacement_that_is_off_adds_no_priority():
+    lines = """rule dq: ♦Q wins when trump_jack in trick overrides trump_jack
+    option mighty { replace rule dq: ♦Q wins overrides speculation }"""
+    assert [one.rules for one in house(lines).check().findings] == [["dq", "speculation"]]
+    assert house(f"{lines} use mighty").check().verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "setting n: 0 to 2, default 0, varied option a { set n = 1 } option b { set n = 2 }",
+        """option c { let top = ♥7 } option a { replace let top = ♥8 } option b { replace let top = ♥9 }
+        rule t: top wins overrides speculation""",
+    ],
+)
+def test_rival_options_are_found_among_all_options(lines):
+    (finding,) = house(lines, "simple").check(all_options=True).findings
+    assert (finding.kind, finding.use) == ("conflict", ["a", "b"])
+
+
+def test_a_count_asks_nothing_while_its_rule_is_off():
+    lines = """option a { question lucky: card rule l: lucky is ♥7
+    rule w: ♦7 cannot win when count(tricks where lucky in trick) > 20 }"""
+    assert house(lines, "simple").check(all_options=True).verdict == "proved"
+
+
+def test_an_ordinary_rule_makes_an_exception_to_if_possible():
+    rules = house("rule spare: must not play jacks if possible rule but: may play ♥J overrides spare")
+    request = {"ask": "legal", "trump": "C", "trick": 2, "table": [], "hand": ["HJ", "SJ", "H4"]}
+    assert rules.answer(request) == {"legal": ["HJ", "H4"]}
+
+
+def test_a_priority_cannot_be_left_out():
+    with pytest.raises(api.InputError, match="only orders or drops"):
+        house("let plain = winner without queen_topples_speculation")
+
+
+@pytest.mark.parametrize(
+    ("lines", "help"),
+    [
+        ("rule r: ♥ cannot win overrides speculation", "change `r`"),
+        ("rule r: first_leader is adjutant overrides napoleon_leads", "change `r`"),
+        (
+            "replace rule all_pass_redeal: all_pass is contract(first_speaker, 20, ♠)",
+            "change `all_pass_redeal`",
+        ),
+        ("rule r: must play ♠A when trick_number == 9", "add `overrides follow_suit`"),
+    ],
+)
+def test_no_line_is_offered_that_would_do_nothing(lines, help):
+    assert str(house(lines).check().findings[0].help[0]).startswith(help)
+
+
 def test_out_of_time_is_undecided_and_builds_nothing(tmp_path):
     result = run("check", "standard", "--timeout", "0", "--json")
     report = json.loads(result.out)

@@ -12,7 +12,7 @@ from yoromeki.core.lower import Lowerer
 from yoromeki.core.scope import Scope
 from yoromeki.core.state import REDEAL, At
 from yoromeki.core.steps import Check, Goal, Parameter, Result, Step
-from yoromeki.model.definitions import GAME_QUESTIONS, Analysis
+from yoromeki.model.definitions import GAME_QUESTIONS, Analysis, Node, Promise, Rule
 from yoromeki.model.vocabulary import NOBODY, Direction, Phase, Side
 
 _ENTRANCES = {Phase.CALL: At.CALL, Phase.EXCHANGE: At.TAKE_KITTY, Phase.PLAY: At.OPEN}
@@ -300,6 +300,13 @@ class Flow:
             else:
                 step.goals.append(Goal(promise, kept, holds))
 
+    def _is_in_use(self, tally: Node) -> Expr:
+        lowerer = self._lowerer
+        owner = next((one for one, node in lowerer.model.expressions() if tally in node.walk()), None)
+        if isinstance(owner, Promise):
+            return promises.is_kept(lowerer.setup, owner.key)
+        return lowerer.rules.active(owner) if isinstance(owner, Rule) else TRUE
+
     def _keep_tallies(self) -> None:
         """Counting one thing may read another count, so this runs until none is new."""
         s, tallies = self._state, self._lowerer.tallies
@@ -311,7 +318,7 @@ class Flow:
                 happens = TRUE
                 if step.at is At.BID:
                     scope, happens = builtins.offer_scope(s, scope), x.and_(step.guard, x.less(ZERO, s.offer))
-                with self._demands.when(happens):
+                with self._demands.when(x.and_(happens, self._is_in_use(node))):
                     counts = only_if(happens, self._lowerer.one(node.args[0], scope))
                 step.updates[counter] = x.add(counter, x.one_if(counts))
             kept += 1

@@ -94,10 +94,12 @@ def legal_ask(
     allowed, forbidden = (join(nothing, *(say.standing[side] for say in says)) for side in (0, 1))
     legal = apart(join(nothing, allowed, moves.free), forbidden)
 
-    soft = {rule: verdicts[rule][1] for rule in relevant if rule.claim.if_possible}
+    soft = {
+        rule: apart(verdicts[rule][1], displaced(rule.key)) for rule in relevant if rule.claim.if_possible
+    }
     removed = _narrowing(rules, soft, legal, moves)
     says += [
-        Say(rule, holds_any(soft[rule]), holds_any(cut), (nothing, soft[rule]), (nothing, cut))
+        Say(rule, holds_any(verdicts[rule][1]), holds_any(cut), (nothing, verdicts[rule][1]), (nothing, cut))
         for rule, cut in removed.items()
     ]
     narrowed = apart(legal, join(nothing, *removed.values()))

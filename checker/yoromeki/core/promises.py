@@ -23,7 +23,8 @@ def rival_replacements(setup: Setup) -> Iterator[Ask]:
     for group in groups:
         for (one, holds), (other, also) in combinations(setup.in_force(group), 2):
             agree = isinstance(one, Assignment) and isinstance(other, Assignment) and one.value == other.value
-            both = x.and_(holds, also, setup.on(one.key.option))
+            # A value can be read while its option is off, and a rule cannot.
+            both = x.and_(holds, also, setup.on(one.key.option if one.key.kind == "rule" else None))
             if one.replaces and other.replaces and not agree and both is not FALSE:
                 yield Ask(one.key, {"conflict": both}, [(one, both), (other, both)])
 

@@ -72,9 +72,14 @@ class Setup:
             wants += [x.not_(self.on(other)) for other in option.excludes]
             wants += [self.on(other) for other in option.brings]
             found += [x.implies(self.on(key), want) for want in wants]
-        for key in self.variables:
-            for one in assignments_to(self.model, self.choice, key) if key.kind == "setting" else ():
-                found.append(x.implies(self.on(one.option), x.is_(self.variables[key], one.value)))
+        for key in (key for key in self.variables if key.kind == "setting"):
+            # Two options that set it differently are a conflict, which must not be ruled out here.
+            unset = TRUE
+            for one in assignments_to(self.model, self.choice, key):
+                found.append(
+                    x.implies(x.and_(unset, self.on(one.option)), x.is_(self.variables[key], one.value))
+                )
+                unset = x.and_(unset, x.not_(self.on(one.option)))
         return found
 
     @property
@@ -91,14 +96,17 @@ class Setup:
     def fixing(self, values: Mapping[Expr, int]) -> Choice:
         """The choice in which these of its variables have these values."""
         fixed = {key: values[variable] for key, variable in self.variables.items() if variable in values}
+        options = self.choice.options | {
+            key for key, value in fixed.items() if key.kind == "option" and value
+        }
+        by_options = {one.key for one in self.model.assignments if one.option in options}
+        settings = {
+            key: value for key, value in fixed.items() if key.kind == "setting" and key not in by_options
+        }
         return replace(
             self.choice,
-            options=self.choice.options
-            | {key for key, value in fixed.items() if key.kind == "option" and value},
-            settings={
-                **self.choice.settings,
-                **{key: value for key, value in fixed.items() if key.kind == "setting"},
-            },
+            options=options,
+            settings={**self.choice.settings, **settings},
             open=tuple(key for key in self.choice.open if key not in fixed),
         )
 

@@ -132,7 +132,7 @@ class Priority(NamedTuple):
     higher: Key
     lower: Key
     span: Span
-    option: Key | None = None  # only a priority between two other rules depends on an option
+    option: Key | None = None  # a rule's own rank holds even while it is off, but not a replacement's
 
 
 class Note(NamedTuple):

@@ -4,7 +4,7 @@ from yoromeki import limits
 from yoromeki.diagnostics import InputError, Problems, Span, refusal
 from yoromeki.messages import Text
 from yoromeki.model.definitions import GAME_QUESTIONS, WINNER, Analysis, Key, Model, Node, Rule
-from yoromeki.model.order import question_text, rules_above
+from yoromeki.model.order import STRUCTURAL, question_text, rules_above
 from yoromeki.model.vocabulary import (
     AFTER_BID,
     AFTER_TRICK,
@@ -123,6 +123,8 @@ class _Reader:
                 [_TALLIES[node.op][0], *(PLAYER if speaks_of_player(node.args[0]) else ())], node.span
             )
         if node.op == "without" and node.key:
+            if self._model.versions[node.key][0].claim.form in STRUCTURAL:
+                raise refusal("errors.structural", node.span, name=node.key.name)
             return self._read(node.args[0], without | {node.key})
         facets = {_SEATS} if node.op in _SEATED else set()
         if node.op == "jokers":

@@ -7,7 +7,7 @@ from yoromeki.diagnostics import Problems, refusal
 from yoromeki.messages import Text
 from yoromeki.model.definitions import Claim, Key, Model
 
-_STRUCTURAL = ("priority", "drop")
+STRUCTURAL = ("priority", "drop")
 
 
 def check_order(model: Model) -> None:
@@ -16,12 +16,12 @@ def check_order(model: Model) -> None:
     for rule in model.rules:
         with problems:
             original = claims[rule.key]
-            if rule.replaces and (original.form in _STRUCTURAL or rule.claim.form in _STRUCTURAL):
+            if rule.replaces and (original.form in STRUCTURAL or rule.claim.form in STRUCTURAL):
                 raise refusal("errors.structural", rule.span, name=rule.name)
             if rule.claim.question is not original.question:
                 raise refusal("errors.replaced_question", rule.span, name=rule.name, topic=_topic(original))
             for target in rule.claim.targets if rule.claim.form in ("suspends", "drop") else ():
-                if claims[target].form in _STRUCTURAL:
+                if claims[target].form in STRUCTURAL:
                     raise refusal("errors.structural", rule.span, name=target.name)
     for higher, lower, span, _ in model.priorities:
         with problems:

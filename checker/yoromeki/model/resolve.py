@@ -210,7 +210,9 @@ class _Resolver:
                     self._names.find("rule", one) if isinstance(one, tree.Name) else one
                     for one in (higher, lower)
                 ]
-                self._lists["priorities"].append(model.Priority(pair[0], pair[1], written.span))
+                self._lists["priorities"].append(
+                    model.Priority(pair[0], pair[1], written.span, inside if rule.replaces else None)
+                )
         claim = resolve_claim(rule.claim, self._names, self._checker, self._types)
         if rule.claim.form == "priority" and rule.claim.topic:
             higher = self._names.find("rule", rule.claim.topic)

@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from yoromeki import cards
 from yoromeki.core.asks import LegalAsk
+from yoromeki.core.scope import Scope
 from yoromeki.messages import Text
-from yoromeki.model.definitions import Definition, Key, Model, Rule
+from yoromeki.model.definitions import GAME_QUESTIONS, Definition, Key, Model, Rule
 from yoromeki.model.order import rules_above
 from yoromeki.model.vocabulary import Type
 from yoromeki.play.troubles import Trouble
 from yoromeki.play.wording import Words, label
 from yoromeki.proof.findings import Finding
+from yoromeki.proof.witness import nearest
 
 Pair = tuple[Key, Key]
 Advice = tuple[str | None, list[Words]]
@@ -70,6 +72,8 @@ class _Advisor:
             return self._conflict(trouble)
         if finding.kind == "stuck":
             return self._stuck(trouble)
+        if at_fault := self._at_fault(finding, trouble):
+            return None, [Text("findings.help_except", rule=at_fault.name)]
         if finding.kind == "tie":
             line = self._tie(trouble)
         elif finding.kind == "gap":
@@ -77,6 +81,23 @@ class _Advisor:
         else:
             line = self._unwinnable(finding, trouble)
         return line, [Text(f"findings.help_{finding.kind}", line=line)]
+
+    def _at_fault(self, finding: Finding, trouble: Trouble) -> Definition | None:
+        """A rule that has to change, since no rule added below it would be heard."""
+        rules = [one for one in trouble.culprits if isinstance(one, Rule)]
+        if finding.kind == "gap":
+            lowest = self._lowest(trouble.ask.question)
+            barring = [rule for rule in rules if rule.claim.form == "cannot_win" and rule.key not in lowest]
+            return next(iter([rule for rule in rules if rule.claim.form == "answer"] + barring), None)
+        if finding.kind == "unwinnable" and not trouble.position.of(finding.core.state.bids_made):
+            forcing = self._model.answering.get(GAME_QUESTIONS["all_pass"], [])
+            return nearest(tuple(finding.core.lowerer.rules.live(forcing, Scope())))[0]
+        return None
+
+    def _lowest(self, question: Key) -> list[Key]:
+        answering = self._model.answering.get(question, [])
+        rules = dict.fromkeys(rule.key for rule in answering if not self._model.is_dropped_for_good(rule))
+        return [key for key in rules if not any(key in self._above[other] for other in rules)]
 
     def _is_own(self, rule: Definition) -> bool:
         return not rule.span.source.shipped
@@ -97,6 +118,10 @@ class _Advisor:
         )
         return reported, behind
 
+    def _merit(self, priority: Pair) -> tuple[int, bool, int]:
+        reported, behind = self._settled_by(*priority)
+        return reported, not self._is_fallback(priority[0]), behind
+
     def _line(self, rule: Definition, higher: Key, lower: Key) -> str:
         if self._is_own(rule):
             return f"yields to {higher.name}" if lower is rule.key else f"overrides {lower.name}"
@@ -110,12 +135,12 @@ class _Advisor:
         # The priorities that settle this pair: its own two, and those that pass through a rival.
         choices = (
             [(other.key, rule.key), (rule.key, other.key)]
-            if self._is_own(rule) and not self._is_fallback(other.key)
+            if self._is_own(rule)
             else [(rule.key, other.key), (other.key, rule.key)]
         )
         choices += [(rival, rule.key) for rival in rivals if other.key in self._above[rival]]
         choices += [(rule.key, rival) for rival in rivals if rival in self._above[other.key]]
-        best = max(choices, key=lambda pair: self._settled_by(*pair))
+        best = max(choices, key=self._merit)
         line, count = self._line(rule, *best), self._settled_by(*best)[0]
         first = (
             Text("findings.help_to_rule", line=line, rule=rule.name)
@@ -179,9 +204,7 @@ class _Advisor:
                 _ANY_MOVE.get(built_in)
                 or f"{question.name} is {_SOME_ANSWER.get(kind, 'none') if kind else ''}"
             )
-        answering = self._model.answering.get(question, [])
-        rules = dict.fromkeys(rule.key for rule in answering if not self._model.is_dropped_for_good(rule))
-        lowest = [key.name for key in rules if not any(key in self._above[other] for other in rules)]
+        lowest = [key.name for key in self._lowest(question)]
         rank = f" yields to {', '.join(lowest)}" if lowest else ""
         return f"ruling {unused_name(self._model, f'{question.name}_otherwise')}: {claim}{rank}"
 
