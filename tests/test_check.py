@@ -161,6 +161,12 @@ def test_the_opening_lead_needs_both_safeguards(safeguard):
     assert (finding.kind, finding.rules) == ("stuck", ["opening_trump_ban"])
 
 
+def test_a_betrayal_is_reached_past_other_troubles():
+    report = api.load("as_told", FOURTEEN, {"jokers": 1}).check()
+    assert report.open == []
+    assert ["each_side_has_a_player"] in [one.rules for one in report.findings]
+
+
 def test_a_rule_that_is_idle_only_by_choice_gets_no_warning():
     lines = (
         "rule a: ♦7 wins when jokers in trick overrides speculation rule b: may pass when minimum_bid == 12"
@@ -174,7 +180,7 @@ def test_a_rule_that_is_idle_only_by_choice_gets_no_warning():
         ("findings", "rule r: ♦7 wins when ♠A in played and ♥A in played and ♦A not in played"),
         ("findings", "rule r: ♦7 wins when ♠A in discards and ♥A in kitty"),
         ("findings", "rule r: ♦7 wins when count(tricks where taker == napoleon) == 7"),
-        ("findings", "rule r: outcome is draw when bids_made == 12"),
+        ("findings", "rule r: side is napoleon_side when bids_made == 12"),
         ("findings", "rule r: outcome is draw when points == 20 and alone"),
         ("findings", "rule r: outcome is draw when every(players where points_taken == 4)"),
         (

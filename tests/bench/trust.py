@@ -1,4 +1,4 @@
-"""Compares `check` with playing out every game, on random rule sets: python tests/bench/trust.py FIRST COUNT"""
+"""Compares `check` with playing out every game of random rules: python tests/bench/trust.py FIRST COUNT"""
 
 import sys
 from collections import Counter

@@ -14,6 +14,7 @@ from yoromeki.core.expr import EMPTY, FALSE, ONE, TRUE, ZERO, Expr, Substitution
 from yoromeki.core.program import Core
 from yoromeki.core.state import At
 from yoromeki.core.timeline import Timeline
+from yoromeki.model.definitions import Key
 from yoromeki.model.vocabulary import NOBODY, Phase
 
 
@@ -345,22 +346,37 @@ class Facts:
             )
             yield x.implies(x.some(card), time.went(At.PLAY, then, *([] if place else [s.named_suit])))
 
+    @cached_property
+    def _may_declare(self) -> dict[Key, Expr]:
+        asks = [check.ask for check in self._core.steps[At.PLAY].checks]
+        return {ask.declaration: ask.answer[0] for ask in asks if ask.declaration}
+
+    @cached_property
+    def _singled_out(self) -> Expr:
+        """The few cards that the rules for declarations name."""
+        sets = [one for one in x.walk(self._may_declare.values()) if one.kind == "set"]
+        return x.card_set(x.union(*(one for one in sets if one.mask.bit_count() <= NO_SUIT)).mask)
+
+    def _declaring(self, key: Key, seat: int) -> Substitution:
+        s, declared = self._state, self._state.declared[key][seat]
+        first_time = {s.turn: x.number(seat), s.declaring[key]: TRUE, declared: FALSE}
+        return self._time.then(At.PLAY, f"when {declared.name}", first_time)
+
+    def held_to_declare(self, key: Key, seat: int) -> Expr:
+        s, then = self._state, self._declaring(key, seat)
+        return x.intersection(then.apply(s.hands[seat]), self._singled_out)
+
     def declarations(self, *, named_cards_only: bool = False) -> Iterator[Expr]:
-        """Following only the few cards that the rules single out is mostly enough, and much cheaper."""
-        s, asks = self._state, [check.ask for check in self._core.steps[At.PLAY].checks]
-        allowed = {ask.declaration: ask.answer[0] for ask in asks if ask.declaration}
-        named = [
-            one for one in x.walk(allowed.values()) if one.kind == "set" and one.mask.bit_count() <= NO_SUIT
-        ]
-        followed = x.card_set(x.union(*named).mask) if named_cards_only else s.shape.deck
+        """Following only the cards that the rules single out is mostly enough, and much cheaper."""
+        s, allowed = self._state, self._may_declare
+        followed = self._singled_out if named_cards_only else s.shape.deck
         opening = [x.intersection(hand, followed) for hand in self._opening_hands]
         yield from _disjoint(opening)
         for key, by_seat in s.declared.items():
             yield x.implies(s.declared_now[key], x.or_(*by_seat))
             yield x.implies(x.or_(*by_seat), self._core.setup.on(key.option))
             for seat, declared in enumerate(by_seat):
-                first_time = {s.turn: x.number(seat), s.declaring[key]: TRUE, declared: FALSE}
-                then = self._time.then(At.PLAY, f"when {declared.name}", first_time)
+                then = self._declaring(key, seat)
                 card, hand = (x.intersection(then.apply(one), followed) for one in (s.card, s.hands[seat]))
                 was_legal = [
                     then.apply(allowed.get(key, FALSE)),

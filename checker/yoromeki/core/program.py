@@ -14,7 +14,7 @@ from yoromeki.core.setup import Setup
 from yoromeki.core.state import At, State
 from yoromeki.core.steps import Step
 from yoromeki.model.choices import Choice
-from yoromeki.model.definitions import Key
+from yoromeki.model.definitions import GAME_QUESTIONS, Key
 from yoromeki.model.load import Loaded
 from yoromeki.model.order import from_the_top
 
@@ -49,7 +49,11 @@ class Core:
     def auction_reads_other_hands(self) -> bool:
         """Whether judging a bid takes more of the deal than the bidder's own hand."""
         state, review = self.state, self.steps[At.REVIEW]
-        over = [check.ask.answer[0] for check in review.checks if check.ask.question.name == "auction_over"]
+        over = [
+            check.ask.answer[0]
+            for check in review.checks
+            if check.ask.question is GAME_QUESTIONS["auction_over"]
+        ]
         tallies = [
             value
             for counter, value in self.steps[At.BID].updates.items()

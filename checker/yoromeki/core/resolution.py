@@ -132,25 +132,25 @@ class Resolver:
         return x.or_(*found)
 
     def read(self, question: Key, scope: Scope) -> Terms:
-        if question.level < 0 and question.name == "suit_led":
+        if question.is_built_in and question.name == "suit_led":
             led = x.not_(x.is_(self.lowerer.state.position, 0))
             with self._demands.when(led):
                 return (x.if_(led, self.ask(question, scope).answer[0], x.number(NO_SUIT)),)
         return self.ask(question, scope).answer
 
     def ask(self, question: Key, scope: Scope, declaration: Key | None = None) -> Ask:
-        about_player = question.level >= 0 or "player" in QUESTIONS[question.name].offers
+        about_player = not question.is_built_in or "player" in QUESTIONS[question.name].offers
         scope = scope._replace(pool=None, player=scope.player if about_player else None)
 
         def compute() -> Ask:
             rules = self.live(self._model.answering.get(question, []), scope)
             if question not in self._model.types:
                 ask: Ask = legal_ask(self, question, rules, scope, declaration)
-            elif question.level < 0 and question.name == "winner":
+            elif question.is_built_in and question.name == "winner":
                 ask = self._winner_ask(question, rules, scope)
             else:
                 ask = self._value_ask(question, rules, scope)
-            ask.player, ask.declaration = scope.player if question.level < 0 else None, declaration
+            ask.player, ask.declaration = scope.player if question.is_built_in else None, declaration
             with self._demands.gathered():
                 ask.blamed = self._blamed(rules, scope)
             # Scopes that differ in nothing that the rules read make one asking.
@@ -190,7 +190,7 @@ class Resolver:
                     says.append(
                         Say(rule, applies[rule], stands, self.lowerer.terms(rule.claim.subject, scope))
                     )
-        optional = question.level < 0 and QUESTIONS[question.name].silence_is_no
+        optional = question.is_built_in and QUESTIONS[question.name].silence_is_no
         silence = builtins.NOTHING[self._model.types[question]] if optional or not says else None
         ask = ValueAsk(question, says, silence, lambda answer: self._usable(question, answer))
         ask.troubles["gap"] = FALSE if optional else x.or_(x.not_(ask.answered), ask.unusable)
@@ -199,7 +199,7 @@ class Resolver:
     def _usable(self, question: Key, answer: Terms) -> Expr:
         """Whether the game can go on with this answer. One that it cannot use is a gap."""
         kind = self._model.types[question]
-        if question.level < 0 and (kind in _MUST_BE_SOMETHING or question.name == "first_leader"):
+        if question.is_built_in and (kind in _MUST_BE_SOMETHING or question.name == "first_leader"):
             return x.not_(x.is_(answer[0], NOBODY))
         if kind is Type.CONTRACT:
             return x.and_(

@@ -47,8 +47,20 @@ def choose(model: Model, use: Iterable[str] = (), settings: Mapping[str, int] | 
         with problems:
             key = lookup(model.names, "setting", fold(name))
             values[key] = checked_setting(model.settings[key], value, None)
+    brought = with_brought(model, options)
+    for switch in model.switches:
+        with problems:
+            if switch.option in brought - options and not switch.on and not _switched(model)[switch.option]:
+                bringer = next(
+                    key
+                    for key in model.options
+                    if key in brought and switch.option in model.options[key].brings
+                )
+                raise refusal(
+                    "errors.brought_and_dropped", switch.span, name=switch.option.name, other=bringer.name
+                )
     problems.finish()
-    return Choice(with_brought(model, options), values)
+    return Choice(brought, values)
 
 
 def _named_options(model: Model, text: str) -> list[Key]:

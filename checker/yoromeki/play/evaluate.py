@@ -1,10 +1,10 @@
 """The value of a core expression. Booleans are 0 and 1, and a card set is its bits."""
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from yoromeki import cards
-from yoromeki.core.expr import Expr
+from yoromeki.core.expr import Expr, Substitution, constant
 
 _UNARY: dict[str, Callable[[int], int]] = {
     "not": operator.not_,
@@ -42,6 +42,10 @@ class Position:
         position = Position(self._known)
         position._known.update(more)
         return position
+
+    def fixing(self, variables: Iterable[Expr]) -> Substitution:
+        """Puts these variables' values in their place."""
+        return Substitution({one: constant(one.kind, self.of(one)) for one in variables})
 
     def has(self, variable: Expr) -> bool:
         return variable in self._known

@@ -14,6 +14,7 @@ from yoromeki.play.troubles import Trouble
 from yoromeki.play.wording import Words, label
 from yoromeki.proof.findings import Finding
 from yoromeki.proof.witness import nearest
+from yoromeki.spelling import without_comments
 
 Pair = tuple[Key, Key]
 Advice = tuple[str | None, list[Words]]
@@ -67,6 +68,11 @@ class _Advisor:
             return None, [Text("findings.help_example")]
         if finding.question == "definition":
             option = next(label(one) for one in finding.named if one.option)
+            by_parents = {
+                one.option.name for one in self._model.switches if one.span.source is not self._model.source
+            }
+            if option not in by_parents:
+                return None, [Text("findings.help_unuse", other=option)]
             return f"drop option {option}", [Text("findings.help_drop_option", other=option)]
         if finding.kind == "conflict":
             return self._conflict(trouble)
@@ -131,7 +137,7 @@ class _Advisor:
 
     def _conflict(self, trouble: Trouble) -> Advice:
         rule, other = trouble.culprits
-        rivals = [b if a is rule.key else a for a, b in self._pairs if rule.key in (a, b)]
+        rivals = [b if a is rule.key else a for a, b in (*self._pairs, *self._left_out) if rule.key in (a, b)]
         # The priorities that settle this pair: its own two, and those that pass through a rival.
         choices = (
             [(other.key, rule.key), (rule.key, other.key)]
@@ -158,13 +164,15 @@ class _Advisor:
         ]
 
     def _restated(self, rule: Rule, claim: str) -> str:
-        condition = f" when {_one_line(rule.claim.condition.span.text)}" if rule.claim.condition else ""
+        condition = (
+            f" when {without_comments(rule.claim.condition.span.text)}" if rule.claim.condition else ""
+        )
         return f"{'' if self._is_own(rule) else f'replace rule {rule.name}: '}{claim}{condition}"
 
     def _tie(self, trouble: Trouble) -> str:
         (rule,) = trouble.culprits
         assert isinstance(rule, Rule) and rule.claim.subject
-        return self._restated(rule, f"first({_one_line(rule.claim.subject.span.text)}) wins")
+        return self._restated(rule, f"first({without_comments(rule.claim.subject.span.text)}) wins")
 
     def _stuck(self, trouble: Trouble) -> Advice:
         rules = [one for one in trouble.culprits if isinstance(one, Rule)]
@@ -174,7 +182,7 @@ class _Advisor:
         rule = rules[0]
         claim = rule.claim
         subject = (
-            _one_line(claim.subject.span.text)
+            without_comments(claim.subject.span.text)
             if claim.subject
             else "".join(key.name for key in claim.targets)
         )
@@ -190,7 +198,7 @@ class _Advisor:
 
     def _gap(self, finding: Finding, trouble: Trouble) -> str:
         question = trouble.ask.question
-        built_in = question.name if question.level < 0 else ""
+        built_in = question.name if question.is_built_in else ""
         if built_in == "winner":
             claim = "first(trick) wins"
         elif built_in == "bid":
@@ -210,12 +218,7 @@ class _Advisor:
 
     def _unwinnable(self, finding: Finding, trouble: Trouble) -> str:
         count = trouble.position.of(finding.core.state.bid)
-        bidding = [
-            rule
-            for question, rules in self._model.answering.items()
-            if question.name == "bid"
-            for rule in rules
-        ]
+        bidding = self._model.answering.get(GAME_QUESTIONS["bid"], [])
         allowing = dict.fromkeys(
             rule.name for rule in bidding if rule.claim.form != "must_not" and rule.claim.verb != "pass"
         )
@@ -223,7 +226,3 @@ class _Advisor:
         return (
             f"ruling {unused_name(self._model, f'no_bid_of_{count}')}: must not bid when bid == {count}{rank}"
         )
-
-
-def _one_line(text: str) -> str:
-    return " ".join(" ".join(line.partition("#")[0] for line in text.splitlines()).split())

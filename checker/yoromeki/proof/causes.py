@@ -82,7 +82,7 @@ class Inquiry:
         self.findings: dict[Cause, Finding] = {}
         self._shown: set[Cause] = set()
         self.unsettled: list[Suspect] = []
-        self.left_out: set[tuple[Key, Key]] = set()  # conflicts that a reported one stands for
+        self.left_out: dict[tuple[Key, Key], None] = {}  # conflicts that a reported one stands for
 
     def examine(self, explorer: Explorer, step: Step) -> None:
         # The history makes every later question dearer, so first all is settled that does not need it.
@@ -155,7 +155,7 @@ class Inquiry:
             if self._has_conflict(topic.question, *pair) or unhidden is clash or topic.sketch(unhidden):
                 self._pursue(topic, "conflict", pair, clash)
             else:
-                self.left_out.add((pair[0].key, pair[1].key))
+                self.left_out[pair[0].key, pair[1].key] = None
         if not any(cause[:2] == ("conflict", topic.question) for cause in self.findings):
             # Nothing should be left. If something is, it must not pass for proved.
             rest = x.and_(topic.trouble("conflict"), x.not_(x.or_(*(topic.clash(*pair) for pair in pairs))))

@@ -76,7 +76,7 @@ class Explorer:
 
     @cached_property
     def table(self) -> Table:
-        return Table(self.core, lambda check: False)
+        return Table.unwatched(self.core)
 
     @property
     def _any_solver(self) -> Solver | None:

@@ -76,14 +76,13 @@ class Guide:
         if game.at is At.CHOOSE:
             yield from ({s.chosen: seat} for seat in (max(plan.napoleon, 0), *s.seats))
         else:
-            among = game.step.parameters[0].among
-            legal = game.position.of(among) if among else 0
+            legal = self._legal(game)
             if game.at is At.CALL:
                 own = game.values[s.dealt[game.turn]] | game.values[s.kitty]
                 held = own if plan.adjutant == NOBODY else game.values[s.dealt[plan.adjutant]]
                 liked = [plan.called, cards.highest(legal & held)]
             else:
-                spare = ~plan.kept[game.turn]
+                spare = ~(plan.kept[game.turn] | plan.pinned[game.turn])
                 due = [card for card in plan.discards if not card & game.values[s.discards]]
                 short = game.values[s.discarded_points] < plan.discarded_points
                 fitting = plan.point_cards if short else ~plan.point_cards

@@ -17,7 +17,7 @@ from yoromeki.proof.findings import Caution
 from yoromeki.proof.solver import Clock
 
 Chances = dict[Rule, list[tuple[At, Expr]]]
-# A game's history makes each question dearer. A long file is judged without it, and may get fewer warnings.
+# With more rules or options than this, each is looked at less closely, and may get no warning.
 _FEW = 12
 
 
@@ -50,7 +50,7 @@ def cautions(explorers: list[Explorer], clock: Clock, *, is_proved: bool) -> Ite
         yield Caution(kind, (rule.name,), rule.span, Text(f"warnings.{kind}", name=rule.name))
     options = {key: one for key, one in model.options.items() if not one.span.source.shipped}
     for key, option in options.items():
-        if wide.explorers and not _matters(wide.explorers, key, history=len(options) <= _FEW):
+        if wide.explorers and not _matters(wide.explorers, key, closely=len(options) <= _FEW):
             yield Caution(
                 "idle_option", (key.name,), option.span, Text("warnings.idle_option", name=key.name)
             )
@@ -133,7 +133,7 @@ def _never(explorers: list[Explorer], rules: list[Rule], *, deciding: bool) -> l
     return idle
 
 
-def _matters(explorers: list[Explorer], option: Key, *, history: bool) -> bool:
+def _matters(explorers: list[Explorer], option: Key, *, closely: bool) -> bool:
     model = explorers[0].core.model
     owners = [one.option for one in (*model.assignments, *model.promises, *model.waivers)]
     if model.options[option].brings or option in owners or any(note.option is option for note in model.notes):
@@ -160,6 +160,8 @@ def _matters(explorers: list[Explorer], option: Key, *, history: bool) -> bool:
                     x.or_(x.not_(x.equal(step.guard, off.apply(step.guard))), x.and_(step.guard, changed)),
                 )
             )
-            if explorer.sketch(step.at, switch, x.or_(*differs), history=history):
+            if x.or_(*differs) is not FALSE and (
+                not closely or explorer.sketch(step.at, switch, x.or_(*differs))
+            ):
                 return True
     return False

@@ -64,7 +64,11 @@ def plan_for(core: Core, at: At, condition: Expr, position: Position, *, whole_d
         kept[seat] |= wanted[hand]
     opening = at is At.PLAY and (value(s.trick_number), value(s.turn)) == (1, value(s.napoleon))
     exchanging = opening or at is At.DISCARD
-    order = [value(card) for card in Facts(core, at).discard_order]
+    facts = Facts(core, at)
+    declared = [(key, seat) for key, flags in s.declared.items() for seat in s.seats if value(flags[seat])]
+    for key, seat in declared:
+        wanted[s.dealt[seat]] |= value(facts.held_to_declare(key, seat))
+    order = [value(card) for card in facts.discard_order]
     discards = [card for card in order if card & (-1 if whole_deal or exchanging else wanted[s.discards])]
     if whole_deal:
         pinned, kitty = [value(dealt) for dealt in s.dealt], value(s.kitty)
@@ -81,7 +85,6 @@ def plan_for(core: Core, at: At, condition: Expr, position: Position, *, whole_d
         if taker in read and value(taker) != NOBODY
     }
     auction = [one for one in core.steps[At.BID].updates if one in read and one is not s.at]
-    rest = {one: x.constant(one.kind, value(one)) for one in read if one not in auction}
     tallies = [one for (node, _), one in core.lowerer.tallies.items() if node.op == "count_tricks"]
     bidding = Phase.AUCTION in s.shape.phases
     return Plan(
@@ -98,7 +101,7 @@ def plan_for(core: Core, at: At, condition: Expr, position: Position, *, whole_d
         offer=(value(s.bid) if bidding else 1) if value(s.bids_made) else 0,
         trump=value(s.trump),
         bid_matters=whole_deal or s.bid in read,
-        auction=x.Substitution(rest).apply(condition),
+        auction=position.fixing(read.difference(auction)).apply(condition),
         auction_goals={one: value(one) for one in auction},
         called=called,
         adjutant=value(s.adjutant),
@@ -109,7 +112,7 @@ def plan_for(core: Core, at: At, condition: Expr, position: Position, *, whole_d
         backward=bool(value(s.backward)),
         table=table,
         named_suit=value(s.named_suit),
-        declared={(key, seat) for key, flags in s.declared.items() for seat in s.seats if value(flags[seat])},
+        declared=set(declared),
         declared_in_trick={key for key, flag in s.declared_now.items() if value(flag)},
         goals=[*_shares(s, condition, position), *(([one], value(one)) for one in tallies if one in read)],
     )

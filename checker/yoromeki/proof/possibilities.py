@@ -61,11 +61,7 @@ def every_bid_has_an_ending(explorer: Explorer) -> bool:
             if not ending:
                 return False
             rest = [one for one in x.variables(winnable) if one not in contract]
-            doubtful.append(
-                x.not_(
-                    Substitution({one: x.constant(one.kind, ending.of(one)) for one in rest}).apply(winnable)
-                )
-            )
+            doubtful.append(x.not_(ending.fixing(rest).apply(winnable)))
         return True
     return False
 
@@ -78,15 +74,15 @@ def _also_legal_under(game: Game, arrival: Expr) -> Expr:
     conditions = [x.is_(one, game.position.of(one)) for one in (s.shape.deck, s.shape.point_cards)]
     state = [*s.dealt, s.kitty, *s.initial]
     for step, position in game.history:
-        before = Substitution({one: x.constant(one.kind, position.of(one)) for one in state})
+        before = position.fixing(state)
         moves = [one.variable for one in step.parameters]
-        move = Substitution({one: x.constant(one.kind, position.of(one)) for one in moves})
+        move = position.fixing(moves)
         conditions.append(_for_every_move(before.apply(step.calm), moves))
         conditions.append(move.apply(before.apply(step.guard)))
         conditions += [
             x.is_(move.apply(before.apply(value)), position.of(value)) for value in step.updates.values()
         ]
-    at_the_end = Substitution({one: x.constant(one.kind, game.values[one]) for one in state})
+    at_the_end = game.position.fixing(state)
     return x.and_(*conditions, at_the_end.apply(arrival))
 
 

@@ -111,7 +111,7 @@ def _proved(report: Report) -> Iterator[Line]:
     yield Line(Text("report.questions"), 2)
     groups: dict[str, list[Text]] = {}
     for key in report.questions:
-        groups.setdefault(QUESTIONS[key.name].group if key.level < 0 else "", []).append(question_text(key))
+        groups.setdefault(QUESTIONS[key.name].group if key.is_built_in else "", []).append(question_text(key))
     yield from (Line(_Row(row), 4, "quiet") for row in groups.values())
     if report.promises:
         yield Line(Text("report.promises", names=quoted(key.name for key in report.promises)), 2)
