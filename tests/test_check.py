@@ -192,6 +192,12 @@ def test_a_rule_that_is_idle_only_by_choice_gets_no_warning():
             "rule r: must not play hand when trick_number == 5 and all hand in aces overrides follow_suit",
         ),
         ("proved", "rule r: ♦7 wins when ♦7 in played"),
+        ("proved", "rule r: ♥7 wins when ♠A in (legal_cards of leader) overrides speculation"),
+        (
+            "undecided",
+            """drop top_bid replace rule revolution:
+            outcome is allies_win when points_taken of napoleon + points_taken of adjutant == 20""",
+        ),
         ("proved", "rule r: outcome is draw when bid < 11"),
         ("proved", "rule r: outcome is draw when passes > 4"),
         ("proved", "rule r: outcome is allies_win when alone and points < 15 overrides bid_made"),

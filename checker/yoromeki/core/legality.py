@@ -107,7 +107,9 @@ def legal_ask(
     troubles = {
         "conflict": x.or_(holds_any(meet(allowed, forbidden)), emptied),
         "gap": holds_any(apart(moves.every, join(nothing, moves.free, *reach.values()))),
-        "stuck": x.not_(moves.somewhere(apart(moves.every, apart(forbidden, allowed)))),
+        "stuck": x.and_(
+            holds_any(moves.every), x.not_(moves.somewhere(apart(moves.every, apart(forbidden, allowed))))
+        ),
     }
     ask = LegalAsk(question, troubles, says, narrowed, moves.every)
     ask.somewhere, ask.emptied = moves.somewhere, emptied

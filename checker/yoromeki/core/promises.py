@@ -35,11 +35,16 @@ def is_kept(setup: Setup, promise: Key) -> Expr:
     return x.and_(setup.on(promise.option), x.not_(x.or_(*waivers)))
 
 
+def _is_won(outcome: Ask) -> Expr:
+    """Where the outcome is itself in trouble, that trouble is the finding."""
+    return x.or_(x.is_(outcome.answer[0], Outcome.NAPOLEON_WINS), outcome.trouble)
+
+
 def unwinnable(lowerer: Lowerer) -> tuple[Ask, Expr | None]:
     """No point total wins the contract.
 
     A condition on anything that play has yet to decide is taken to go Napoleon's way, so a finding is
-    always real. If there is one, the second result says of a game's end that some total would have won it.
+    always real. If there is one, the second result says of a game's end that Napoleon's side has won.
     """
     state, setup = lowerer.state, lowerer.setup
     all_points = state.shape.all_points
@@ -63,15 +68,12 @@ def unwinnable(lowerer: Lowerer) -> tuple[Ask, Expr | None]:
         guessed = True
         return x.truth(wanted)
 
-    # Where the outcome is itself in trouble, that trouble is the finding.
-    winning = x.or_(x.is_(outcome.answer[0], Outcome.NAPOLEON_WINS), outcome.trouble)
+    hopeful = at_best(_is_won(outcome), True)
     totals = [x.Substitution({points: x.number(total)}) for total in range(points.high + 1)]
-
-    def at_some_total(condition: Expr) -> Expr:
-        return x.or_(*(each.apply(x.and_(x.at_most(points, all_points), condition)) for each in totals))
-
-    hopeless = x.and_(is_kept(setup, WINNABLE), x.not_(at_some_total(at_best(winning, True))))
-    exactly = at_some_total(winning) if guessed else None
+    winnable = x.or_(*(each.apply(x.and_(x.at_most(points, all_points), hopeful)) for each in totals))
+    hopeless = x.and_(is_kept(setup, WINNABLE), x.not_(winnable))
+    with lowerer.demands.gathered():
+        exactly = _is_won(lowerer.rules.ask(GAME_QUESTIONS["outcome"], Scope())) if guessed else None
     enough = x.Substitution({points: x.minimum(state.bid, all_points)})
     culprits = [(say.rule, enough.apply(at_best(say.stands, True))) for say in outcome.says]
     return Ask(WINNABLE, {"unwinnable": hopeless}, [*culprits]), exactly

@@ -5,6 +5,7 @@ from contextlib import suppress
 from yoromeki.cards import each_card
 from yoromeki.core import expr as x
 from yoromeki.core.expr import Expr, Substitution
+from yoromeki.core.facts import Facts
 from yoromeki.core.program import Core
 from yoromeki.core.promises import is_kept
 from yoromeki.core.state import At
@@ -55,9 +56,12 @@ def every_bid_has_an_ending(explorer: Explorer) -> bool:
         return True
     contract = [s.bid, s.trump, *core.setup.variables.values()]
     doubtful = [is_kept(core.setup, WINNABLE), core.steps[At.CONTRACT].calm]
+    history = x.and_(*Facts(core, At.RESULT).history())
     with suppress(OutOfTime):
         while made := explorer.sketch(At.CONTRACT, *doubtful):
-            ending = explorer.sketch(At.RESULT, winnable, *(x.is_(one, made.of(one)) for one in contract))
+            ending = explorer.sketch(
+                At.RESULT, winnable, history, *(x.is_(one, made.of(one)) for one in contract)
+            )
             if not ending:
                 return False
             rest = [one for one in x.variables(winnable) if one not in contract]
