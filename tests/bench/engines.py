@@ -1,7 +1,8 @@
 """Random whole games a second in each engine, beside OpenSpiel's hearts driven from Python.
 
 Run: pip install ".[test,bench]" && npm ci --prefix tests/node && python tests/bench/engines.py
-Each figure is the median of several rounds in CPU time, and the contestants take turns in each round.
+Each figure is the median of several rounds in CPU time. A machine's speed drifts, so each rate of an
+engine is compared with the mean of those of hearts just before and after it.
 """
 
 import random
@@ -20,7 +21,7 @@ from helpers import FOURTEEN
 from yoromeki import api
 from yoromeki.generate.engines import engine_source
 
-ROUNDS = 5
+ROUNDS = 7
 GAMES = 1_500
 NODE_GAMES = 100_000
 TARGETS = {"python": 0.4, "typescript": 5}
@@ -48,6 +49,10 @@ def python_rate(engine):
     return whole / (time.process_time() - start)
 
 
+def node_rate(engine):
+    return float(call("node", NODE / "rate.js", engine.with_suffix(".js"), NODE_GAMES))
+
+
 def main():
     cores = {
         "simple": api.load("simple").core,
@@ -55,25 +60,23 @@ def main():
         "fourteen_options": api.load("standard", FOURTEEN, {"jokers": 2}).core,
     }
     engines = {name: python_engine(core) for name, core in cores.items()}
-    hearts, rates = [], {(name, target): [] for name in cores for target in TARGETS}
+    rounds = {(name, target): [] for name in cores for target in TARGETS}
     with tempfile.TemporaryDirectory() as folder:
         compile_typescript(
             Path(folder), {name: engine_source(core, "typescript", "en") for name, core in cores.items()}
         )
+        hearts = [hearts_rate()]
         for _ in range(ROUNDS):
-            hearts.append(hearts_rate())
-            for name in cores:
-                rates[name, "python"].append(python_rate(engines[name]))
-                rates[name, "typescript"].append(
-                    float(call("node", NODE / "rate.js", Path(folder, f"{name}.js"), NODE_GAMES))
-                )
+            for (name, target), found in rounds.items():
+                rate = python_rate(engines[name]) if target == "python" else node_rate(Path(folder, name))
+                hearts.append(hearts_rate())
+                found.append((rate, rate / statistics.mean(hearts[-2:])))
     print(f"{'OpenSpiel hearts':30}{statistics.median(hearts):10,.0f} games/s")
     met = True
-    for (name, target), found in rates.items():
-        ratio = statistics.median(found) / statistics.median(hearts)
+    for (name, target), found in rounds.items():
+        rate, ratio = map(statistics.median, zip(*found, strict=True))
         met &= ratio >= TARGETS[target]
-        rate = f"{f'{name}, {target}':30}{statistics.median(found):10,.0f} games/s"
-        print(f"{rate} {ratio:6.2f}x (target {TARGETS[target]}x)")
+        print(f"{f'{name}, {target}':30}{rate:10,.0f} games/s {ratio:6.2f}x (target {TARGETS[target]}x)")
     return 0 if met else 1
 
 
