@@ -95,6 +95,7 @@ class Explorer:
             dear = [*basic, *facts.history(), *facts.sizes(), *self._also(at)] if sizes else []
             self._solvers[at, sizes] = Solver(dear, self.clock, self._any_solver)
             if not sizes:
+                self._solvers[at, sizes].tune_for_short_proofs()
                 self._unsaid[at] = {fact: set(x.variables(fact)) for fact in basic}
         solver = self._solvers[at, sizes]
         if history and not sizes and at not in self._with_history:

@@ -88,6 +88,10 @@ class Solver:
         self._latest: Callable[[], Solution | None] = lambda: None
         self.assume(facts)
 
+    def tune_for_short_proofs(self) -> None:
+        """Such a proof is over before tidying up the formula would pay, and most cards are in no one set."""
+        self._z3.set("sat.simplify.delay", 10_000, "sat.phase", "always_false")
+
     def assume(self, facts: Iterable[Expr]) -> None:
         for fact in facts:
             if fact is not TRUE:

@@ -15,7 +15,7 @@ from yoromeki.core.steps import Check, Step
 from yoromeki.generate.engines import naming, specialise
 from yoromeki.generate.engines.forms import Forms, Lists
 from yoromeki.messages import Text
-from yoromeki.model.definitions import Definition
+from yoromeki.model.definitions import GAME_QUESTIONS, Definition
 from yoromeki.play.adapter import POSITION_ASKS
 from yoromeki.play.evaluate import Position
 from yoromeki.play.troubles import Trouble
@@ -180,7 +180,7 @@ class Plan:
             (say.rule.name, say.stands)
             for check in steps[At.PLAY].checks
             for say in check.ask.says
-            if check.ask.question.name == "names_suit"
+            if check.ask.question is GAME_QUESTIONS["names_suit"]
         )
         viewer = self.state.chosen
         seen = [sight.has_seen_kitty(self.state, viewer), sight.knows_adjutant(self.state, viewer)]

@@ -17,7 +17,7 @@ from yoromeki.core.steps import Check
 from yoromeki.generate.vectors.opening import Contracts
 from yoromeki.generate.vectors.slips import twin_of
 from yoromeki.generate.vectors.topics import Observer, Topic
-from yoromeki.model.definitions import Key
+from yoromeki.model.definitions import GAME_QUESTIONS, Key
 from yoromeki.model.vocabulary import NOBODY, Phase
 from yoromeki.proof.solver import Clock, Solver
 
@@ -38,7 +38,8 @@ def _legal(core: Core) -> Observed:
 
 
 def _is_about_move(core: Core, check: Check) -> bool:
-    return core.state.card in x.variables(check.when) or check.ask.question.name in ("declare", "names_suit")
+    about_a_card = (GAME_QUESTIONS["declare"], GAME_QUESTIONS["names_suit"])
+    return core.state.card in x.variables(check.when) or check.ask.question in about_a_card
 
 
 def _move(core: Core) -> Observed:
