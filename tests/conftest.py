@@ -1,11 +1,15 @@
 """Settings and fixtures for all tests."""
 
 import shutil
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from helpers import require
+
+# A shell's background job ignores Ctrl-C, and the programs that the tests start would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -109,8 +109,9 @@ class _Advisor:
         return not rule.span.source.shipped
 
     def _is_fallback(self, rule: Key) -> bool:
-        """Other rules are exceptions to it. A rule that yielded to it would hardly ever decide."""
-        return bool(self._above[rule]) and not any(rule in above for above in self._above.values())
+        """It always applies, and is above no other. A rule that yielded to it would hardly ever decide."""
+        always = not any(one.claim.condition for one in self._model.versions[rule])
+        return always and not any(rule in above for above in self._above.values())
 
     def _settled_by(self, higher: Key, lower: Key) -> tuple[int, int]:
         """How many findings this priority settles, and how many of the conflicts behind them."""

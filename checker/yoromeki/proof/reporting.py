@@ -77,6 +77,7 @@ def _parties(report: Report, finding: Finding, fixed: set[str]) -> list[str]:
     """The finding's options, but for those that are on only because another needs them."""
     options = [option for key, option in report.model.options.items() if key in finding.core.choice.options]
     needed = {need.key for option in options for alternatives in option.needs for need in alternatives}
+    needed |= {other for option in options for other in option.brings}
     named = {one.option or one.key.option for one in finding.named}
     return [
         one.name for one in options if one.name not in fixed and (one.key in named or one.key not in needed)
