@@ -15,7 +15,7 @@ from helpers import FOURTEEN, ROOT, run
 from test_docs import FENCE
 from yoromeki import api
 from yoromeki.conformance import Conformance
-from yoromeki.conformance.cases import DEFAULT_GAMES, put_cases
+from yoromeki.conformance.cases import DEFAULT_GAMES, put_cases, random_cases
 from yoromeki.conformance.process import Fault
 from yoromeki.conformance.replies import Case
 from yoromeki.messages import Text
@@ -37,7 +37,7 @@ class Silent:
 @cache
 def cases_of(name):
     rules = api.load("standard", FOURTEEN, {"jokers": 1}) if name == "fourteen" else api.load(name)
-    return rules, put_cases(rules.core, Silent(), DEFAULT_GAMES, seed=0)
+    return rules, put_cases(rules.core, Silent(), lambda: random_cases(rules.core, DEFAULT_GAMES, seed=0))
 
 
 @cache

@@ -108,15 +108,22 @@ class Rules:
 
     def artifacts(self, language: str = "en") -> dict[str, str]:
         """What `build` writes: each file's name and text."""
+        from yoromeki.aside import aside
         from yoromeki.generate.rulebook import rulebook_files
         from yoromeki.generate.vectors import vector_files
 
-        return {
-            "engine.py": self.engine("python", language),
-            "engine.ts": self.engine("typescript", language),
-            **rulebook_files(self.core, self.proof()),
-            **vector_files(self.core, language),
-        }
+        proof = self.proof()
+
+        def engines_and_books() -> dict[str, str]:
+            return {
+                "engine.py": self.engine("python", language),
+                "engine.ts": self.engine("typescript", language),
+                **rulebook_files(self.core, proof),
+            }
+
+        with aside(engines_and_books) as others:
+            vectors = vector_files(self.core, language)
+            return others() | vectors
 
     def diff(self, other: "Rules", *, timeout: float = DEFAULT_TIMEOUT) -> "Comparison":
         from yoromeki.proof.diff import compare

@@ -1,6 +1,6 @@
 """What a program is tested on: the vectors, and then seeded random play."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from random import Random
 
 from yoromeki.conformance.program import Program, Reply
@@ -22,20 +22,20 @@ _HANDS_ASKED = 0.3
 _NOT_OF_THE_REQUEST = ("expect", "rules", "why")
 
 
-def put_cases(core: Core, program: Program, games: int, seed: int, asks: Container[str] = ASKS) -> list[Case]:
-    """Sends each batch as soon as it is made, and waits for all the replies."""
+def put_cases(
+    core: Core, program: Program, played: Callable[[], Iterable[Case]], asks: Container[str] = ASKS
+) -> list[Case]:
+    """Sends the vectors, then the cases of random play, and waits for all the replies."""
     cases: dict[str, Case] = {}
-    adapter = Adapter(core)
-    for batch in _batches(adapter, games, seed):
-        fresh = [
-            case
-            for case in batch
-            if case.request["ask"] in asks
-            and "error" not in case.expect
-            and cases.setdefault(case.request["id"], case) is case
-        ]
-        program.send([case.request for case in fresh])
+
+    def send(batch: Iterable[Case]) -> None:
+        wanted = (case for case in batch if case.request["ask"] in asks and "error" not in case.expect)
+        program.send([case.request for case in wanted if cases.setdefault(case.request["id"], case) is case])
+
+    send(map(_case_of_vector, vectors(core, "en")))
+    send(played())
     program.wait()
+    adapter = Adapter(core)
     return [_confirmed(case, program.replies.get(name), adapter) for name, case in cases.items()]
 
 
@@ -43,10 +43,8 @@ def with_id(request: Json) -> Json:
     return {"id": request_id(request)} | request
 
 
-def _batches(adapter: Adapter, games: int, seed: int) -> Iterator[Iterable[Case]]:
-    core = adapter.core
-    yield map(_case_of_vector, vectors(core, "en"))
-    rng, table = Random(seed), Table.unwatched(core)
+def random_cases(core: Core, games: int, seed: int) -> Iterator[Case]:
+    adapter, rng, table = Adapter(core), Random(seed), Table.unwatched(core)
     sampler = Sampler(core, rng)
     for _ in range(games):
         game = random_game(table, rng)
@@ -66,8 +64,8 @@ def _batches(adapter: Adapter, games: int, seed: int) -> Iterator[Iterable[Case]
         requests = [one for one in positions if one["ask"] != "legal" or rng.random() < _HANDS_ASKED]
         record = record_of(game)
         requests += [*filter(None, crowded), *results, *sampler.bids(record), *sampler.games(record)]
-        yield (Case(with_id(request), _quick_answer(request, adapter, table)) for request in requests)
-        yield [Case(with_id(game_request(record)), Replay(record, game).reply)]
+        yield from (Case(with_id(request), _quick_answer(request, adapter, table)) for request in requests)
+        yield Case(with_id(game_request(record)), Replay(record, game).reply)
 
 
 def _quick_answer(request: Json, adapter: Adapter, table: Table) -> Json:

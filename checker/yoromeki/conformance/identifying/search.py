@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from random import Random
 
-from yoromeki.conformance.cases import DEFAULT_GAMES, put_cases
+from yoromeki.conformance.cases import DEFAULT_GAMES, put_cases, random_cases
 from yoromeki.conformance.identifying.forecasts import UNSETTLED, Forecast, Forecaster, constants
 from yoromeki.conformance.identifying.interview import Answer, Interview
 from yoromeki.conformance.identifying.knowledge import Combination, Knowledge
@@ -171,12 +171,9 @@ class Search:
                     break
 
     def _test(self, combination: Combination) -> list[Answer]:
+        core, interview = self._concrete(combination), self._interview
         cases = put_cases(
-            self._concrete(combination),
-            self._interview.program,
-            DEFAULT_GAMES,
-            seed=0,
-            asks=self._interview.asks,
+            core, interview.program, lambda: random_cases(core, DEFAULT_GAMES, 0), interview.asks
         )
         answers = (self._interview.checked(case.request, self.core) for case in cases)
         self._checked |= {answer.name: answer for answer in answers if answer}
