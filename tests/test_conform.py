@@ -53,7 +53,7 @@ def vectors_of_simple():
 @pytest.fixture
 def simple_vectors(monkeypatch):
     """Made once for the tests that run `conform simple`."""
-    monkeypatch.setattr("yoromeki.conformance.cases.vectors", lambda core, language: vectors_of_simple())
+    monkeypatch.setattr("yoromeki.conformance.cases.each_vector", lambda core, language: vectors_of_simple())
 
 
 def report(name, answer, require=()):

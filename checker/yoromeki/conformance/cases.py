@@ -1,13 +1,14 @@
 """What a program is tested on: the vectors, and then seeded random play."""
 
 from collections.abc import Callable, Container, Iterable, Iterator
+from itertools import islice
 from random import Random
 
 from yoromeki.conformance.program import Program, Reply
 from yoromeki.conformance.replies import ASKS, Case, failure_of, is_skip, right_reply
 from yoromeki.conformance.sampling import Sampler
 from yoromeki.core.program import Core
-from yoromeki.generate.vectors import vectors
+from yoromeki.generate.vectors import each_vector
 from yoromeki.generate.vectors.requests import game_request, request_id
 from yoromeki.play.adapter import Adapter, Json
 from yoromeki.play.game import Table
@@ -17,6 +18,7 @@ from yoromeki.play.replay import Replay, attempt, replay
 
 DEFAULT_GAMES = 20
 
+_AT_ONCE = 200  # the program answers these while the next are made
 _CROWDED = {"winner": 10, "legal": 0.8}  # for each real position, on average
 _HANDS_ASKED = 0.3
 _NOT_OF_THE_REQUEST = ("expect", "rules", "why")
@@ -30,9 +32,11 @@ def put_cases(
 
     def send(batch: Iterable[Case]) -> None:
         wanted = (case for case in batch if case.request["ask"] in asks and "error" not in case.expect)
-        program.send([case.request for case in wanted if cases.setdefault(case.request["id"], case) is case])
+        fresh = (case.request for case in wanted if cases.setdefault(case.request["id"], case) is case)
+        while some := list(islice(fresh, _AT_ONCE)):
+            program.send(some)
 
-    send(map(_case_of_vector, vectors(core, "en")))
+    send(map(_case_of_vector, each_vector(core, "en")))
     send(played())
     program.wait()
     adapter = Adapter(core)

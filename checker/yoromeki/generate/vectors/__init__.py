@@ -13,19 +13,22 @@ from yoromeki.generate.vectors.search import Search
 from yoromeki.generate.vectors.tricks import Tricks
 from yoromeki.play.adapter import Json
 
-__all__ = ["vector_files", "vector_lines", "vectors"]
+__all__ = ["each_vector", "vector_files", "vector_lines", "vectors"]
 
 _ORDER = ("winner", "legal", "bid", "outcome", "score", "game")
 
 
 def vectors(core: Core, language: str) -> list[Json]:
     """Where rules that are not proved fail, `expect` is the adapter's error."""
-    replies = Replies(core)
-    found: dict[str, Json] = {}
+    return sorted(each_vector(core, language), key=lambda vector: _ORDER.index(vector["ask"]))
+
+
+def each_vector(core: Core, language: str) -> Iterator[Json]:
+    replies, seen = Replies(core), set()
     for request, why, _, known in each_case(core):
-        if (name := request_id(request)) not in found:
-            found[name] = {"id": name, **request, **replies.about(request, known), "why": why.say(language)}
-    return sorted(found.values(), key=lambda vector: _ORDER.index(vector["ask"]))
+        if (name := request_id(request)) not in seen:
+            seen.add(name)
+            yield {"id": name, **request, **replies.about(request, known), "why": why.say(language)}
 
 
 def each_case(core: Core) -> Iterator[Case]:
