@@ -9,8 +9,9 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the c
 
 def printed(program):
     """In a process of its own, since the test runner has threads."""
-    source = "import os, threading, time, psutil\nfrom yoromeki.aside import aside\n" + textwrap.dedent(
-        program
+    source = (
+        "import os, threading, time, psutil\nfrom yoromeki.aside import aside, side_by_side\n"
+        + textwrap.dedent(program)
     )
     done = subprocess.run([sys.executable, "-c", source], capture_output=True, text=True, timeout=60)
     assert not done.stderr
@@ -74,3 +75,15 @@ def test_the_work_ends_when_the_caller_is_killed():
             os.kill(os.getpid(), 9)
     """
     assert printed(program) == ["started"]
+
+
+def test_parts_keep_their_order():
+    program = """
+        def part(name):
+            yield name, os.getpid()
+
+        with side_by_side(*map(part, "abc")) as made:
+            names, workers = zip(*made)
+        print(*names, len(set(workers)), workers[0] == os.getpid())
+    """
+    assert printed(program) == ["a", "b", "c", "3", "True"]

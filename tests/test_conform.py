@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -15,7 +16,7 @@ from helpers import FOURTEEN, ROOT, run
 from test_docs import FENCE
 from yoromeki import api
 from yoromeki.conformance import Conformance
-from yoromeki.conformance.cases import DEFAULT_GAMES, put_cases, random_cases
+from yoromeki.conformance.cases import DEFAULT_GAMES, case_parts, put_cases
 from yoromeki.conformance.process import Fault
 from yoromeki.conformance.replies import Case
 from yoromeki.messages import Text
@@ -37,7 +38,7 @@ class Silent:
 @cache
 def cases_of(name):
     rules = api.load("standard", FOURTEEN, {"jokers": 1}) if name == "fourteen" else api.load(name)
-    return rules, put_cases(rules.core, Silent(), lambda: random_cases(rules.core, DEFAULT_GAMES, seed=0))
+    return rules, put_cases(rules.core, Silent(), chain(*case_parts(rules.core, DEFAULT_GAMES, seed=0)))
 
 
 @cache
@@ -53,7 +54,9 @@ def vectors_of_simple():
 @pytest.fixture
 def simple_vectors(monkeypatch):
     """Made once for the tests that run `conform simple`."""
-    monkeypatch.setattr("yoromeki.conformance.cases.each_vector", lambda core, language: vectors_of_simple())
+    monkeypatch.setattr(
+        "yoromeki.conformance.cases.vector_parts", lambda core, language: [vectors_of_simple()]
+    )
 
 
 def report(name, answer, require=()):

@@ -26,7 +26,7 @@ from yoromeki.play.records import record_of
 @pytest.fixture
 def briefly(monkeypatch):
     """Leaves the vectors out of the closing test, since they take most of the time."""
-    monkeypatch.setattr("yoromeki.conformance.cases.each_vector", lambda core, language: [])
+    monkeypatch.setattr("yoromeki.conformance.cases.vector_parts", lambda core, language: [])
     monkeypatch.setattr(search, "DEFAULT_GAMES", 5)
 
 

@@ -53,9 +53,9 @@ def core_of(name):
 @cache
 def made(name):
     """The vectors, and for each id the game that is said to reach it."""
-    cases = list(generator.each_case(core_of(name)))
+    cases = [case for part in generator.case_parts(core_of(name)) for case in part]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(generator, "each_case", lambda core: cases)
+        patch.setattr(generator, "case_parts", lambda core: [cases])
         vectors = generator.vectors(core_of(name), "en")
     return vectors, {request_id(case.request): case.game for case in cases}
 

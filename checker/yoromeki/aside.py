@@ -1,4 +1,4 @@
-"""Gets one piece of work done on another core while the caller does the rest."""
+"""Gets work done on another core while the caller does the rest."""
 
 import os
 import pickle
@@ -6,8 +6,10 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import chain
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -39,6 +41,16 @@ def aside(work: Callable[[], T]) -> Iterator[Callable[[], T]]:
     finally:
         os.kill(child, signal.SIGKILL)
         os.waitpid(child, 0)
+
+
+@contextmanager
+def side_by_side(first: Iterable[T], *others: Iterable[T]) -> Iterator[Iterator[T]]:
+    """Chains lazy iterables, of which all but the first are gone through aside."""
+    with ExitStack() as stack:
+        results: list[Callable[[], list[T]]] = [
+            stack.enter_context(aside(partial(list, other))) for other in others
+        ]
+        yield chain(first, (item for result in results for item in result()))
 
 
 def _fork(work: Callable[[], object]) -> tuple[int, int] | None:

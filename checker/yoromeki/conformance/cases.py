@@ -1,6 +1,6 @@
 """What a program is tested on: the vectors, and then seeded random play."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import islice
 from random import Random
 
@@ -8,7 +8,7 @@ from yoromeki.conformance.program import Program, Reply
 from yoromeki.conformance.replies import ASKS, Case, failure_of, is_skip, right_reply
 from yoromeki.conformance.sampling import Sampler
 from yoromeki.core.program import Core
-from yoromeki.generate.vectors import each_vector
+from yoromeki.generate.vectors import vector_parts
 from yoromeki.generate.vectors.requests import game_request, request_id
 from yoromeki.play.adapter import Adapter, Json
 from yoromeki.play.game import Table
@@ -24,20 +24,21 @@ _HANDS_ASKED = 0.3
 _NOT_OF_THE_REQUEST = ("expect", "rules", "why")
 
 
-def put_cases(
-    core: Core, program: Program, played: Callable[[], Iterable[Case]], asks: Container[str] = ASKS
-) -> list[Case]:
-    """Sends the vectors, then the cases of random play, and waits for all the replies."""
+def case_parts(core: Core, games: int, seed: int) -> list[Iterator[Case]]:
+    """Lazy, and independent of one another."""
+    return [
+        *(map(_case_of_vector, part) for part in vector_parts(core, "en")),
+        _random_cases(core, games, seed),
+    ]
+
+
+def put_cases(core: Core, program: Program, made: Iterable[Case], asks: Container[str] = ASKS) -> list[Case]:
+    """Sends them as they are made, and waits for all the replies."""
     cases: dict[str, Case] = {}
-
-    def send(batch: Iterable[Case]) -> None:
-        wanted = (case for case in batch if case.request["ask"] in asks and "error" not in case.expect)
-        fresh = (case.request for case in wanted if cases.setdefault(case.request["id"], case) is case)
-        while some := list(islice(fresh, _AT_ONCE)):
-            program.send(some)
-
-    send(map(_case_of_vector, each_vector(core, "en")))
-    send(played())
+    wanted = (case for case in made if case.request["ask"] in asks and "error" not in case.expect)
+    fresh = (case.request for case in wanted if cases.setdefault(case.request["id"], case) is case)
+    while some := list(islice(fresh, _AT_ONCE)):
+        program.send(some)
     program.wait()
     adapter = Adapter(core)
     return [_confirmed(case, program.replies.get(name), adapter) for name, case in cases.items()]
@@ -47,7 +48,7 @@ def with_id(request: Json) -> Json:
     return {"id": request_id(request)} | request
 
 
-def random_cases(core: Core, games: int, seed: int) -> Iterator[Case]:
+def _random_cases(core: Core, games: int, seed: int) -> Iterator[Case]:
     adapter, rng, table = Adapter(core), Random(seed), Table.unwatched(core)
     sampler = Sampler(core, rng)
     for _ in range(games):

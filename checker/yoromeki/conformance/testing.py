@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from yoromeki.aside import aside
-from yoromeki.conformance.cases import put_cases, random_cases
+from yoromeki.aside import side_by_side
+from yoromeki.conformance.cases import case_parts, put_cases
 from yoromeki.conformance.grouping import grouped, with_rules
 from yoromeki.conformance.program import Program, Reply
 from yoromeki.conformance.recordings import read_recording
@@ -41,11 +41,12 @@ def conform(
     core.flow  # noqa: B018 - a fault in the rules shows before anything is started
     if isinstance(program, Path):
         return Conformance(adapter, read_recording(program, adapter), required)
+    # Forking must come first, since the program is served by threads.
     with (
-        aside(lambda: list(random_cases(core, games, seed))) as played,
+        side_by_side(*case_parts(core, games, seed)) as made,
         Program(program, timeout, _MOST_FAULTS) as running,
     ):
-        cases = put_cases(core, running, played)
+        cases = put_cases(core, running, made)
     return Conformance(adapter, [(case, running.replies.get(case.request["id"])) for case in cases], required)
 
 

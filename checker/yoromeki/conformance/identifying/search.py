@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from random import Random
 
-from yoromeki.conformance.cases import DEFAULT_GAMES, put_cases, random_cases
+from yoromeki.conformance.cases import DEFAULT_GAMES, case_parts, put_cases
 from yoromeki.conformance.identifying.forecasts import UNSETTLED, Forecast, Forecaster, constants
 from yoromeki.conformance.identifying.interview import Answer, Interview
 from yoromeki.conformance.identifying.knowledge import Combination, Knowledge
@@ -173,7 +174,7 @@ class Search:
     def _test(self, combination: Combination) -> list[Answer]:
         core, interview = self._concrete(combination), self._interview
         cases = put_cases(
-            core, interview.program, lambda: random_cases(core, DEFAULT_GAMES, 0), interview.asks
+            core, interview.program, chain(*case_parts(core, DEFAULT_GAMES, seed=0)), interview.asks
         )
         answers = (self._interview.checked(case.request, self.core) for case in cases)
         self._checked |= {answer.name: answer for answer in answers if answer}
