@@ -9,7 +9,7 @@ import click
 
 from yoromeki import __version__
 from yoromeki.api import NotProved
-from yoromeki.cli import console
+from yoromeki.cli import console, interrupts
 from yoromeki.cli.arguments import EXIT, Command, explained, language_option, usage_problem
 from yoromeki.diagnostics import InputError
 from yoromeki.messages import Text
@@ -72,8 +72,9 @@ def run(arguments: list[str]) -> int:
         console.complain(explained(error))
     except InputError as error:
         console.complain(error)
-    except (click.Abort, KeyboardInterrupt):
-        sys.unraisablehook = lambda error: None  # z3 complains of objects that it had half made
+    except (Exception, KeyboardInterrupt) as error:
+        if not (interrupts.pressed or isinstance(error, click.Abort | KeyboardInterrupt)):
+            raise
         console.complain(Text("commands.interrupted"))
         return _INTERRUPTED
     return EXIT["bad input"]
@@ -82,6 +83,7 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     # Expressions are many and long-lived, so looking for cycles among them only costs time.
     gc.set_threshold(100_000)
+    interrupts.listen()
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()

@@ -16,6 +16,7 @@ from yoromeki.proof.smt import Script, width
 # How hard z3 tries where only a plainer position is at stake. It counts dead ends, so no clock has a say.
 _EFFORT = 8_000
 _ANY_EFFORT = 2**32 - 1
+_GLANCE = 0.05  # seconds. Not every Ctrl-C wakes a thread that waits.
 
 
 class OutOfTime(Exception):
@@ -145,8 +146,11 @@ class Solver:
         context, solver = self._context.ref(), self._z3.solver
         results: list[object] = []
         finished = threading.Event()
+        start = threading.Lock()  # Ctrl-C may come before the thread runs, and then it must not
 
         def work() -> None:
+            if not start.acquire(blocking=False):
+                return
             try:
                 array = (z3.Ast * len(assumptions))(*assumptions)
                 results.append(z3.Z3_solver_check_assumptions(context, solver, len(assumptions), array))
@@ -157,11 +161,13 @@ class Solver:
 
         if commands:
             self._z3.from_string(commands)
-        threading.Thread(target=work, daemon=True).start()
         try:
-            in_time = finished.wait(min(max(self.clock.left, 0), threading.TIMEOUT_MAX))
+            threading.Thread(target=work, daemon=True).start()
+            while not (in_time := finished.wait(min(self.clock.left, _GLANCE))) and self.clock.left > 0:
+                pass
         finally:
-            while not finished.is_set():
+            has_run = not start.acquire(blocking=False)
+            while has_run and not finished.is_set():
                 self._context.interrupt()
                 finished.wait(0.01)
         if not in_time:
