@@ -1,5 +1,6 @@
 """Settings and fixtures for all tests."""
 
+import gc
 import shutil
 import signal
 
@@ -7,6 +8,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from helpers import require
+
+# As the command line does. Expressions are many and long-lived.
+gc.set_threshold(100_000)
 
 # A shell's background job ignores Ctrl-C, and the programs that the tests start would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -73,7 +73,7 @@ def run(arguments: list[str]) -> int:
     except InputError as error:
         console.complain(error)
     except (Exception, KeyboardInterrupt) as error:
-        if not (interrupts.pressed or isinstance(error, click.Abort | KeyboardInterrupt)):
+        if not (interrupts.received or isinstance(error, click.Abort | KeyboardInterrupt)):
             raise
         console.complain(Text("commands.interrupted"))
         return _INTERRUPTED

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from yoromeki.api import REPLY_TIMEOUT, Rules
-from yoromeki.cli import console
+from yoromeki.cli import console, interrupts
 from yoromeki.cli.arguments import command, json_option, pieces, with_rules
 from yoromeki.conformance.cases import DEFAULT_GAMES
 from yoromeki.diagnostics import refusal
@@ -42,7 +42,7 @@ def _ended_like_ctrl_c() -> Iterator[None]:
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
     deadly = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
     for number in deadly:
-        signal.signal(number, signal.default_int_handler)
+        signal.signal(number, interrupts.interrupt)
     try:
         yield
     finally:

@@ -10,25 +10,26 @@ import sys
 import threading
 from types import FrameType
 
-pressed = False
+received: signal.Signals | None = None
 _AGAIN_AFTER = 0.02
 
 
 def listen() -> None:
     """A background job that was told to ignore Ctrl-C goes on doing so."""
+    sys.unraisablehook = _dropped
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, _interrupt)
-        sys.unraisablehook = _dropped
+        signal.signal(signal.SIGINT, interrupt)
 
 
-def _interrupt(number: int, frame: FrameType | None) -> None:
-    global pressed
-    pressed = True
+def interrupt(number: int, frame: FrameType | None) -> None:
+    """The handler of every signal that is to stop a command."""
+    global received
+    received = signal.Signals(number)
     raise KeyboardInterrupt
 
 
 def _dropped(error: "sys.UnraisableHookArgs") -> None:
     if isinstance(error.exc_value, KeyboardInterrupt) or "KeyboardInterrupt" in str(error.exc_value):
-        threading.Timer(_AGAIN_AFTER, _thread.interrupt_main).start()
-    elif not pressed:  # after it, z3 complains of objects that it had half made
+        threading.Timer(_AGAIN_AFTER, _thread.interrupt_main, [received or signal.SIGINT]).start()
+    elif not received:  # after it, z3 complains of objects that it had half made
         sys.__unraisablehook__(error)

@@ -7,7 +7,7 @@ import webbrowser
 
 import click
 
-from yoromeki.cli import console
+from yoromeki.cli import console, interrupts
 from yoromeki.cli.arguments import (
     choice_options,
     command,
@@ -47,7 +47,7 @@ def web_command(
     with listening(workspace, number, timeout, console.language) as server:
         workspace.switch(parsed_options(use), parsed_settings(settings))
         address = f"http://{server.host}:{server.port}/"
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        signal.signal(signal.SIGTERM, interrupts.interrupt)
         console.show(
             [
                 Line(Text("web.serving", address=address), tone="good"),
