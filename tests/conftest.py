@@ -20,6 +20,15 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+SHARING = {"test_conform": "test_vectors", "test_rulebook_pages": "test_rulebooks"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share what is dear to make go to one worker."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(SHARING.get(item.path.stem, item.path.stem)))
+
 
 @pytest.fixture(scope="session")
 def browser():

@@ -123,7 +123,9 @@ def test_what_the_telling_leaves_open(name, kind, question, rule, use, jokers):
     assert [one["set"].get("jokers", 0) for one in found] == [jokers]
 
 
-@pytest.mark.parametrize("name", ["as_told", "simple_as_told", "catalogue"])
+@pytest.mark.parametrize(
+    "name", ["as_told", "simple_as_told", pytest.param("catalogue", marks=pytest.mark.slow)]
+)
 def test_each_cause_is_reported_once_with_a_real_game(name, tmp_path):
     findings = with_all_options(name)[1]["findings"]
     causes = [(one["kind"], one["question"], str(one["spans"])) for one in findings]
@@ -201,7 +203,7 @@ def test_a_rule_that_is_idle_only_by_choice_gets_no_warning():
         ("proved", "rule r: outcome is draw when bid < 11"),
         ("proved", "rule r: outcome is draw when passes > 4"),
         ("proved", "rule r: outcome is allies_win when alone and points < 15 overrides bid_made"),
-        ("proved", "always p: count(tricks where ♠A in trick) <= 1"),
+        pytest.param("proved", "always p: count(tricks where ♠A in trick) <= 1", marks=pytest.mark.slow),
         (
             "proved",
             "use yoromeki, yoromeki_gaeshi, yoromeki_gaeshi_gaeshi possible p: ♠A in trick and winner == ♥A",

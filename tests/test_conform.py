@@ -14,6 +14,7 @@ from adapters import adapter_for
 from engines import compile_typescript, python_engine
 from helpers import FOURTEEN, ROOT, run
 from test_docs import FENCE
+from test_vectors import made
 from yoromeki import api
 from yoromeki.conformance import Conformance
 from yoromeki.conformance.cases import DEFAULT_GAMES, case_parts, put_cases
@@ -38,7 +39,10 @@ class Silent:
 @cache
 def cases_of(name):
     rules = api.load("standard", FOURTEEN, {"jokers": 1}) if name == "fourteen" else api.load(name)
-    return rules, put_cases(rules.core, Silent(), chain(*case_parts(rules.core, DEFAULT_GAMES, seed=0)))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("yoromeki.conformance.cases.vector_parts", lambda core, language: [made(name)[0]])
+        parts = case_parts(rules.core, DEFAULT_GAMES, seed=0)
+    return rules, put_cases(rules.core, Silent(), chain(*parts))
 
 
 @cache
@@ -46,17 +50,10 @@ def right_answer(name):
     return python_engine(cases_of(name)[0].core).answer
 
 
-@cache
-def vectors_of_simple():
-    return api.load("simple").vectors()
-
-
 @pytest.fixture
 def simple_vectors(monkeypatch):
     """Made once for the tests that run `conform simple`."""
-    monkeypatch.setattr(
-        "yoromeki.conformance.cases.vector_parts", lambda core, language: [vectors_of_simple()]
-    )
+    monkeypatch.setattr("yoromeki.conformance.cases.vector_parts", lambda core, language: [made("simple")[0]])
 
 
 def report(name, answer, require=()):

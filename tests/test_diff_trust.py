@@ -263,7 +263,10 @@ def test_a_hand_that_cannot_be_dealt_makes_no_difference(void):
 MANY = int(os.environ.get("YOROMEKI_DIFF_PAIRS", "0"))
 
 
-@pytest.mark.parametrize(("shapes", "count"), [(SHAPES[:3], MANY or 24), (SHAPES[3:], MANY // 10 or 2)])
+@pytest.mark.parametrize(
+    ("shapes", "count"),
+    [(SHAPES[:3], MANY or 24), pytest.param(SHAPES[3:], MANY // 10 or 2, marks=pytest.mark.slow)],
+)
 def test_the_verdict_is_that_of_playing_out_every_game(shapes, count, monkeypatch):
     monkeypatch.setattr("yoromeki.proof.diff.sampling.GAMES_A_SIDE", 5)
     verdicts = Counter()

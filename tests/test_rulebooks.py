@@ -294,6 +294,7 @@ def test_the_japanese_book_has_no_english_of_its_own():
     assert not re.findall("[A-Za-z]{3,}", text)
 
 
+@pytest.mark.slow
 def test_a_house_of_many_rules_gets_a_shorter_book():
     held = [suit + rank for suit in "HDC" for rank in "2 3 4 5 6 7 8 9 10 Q K A".split()]
     above = ["speculation", *(f"r{index}" for index in range(len(held)))]

@@ -65,9 +65,12 @@ def output(tmp_path_factory):
 
     def identify():
         programs = (api.load("standard", ["same_two"]), api.load("catalogue", ["doyomeki"]))
-        return [
-            reported("identify", "standard", "--", *adapter_for(folder, one, "winner")) for one in programs
-        ]
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("yoromeki.conformance.cases.vector_parts", lambda core, language: [])
+            return [
+                reported("identify", "standard", "--", *adapter_for(folder, one, "winner"))
+                for one in programs
+            ]
 
     makers = {
         "vector": vectors,
