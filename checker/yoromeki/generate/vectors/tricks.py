@@ -31,10 +31,6 @@ def _trump_words(trump: int) -> Text:
     return Text("position.no_trump" if trump == NO_SUIT else "position.trump", trump=suit_words(trump))
 
 
-def _in(held: Expr, wanted: int) -> Expr:
-    return x.meets(held, x.card_set(wanted))
-
-
 class Tricks:
     def __init__(self, cases: Cases) -> None:
         self._cases, self._search, self._state = cases, cases.search, cases.search.state
