@@ -3,7 +3,7 @@
 import sys
 
 from yoromeki import api
-from yoromeki.generate.engines import engine_source
+from yoromeki.engines import engine_source
 from yoromeki.model.choices import choose, setting_value, validate, with_needs
 
 SERVING = """
@@ -18,7 +18,7 @@ for line in sys.stdin:
 
 def adapter_for(folder, rules, asks=""):
     """The command line of a generated engine that answers only these kinds of request."""
-    (folder / "engine.py").write_text(engine_source(rules.core, "python", "en"), encoding="utf-8")
+    (folder / "engine.py").write_text(engine_source(rules.system, "python", "en"), encoding="utf-8")
     if not asks:
         return [sys.executable, str(folder / "engine.py")]
     (folder / "adapter.py").write_text(SERVING.format(asks=asks.split(",")), encoding="utf-8")

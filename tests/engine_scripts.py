@@ -6,12 +6,12 @@ from itertools import product
 
 from yoromeki import cards
 from yoromeki.conformance.sampling import Sampler
-from yoromeki.core.state import At
+from yoromeki.ir.state import At
 from yoromeki.model.vocabulary import Phase
-from yoromeki.play import records
-from yoromeki.play.adapter import POSITION_ASKS, Adapter
-from yoromeki.play.game import Table
-from yoromeki.play.replay import Replay, attempt, due, parameters_of
+from yoromeki.protocol.adapter import POSITION_ASKS, Adapter
+from yoromeki.runtime import records
+from yoromeki.runtime.game import Table
+from yoromeki.runtime.replay import Replay, attempt, due, parameters_of
 
 TRUMPS = [*"SHDC", "NT"]
 ODDITIES = [
@@ -48,10 +48,10 @@ def comparable(reply):
 
 
 class Author:
-    def __init__(self, core, rng):
-        self.core, self.state, self.rng = core, core.state, rng
-        self.adapter, self.sampler = Adapter(core), Sampler(core, rng)
-        self.table = Table(core, lambda check: False)
+    def __init__(self, system, rng):
+        self.system, self.state, self.rng = system, system.state, rng
+        self.adapter, self.sampler = Adapter(system), Sampler(system, rng)
+        self.table = Table(system, lambda check: False)
         self.deck = cards.codes(self.state.shape.deck.value)
         self.players = self.state.shape.players
 
@@ -90,7 +90,7 @@ class Author:
         size = self.players if ask == "winner" else rng.randrange(self.players)
         request = {"ask": ask, "cards" if ask == "winner" else "table": deck[:size]}
         request["hand"] = deck[size : size + rng.choice([1, 2, 3, 10])]
-        for one in self.core.queries[ask].inputs:
+        for one in self.system.queries[ask].inputs:
             if one.field not in request:
                 request[one.field] = self._value(one, deck)
         return request
@@ -171,7 +171,7 @@ class Author:
         def allows(move):
             return game.allows(parameters_of(game, move, *move.cards))
 
-        game.position.of(game.step.parameters[0].among or game.state.at)  # once, and not for each move
+        game.position.of(game.transition.parameters[0].among or game.state.at)  # once, and not for each move
         legal = []
         for move in candidates:
             if allows(move):
@@ -181,7 +181,7 @@ class Author:
         return legal
 
     def _play(self, record):
-        rng, game = self.rng, self.table.deal(*records.read_deal(record, self.core))
+        rng, game = self.rng, self.table.deal(*records.read_deal(record, self.system))
         moves, turns = [], []
         while game.at is not At.OVER:
             candidates = self._candidates(game)

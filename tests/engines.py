@@ -8,15 +8,15 @@ import types
 from pathlib import Path
 
 from helpers import require
-from yoromeki.generate.engines import engine_source
+from yoromeki.engines import engine_source
 
 NODE = Path(__file__).parent / "node"
 TSC = NODE / "node_modules" / "typescript" / "bin" / "tsc"
 
 
-def python_engine(core, language="en"):
+def python_engine(system, language="en"):
     """It is loaded under Python's usual recursion limit, which the product raises."""
-    source, module = engine_source(core, "python", language), types.ModuleType("engine")
+    source, module = engine_source(system, "python", language), types.ModuleType("engine")
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(1000)
     try:
@@ -43,9 +43,9 @@ def compile_typescript(folder, sources, strict=True):
     call("node", TSC, *flags, *(f"{name}.ts" for name in sources), cwd=folder)
 
 
-def run_typescript(folder, cores, scripts, language="en", strict=True):
-    """Each script's outcome on the engine of the core with the same name."""
-    sources = {name: engine_source(core, "typescript", language) for name, core in cores.items()}
+def run_typescript(folder, systems, scripts, language="en", strict=True):
+    """Each script's outcome on the engine of the system with the same name."""
+    sources = {name: engine_source(system, "typescript", language) for name, system in systems.items()}
     compile_typescript(folder, sources, strict)
     return json.loads(call("node", NODE / "script.js", folder, input=json.dumps(scripts)))
 

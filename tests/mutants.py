@@ -8,14 +8,14 @@ from itertools import combinations
 from typing import NamedTuple
 
 from yoromeki import cards
-from yoromeki.core.expr import TRUE
-from yoromeki.core.program import Core
 from yoromeki.diagnostics import InputError
+from yoromeki.diff import compare
+from yoromeki.flow.system import System
+from yoromeki.ir.expr import TRUE
 from yoromeki.model.definitions import Node
 from yoromeki.model.order import rules_above
 from yoromeki.model.vocabulary import ENUMS, Type
-from yoromeki.play.adapter import POSITION_ASKS, Adapter
-from yoromeki.proof.diff import compare
+from yoromeki.protocol.adapter import POSITION_ASKS, Adapter
 
 OTHER_OPERATORS = {
     "<": ["<="], "<=": ["<"], ">": [">="], ">=": [">"], "and": ["or"], "or": ["and"], "all_in": ["in"],
@@ -101,15 +101,15 @@ def changed_claims(rule):
             yield kind, change, claim._replace(**{field: node})
 
 
-def mutants(core):
+def mutants(system):
     """Of the rules that are in force, and the values that they read."""
-    model, active = core.model, core.lowerer.rules.active
+    model, active = system.model, system.lowerer.rules.active
     live = [rule for group in model.versions.values() for rule in group if active(rule) is TRUE]
     for rule in live:
         for kind, change, claim in changed_claims(rule):
             rules = tuple(replace(one, claim=claim) if one is rule else one for one in model.rules)
             yield Mutant(kind, rule.name, change, replace(model, rules=rules))
-    for let in values_read(core, live):
+    for let in values_read(system, live):
         for kind, change, node in changes(let.value):
             lets = tuple(replace(one, value=node) if one is let else one for one in model.lets)
             yield Mutant(kind, let.name, change, replace(model, lets=lets))
@@ -119,7 +119,7 @@ def mutants(core):
         yield Mutant(
             "drop", link.higher.name, f"not above {link.lower.name}", replace(model, priorities=rest)
         )
-    above = rules_above(model, core.choice.options)
+    above = rules_above(model, system.choice.options)
     for one, other in combinations(keys, 2):
         if one in above[other] or other in above[one]:
             swap = {one: other, other: one}
@@ -132,8 +132,8 @@ def mutants(core):
             yield Mutant("swap", one.name, f"with {other.name}", replace(model, priorities=links))
 
 
-def values_read(core, rules):
-    model = core.model
+def values_read(system, rules):
+    model = system.model
     nodes = [node for rule in rules for node in (rule.claim.subject, rule.claim.condition) if node]
     names = ("players", "hand_size", "deck", "point_cards")
     nodes += [Node("value", Type.NONE, model.span, key=model.game_value(name)) for name in names]
@@ -143,7 +143,7 @@ def values_read(core, rules):
         nodes += node.args
         if node.op == "value" and node.key not in found:
             found[node.key] = next(
-                let for let, holds in core.setup.in_force(model.values[node.key]) if holds is TRUE
+                let for let, holds in system.setup.in_force(model.values[node.key]) if holds is TRUE
             )
             nodes.append(found[node.key].value)
     return list(found.values())
@@ -153,9 +153,9 @@ def request_of(vector):
     return {field: value for field, value in vector.items() if field not in ("id", "expect", "rules", "why")}
 
 
-def fate(core, vectors, mutant, seconds=60):
+def fate(system, vectors, mutant, seconds=60):
     """`killed`, `refused` as a rule set, proved the `same`, `undecided` by diff, or else `survived`."""
-    changed = Core(core.loaded._replace(model=mutant.model), core.choice)
+    changed = System(system.loaded._replace(model=mutant.model), system.choice)
     try:
         assert changed.steps
     except InputError:
@@ -169,11 +169,11 @@ def fate(core, vectors, mutant, seconds=60):
         return one.queries[ask].outputs, [check.trouble for check in one.queries[ask].checks]
 
     # The order only saves time. Whole games are dear, so most of them wait until diff has spoken.
-    touched = [ask for ask in POSITION_ASKS if reading(core, ask) != reading(changed, ask)]
+    touched = [ask for ask in POSITION_ASKS if reading(system, ask) != reading(changed, ask)]
     named = [one for one in vectors if f"`{mutant.about}`" in one["why"]]
     if any(map(kills, [*named, *(one for one in vectors if one["ask"] in touched)])):
         return "killed"
-    verdict = compare(core, changed, seconds, quick=True).verdict
+    verdict = compare(system, changed, seconds, quick=True).verdict
     if verdict == "same":
         return verdict
     if any(map(kills, (one for one in vectors if one["ask"] not in POSITION_ASKS))):

@@ -8,15 +8,15 @@ from random import Random
 
 from helpers import FOURTEEN, rules_from
 from yoromeki import api, cards
-from yoromeki.core.state import At
-from yoromeki.generate.rulebook import as_html, book_of, rulebook_files
-from yoromeki.generate.rulebook.house import House
+from yoromeki.check.findings import Report
+from yoromeki.ir.evaluate import Position
+from yoromeki.ir.state import At
 from yoromeki.model.choices import choose, with_needs
-from yoromeki.play.evaluate import Position
-from yoromeki.play.game import Table
-from yoromeki.play.random_play import random_game
-from yoromeki.play.replay import replay
-from yoromeki.proof.findings import Report
+from yoromeki.rulebook import as_html, book_of, rulebook_files
+from yoromeki.rulebook.house import House
+from yoromeki.runtime.game import Table
+from yoromeki.runtime.random_play import random_game
+from yoromeki.runtime.replay import replay
 
 
 class Element:
@@ -92,11 +92,11 @@ def taken_as_proved(rules):
 
 class Audit:
     def __init__(self, rules, report=None, games=4, tricks=400):
-        self.house = House(rules.core, report or taken_as_proved(rules))
+        self.house = House(rules.system, report or taken_as_proved(rules))
         self.html = as_html(book_of(self.house), "en")
         self.page, self.rng = parse(self.html), Random(0)
-        self.core, self.state = self.house.core, self.house.core.state
-        self.winner = self.core.queries["winner"].checks[-1].ask
+        self.system, self.state = self.house.system, self.house.system.state
+        self.winner = self.system.queries["winner"].checks[-1].ask
         self.entries = {
             one.attributes["id"][2:]: one for one in self.page.all(".entry") if "id" in one.attributes
         }
@@ -109,11 +109,13 @@ class Audit:
             ]
             for ladder in self.page.all(".ladder")
         }
-        self.table = Table(self.core)
+        self.table = Table(self.system)
         played = (random_game(self.table, self.rng) for _ in range(games * 20))
-        self.games = [*islice((game for game in played if game.history[-1].step.at is At.RESULT), games)]
+        self.games = [
+            *islice((game for game in played if game.history[-1].transition.at is At.RESULT), games)
+        ]
         self.real = [
-            taken.position for game in self.games for taken in game.history if taken.step.at is At.TRICK
+            taken.position for game in self.games for taken in game.history if taken.transition.at is At.TRICK
         ]
         self.tricks = [*self.real, *(self._eventful_trick() for _ in range(tricks))]
 
@@ -138,7 +140,7 @@ class Audit:
         while len(table) < s.shape.players:
             card = rng.choice(rng.choice(pools) or pools[-1])
             table += [card] * (card not in table)
-        real, query = rng.choice(self.real), self.core.queries["winner"]
+        real, query = rng.choice(self.real), self.system.queries["winner"]
         values = {one.variable: real.of(one.variable) for one in query.inputs}
         values |= dict(zip(s.table, table, strict=True)) | {s.named_suit: cards.NO_SUIT}
         values[s.trump] = rng.choice([*self.ladders])
@@ -161,10 +163,10 @@ class Audit:
                         assert say.rule.prose.en in texts[say.rule.name]
         on = {
             rule.name
-            for rule in self.core.model.rules
-            if rule.key.option in (None, *self.core.choice.options)
+            for rule in self.system.model.rules
+            if rule.key.option in (None, *self.system.choice.options)
         }
-        assert not {rule.name for rule in self.core.model.rules} - on & set(self.entries)
+        assert not {rule.name for rule in self.system.model.rules} - on & set(self.entries)
 
     def _naming(self, trick):
         return [say for say in self.winner.says if trick.of(say.applies) and say.rule.claim.form == "wins"]
@@ -191,7 +193,7 @@ class Audit:
 
     def top_of_the_ladder(self, trick):
         table = [trick.of(card) for card in self.state.table]
-        led = next(ask for ask, _ in self.core.queries["winner"].checks if ask.question.name == "suit_led")
+        led = next(ask for ask, _ in self.system.queries["winner"].checks if ask.question.name == "suit_led")
         suit = [*cards.SUIT_SIGNS, "none"][trick.of(led.answer[0])]
         for label, members in self.ladders[trick.of(self.state.trump)]:
             wanted = [cards.parse_card(suit + one) if isinstance(one, str) else one for one in members]
@@ -218,7 +220,9 @@ class Audit:
         for record in (one.record for one in worked):
             result = replay(self.table, record)
             assert result.illegal is None and not result.game.troubles
-            reached.append([taken.position for taken in result.game.history if taken.step.at is At.TRICK][-1])
+            reached.append(
+                [taken.position for taken in result.game.history if taken.transition.at is At.TRICK][-1]
+            )
         figures = self.figures
         assert len(figures) == len(worked) > 0
         for figure in figures:
@@ -264,7 +268,7 @@ class Audit:
     def check_scores(self):
         s, rows = self.state, [*self.score_rows()]
         for game in self.games:
-            value, result = game.position.of, self.core.flow.result
+            value, result = game.position.of, self.system.flow.result
             declared = any(value(flag) for flags in s.declared.values() for flag in flags)
             if declared or ("It assumes that every point" in self.html and value(s.discarded_points)):
                 continue
@@ -389,4 +393,4 @@ def audit(name):
 @cache
 def hostile_files():
     rules = rules_from(HOSTILE_HOUSE)
-    return rulebook_files(rules.core, rules.proof())
+    return rulebook_files(rules.system, rules.proof())

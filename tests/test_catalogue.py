@@ -10,18 +10,18 @@ from typing import NamedTuple
 import pytest
 
 from yoromeki.api import Rules
-from yoromeki.core.program import Core
-from yoromeki.core.state import At
 from yoromeki.diagnostics import InputError
+from yoromeki.flow.system import System
+from yoromeki.ir.state import At
 from yoromeki.model.choices import choose, example_choice, validate, with_needs
 from yoromeki.model.definitions import Assignment
 from yoromeki.model.load import load
 from yoromeki.model.order import rules_above
-from yoromeki.play.adapter import Adapter
-from yoromeki.play.examples import run_examples
-from yoromeki.play.game import Table
-from yoromeki.play.records import read_move, read_record
-from yoromeki.play.replay import attempt, replay
+from yoromeki.protocol.adapter import Adapter
+from yoromeki.runtime.examples import run_examples
+from yoromeki.runtime.game import Table
+from yoromeki.runtime.records import read_move, read_record
+from yoromeki.runtime.replay import attempt, replay
 
 CATALOGUE = load("catalogue")
 MODEL = CATALOGUE.model
@@ -127,7 +127,7 @@ def test_flat_stakes_sum_to_zero_only_with_five(players):
     (finding,) = report_on("flat_stakes", players=players).findings
     assert (finding.kind, finding.rules) == ("broken", ["scores_sum_to_zero"])
     house, game = House(*finding.use, **finding.settings), finding.record.to_json()
-    (trouble,) = replay(Table(house.core), read_record(game, house.core)).game.troubles
+    (trouble,) = replay(Table(house.system), read_record(game, house.system)).game.troubles
     assert (trouble.kind, [one.name for one in trouble.named]) == ("broken", ["scores_sum_to_zero"])
     assert sum(house.answer(game)["scores"]) != 0
 
@@ -180,8 +180,8 @@ def opening(cards, count=13):
 
 class House:
     def __init__(self, *use, **settings):
-        self.core = Core(CATALOGUE, validate(MODEL, choose(MODEL, use, settings)))
-        self._adapter, self._table = Adapter(self.core), Table(self.core)
+        self.system = System(CATALOGUE, validate(MODEL, choose(MODEL, use, settings)))
+        self._adapter, self._table = Adapter(self.system), Table(self.system)
 
     def answer(self, cards, moves=None):
         game = cards if moves is None else cards | {"moves": moves}
@@ -189,7 +189,7 @@ class House:
 
     def play_out(self, cards, moves, seed=0, extra=lambda seat, card: {}):
         """The moves with random legal cards added to the end of the game, and its tricks."""
-        game = replay(self._table, read_record(cards | {"moves": moves}, self.core)).game
+        game = replay(self._table, read_record(cards | {"moves": moves}, self.system)).game
         moves, tricks, chance = list(moves), [], random.Random(seed)
         while game.at is At.PLAY:
             for _ in range(5):

@@ -40,20 +40,22 @@ class Silent:
 def cases_of(name):
     rules = api.load("standard", FOURTEEN, {"jokers": 1}) if name == "fourteen" else api.load(name)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("yoromeki.conformance.cases.vector_parts", lambda core, language: [made(name)[0]])
-        parts = case_parts(rules.core, DEFAULT_GAMES, seed=0)
-    return rules, put_cases(rules.core, Silent(), chain(*parts))
+        patch.setattr("yoromeki.conformance.cases.vector_parts", lambda system, language: [made(name)[0]])
+        parts = case_parts(rules.system, DEFAULT_GAMES, seed=0)
+    return rules, put_cases(rules.system, Silent(), chain(*parts))
 
 
 @cache
 def right_answer(name):
-    return python_engine(cases_of(name)[0].core).answer
+    return python_engine(cases_of(name)[0].system).answer
 
 
 @pytest.fixture
 def simple_vectors(monkeypatch):
     """Made once for the tests that run `conform simple`."""
-    monkeypatch.setattr("yoromeki.conformance.cases.vector_parts", lambda core, language: [made("simple")[0]])
+    monkeypatch.setattr(
+        "yoromeki.conformance.cases.vector_parts", lambda system, language: [made("simple")[0]]
+    )
 
 
 def report(name, answer, require=()):

@@ -8,14 +8,14 @@ import pytest
 
 from helpers import FOURTEEN, ROOT, golden, rules_from, run
 from yoromeki import api
-from yoromeki.proof.diff import aspects, compare
+from yoromeki.diff import aspects, compare
 
 GOLDEN = ROOT / "tests" / "golden" / "diff"
 
 
 @pytest.fixture(autouse=True)
 def few_games(monkeypatch):
-    monkeypatch.setattr("yoromeki.proof.diff.sampling.GAMES_A_SIDE", 15)
+    monkeypatch.setattr("yoromeki.diff.shares.GAMES_A_SIDE", 15)
 
 
 def house(text="", use=(), settings=None):
@@ -26,7 +26,9 @@ def pairs_of(comparison):
     """Each difference's question and rules, once both sides' replies to its game have borne it out."""
     found = []
     for one in comparison.to_json()["differences"]:
-        assert_parts(one, *(api.Rules(core.loaded, core.choice) for core in (comparison.a, comparison.b)))
+        assert_parts(
+            one, *(api.Rules(system.loaded, system.choice) for system in (comparison.a, comparison.b))
+        )
         found.append((one["question"], *one["rules"]))
     assert not comparison.open and len(set(found)) == len(found)
     return set(found)
@@ -115,7 +117,7 @@ def test_rules_that_say_the_same_in_other_words_are_proved_the_same(one, other):
 
 def test_counts_in_the_same_place_of_two_files_are_not_taken_for_one():
     one, other = (house(top(f"count(tricks where {card} in trick) > 0")) for card in ("♠A", "♠K"))
-    assert compare(one.core, other.core, 60, quick=True).verdict == "different"
+    assert compare(one.system, other.system, 60, quick=True).verdict == "different"
 
 
 @pytest.mark.parametrize(
@@ -180,7 +182,7 @@ def test_a_difference_that_takes_a_long_auction_is_found():
 def test_the_two_orders_mirror_one_another():
     one, other = api.load("catalogue", ["sixteen_point_cards"]), api.load("standard")
     for a, b in ((one, other), (other, one)):
-        (difference,) = compare(a.core, b.core, 60, quick=True).to_json()["differences"]
+        (difference,) = compare(a.system, b.system, 60, quick=True).to_json()["differences"]
         assert_parts(difference, a, b)
         assert difference["a" if b is one else "b"]["rules"] == ["any_bid"]
 
@@ -222,7 +224,7 @@ def test_houses_that_deal_differently_still_have_their_rules_compared():
 
 
 def test_shares_are_near_the_truth_and_sorted(monkeypatch):
-    monkeypatch.setattr("yoromeki.proof.diff.sampling.GAMES_A_SIDE", 500)
+    monkeypatch.setattr("yoromeki.diff.shares.GAMES_A_SIDE", 500)
     void = "replace rule every_deal_stands: void_deal is count(dealt of first_speaker & ♠) > 3"
     found = house(f"{void} {ban('bid == 19')}").diff(house()).differences
     assert [one.question for one in found] == ["void_deal", "bid"]

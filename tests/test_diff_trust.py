@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 
 from helpers import rules_from
 from yoromeki import cards
-from yoromeki.core.state import At
-from yoromeki.play.game import Table
-from yoromeki.play.records import read_record
-from yoromeki.play.replay import replay
-from yoromeki.proof.diff import compare
+from yoromeki.diff import compare
+from yoromeki.ir.state import At
+from yoromeki.runtime.game import Table
+from yoromeki.runtime.records import read_record
+from yoromeki.runtime.replay import replay
 
 SHAPES = [
     "let players = 2 let hand_size = 2 let deck = [♠A ♠2 ♥A ♥2]",
@@ -144,9 +144,9 @@ def deals(deck, players, size):
 
 def seen(game):
     """What the players see, in the order in which it comes about."""
-    s, value, result = game.state, game.position.of, game.core.flow.result
+    s, value, result = game.state, game.position.of, game.system.flow.result
     stopped = (game.at, frozenset(one.kind for one in game.troubles)) if game.troubles else None
-    played_out = game.history and game.history[-1].step.at is At.RESULT
+    played_out = game.history and game.history[-1].transition.at is At.RESULT
     return (
         stopped,
         game.at,
@@ -160,7 +160,7 @@ def seen(game):
 
 def legal_moves(game):
     """Each as a record would tell it."""
-    s, variables = game.state, [one.variable for one in game.step.parameters]
+    s, variables = game.state, [one.variable for one in game.transition.parameters]
     ranges = [
         cards.each_card(one.mask) if one.kind == "set" else range(one.low, one.high + 1) for one in variables
     ]
@@ -215,7 +215,7 @@ ASKED_AT = {
 def confirm(difference, a, b):
     def replays(count):
         game = difference["game"] | {"moves": difference["game"]["moves"][:count]}
-        return [replay(Table(core), read_record(game, core)) for core in (a, b)]
+        return [replay(Table(system), read_record(game, system)) for system in (a, b)]
 
     moves = difference["game"]["moves"]
     assert all(one.illegal is None for one in replays(max(len(moves) - 1, 0)))
@@ -229,7 +229,7 @@ def confirm(difference, a, b):
 
 
 def agrees_with_the_truth(texts, verdicts):
-    a, b = (rules_from(text).core for text in texts)
+    a, b = (rules_from(text).system for text in texts)
     truth, comparison = partings(a, b), compare(a, b, 20)
     report = comparison.to_json()
     verdicts[report["verdict"]] += 1
@@ -256,7 +256,7 @@ def agrees_with_the_truth(texts, verdicts):
 @pytest.mark.parametrize("void", [1, 2])
 def test_a_hand_that_cannot_be_dealt_makes_no_difference(void):
     plain = dict.fromkeys(PARTS, 0)
-    a, b = (rules_from(written(SHAPES[1], picks, "r_")).core for picks in (plain, plain | {"deal": void}))
+    a, b = (rules_from(written(SHAPES[1], picks, "r_")).system for picks in (plain, plain | {"deal": void}))
     assert compare(a, b, 20).verdict == "same"
 
 
@@ -268,7 +268,7 @@ MANY = int(os.environ.get("YOROMEKI_DIFF_PAIRS", "0"))
     [(SHAPES[:3], MANY or 24), pytest.param(SHAPES[3:], MANY // 10 or 2, marks=pytest.mark.slow)],
 )
 def test_the_verdict_is_that_of_playing_out_every_game(shapes, count, monkeypatch):
-    monkeypatch.setattr("yoromeki.proof.diff.sampling.GAMES_A_SIDE", 5)
+    monkeypatch.setattr("yoromeki.diff.shares.GAMES_A_SIDE", 5)
     verdicts = Counter()
 
     @settings(max_examples=count)

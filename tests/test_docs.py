@@ -29,7 +29,7 @@ import pytest
 
 from helpers import ROOT, run
 from yoromeki import api
-from yoromeki.play.examples import run_examples
+from yoromeki.runtime.examples import run_examples
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r"^```(\w*) *(.*)\n((?:.*\n)*?)```$", re.MULTILINE)
@@ -96,7 +96,7 @@ class Page:
         path.write_text(text, encoding="utf-8")
         try:
             rules = api.load(path)
-            assert rules.core.steps
+            assert rules.system.steps
             faults = [failure.case.span.text for failure in run_examples(rules.loaded)[1]]
         except api.InputError as error:
             faults = [str(error)]

@@ -10,18 +10,18 @@ from hypothesis import strategies as st
 import referee
 from helpers import rules_from
 from yoromeki import api, cards
-from yoromeki.core import expr as x
-from yoromeki.core.facts import Facts
-from yoromeki.core.program import Core
-from yoromeki.core.state import At
+from yoromeki.flow.invariants import Facts
+from yoromeki.flow.system import System
+from yoromeki.ir import expr as x
+from yoromeki.ir.evaluate import Position
+from yoromeki.ir.state import At
 from yoromeki.model.choices import opened
-from yoromeki.play.evaluate import Position
-from yoromeki.play.game import Game, Table
-from yoromeki.play.random_play import random_game
-from yoromeki.play.records import read_record
-from yoromeki.play.replay import ENDINGS, parameters_of
-from yoromeki.proof.invariants import auction_invariants
-from yoromeki.proof.solver import Clock, Solver
+from yoromeki.runtime.game import Game, Table
+from yoromeki.runtime.random_play import random_game
+from yoromeki.runtime.records import read_record
+from yoromeki.runtime.replay import ENDINGS, parameters_of
+from yoromeki.solve.houdini import auction_invariants
+from yoromeki.solve.solver import Clock, Solver
 
 FOREVER = 1e6
 
@@ -71,7 +71,7 @@ def test_each_operation():
 @cache
 def open_standard():
     rules = api.load("standard")
-    return Core(rules.loaded, opened(rules.loaded.model, rules.choice))
+    return System(rules.loaded, opened(rules.loaded.model, rules.choice))
 
 
 @st.composite
@@ -84,9 +84,9 @@ def houses(draw):
 
 def test_whole_games_under_any_options():
     """One formula with the options as variables, as `--all-options` has it."""
-    core = open_standard()
-    s, table = core.state, Table(core)
-    solvers = {at: Solver(core.setup.constraints, Clock(FOREVER)) for at in core.steps}
+    system = open_standard()
+    s, table = system.state, Table(system)
+    solvers = {at: Solver(system.setup.constraints, Clock(FOREVER)) for at in system.steps}
 
     @settings(max_examples=8)
     @given(houses(), st.randoms(use_true_random=True))
@@ -95,10 +95,10 @@ def test_whole_games_under_any_options():
         rules = referee.Referee(use, jokers)
         played = rules.random_game(rng)
         assume(len(played["moves"]) > 20)
-        record = read_record(played, api.load("standard", use, {"jokers": jokers}).core)
+        record = read_record(played, api.load("standard", use, {"jokers": jokers}).system)
         chosen = {
             variable: key.name in use if key.kind == "option" else jokers
-            for key, variable in core.setup.variables.items()
+            for key, variable in system.setup.variables.items()
         }
         game = Game(table, record.hands, record.kitty, chosen).run()
         for move in record.moves:
@@ -108,7 +108,7 @@ def test_whole_games_under_any_options():
             terms = [step.calm, step.guard, *step.updates.values()]
             values = {one: position.of(one) for one in x.variables(*terms)}
             assert forced(solvers[step.at], values, terms)[:2] == [True, True]
-        terms = [s.ending, core.flow.result.points, *core.flow.result.scores]
+        terms = [s.ending, system.flow.result.points, *system.flow.result.scores]
         values = {one: game.values[one] for one in x.variables(*terms)}
         ending, points, *scores = forced(solvers[At.RESULT], values, terms)
         reply = {"outcome": ENDINGS[ending], "points": points, "scores": scores}
@@ -118,8 +118,8 @@ def test_whole_games_under_any_options():
 
 
 def test_positions_under_any_options():
-    core = open_standard()
-    s, queries, solver = core.state, core.queries, Solver(core.setup.constraints, Clock(FOREVER))
+    system = open_standard()
+    s, queries, solver = system.state, system.queries, Solver(system.setup.constraints, Clock(FOREVER))
 
     @settings(max_examples=120)
     @given(houses(), st.data())
@@ -135,7 +135,7 @@ def test_positions_under_any_options():
         values = {
             **{
                 one: key.name in use if key.kind == "option" else jokers
-                for key, one in core.setup.variables.items()
+                for key, one in system.setup.variables.items()
             },
             **dict(zip(s.table, [*bits[:size], *[0] * 5], strict=False)),
             s.trump: cards.parse_trump(trump),
@@ -170,12 +170,12 @@ def test_positions_under_any_options():
 )
 def test_every_fact_holds_in_real_games(text):
     """Some values of the ghosts must make all the facts true of each state that a game passes through."""
-    core, clock, rng = rules_from(f'ruleset "" {text}').core, Clock(FOREVER), Random(0)
-    s, table = core.state, Table(core)
-    invariants, first, _ = auction_invariants(core, clock, None)
+    system, clock, rng = rules_from(f'ruleset "" {text}').system, Clock(FOREVER), Random(0)
+    s, table = system.state, Table(system)
+    invariants, first, _ = auction_invariants(system, clock, None)
     visits = [taken for _ in range(25) for taken in random_game(table, rng).history]
-    for at in core.steps:
-        facts = Facts(core, at, invariants)
+    for at in system.steps:
+        facts = Facts(system, at, invariants)
         solver = Solver(
             [*facts.basic(), *facts.history(), *facts.sizes(), *facts.own_hand_size()], clock, first
         )

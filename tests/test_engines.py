@@ -19,22 +19,22 @@ from engine_scripts import TRUMPS, Author, comparable, in_order
 from engines import call, python_engine, run_python, run_typescript
 from helpers import FOURTEEN, rules_from
 from yoromeki import api
-from yoromeki.core.program import Core
-from yoromeki.generate.engines import engine_source
+from yoromeki.engines import engine_source
+from yoromeki.flow.system import System
 from yoromeki.model.choices import choose, validate, with_needs
 from yoromeki.model.load import load, shipped
 
 THOROUGH = bool(os.environ.get("YOROMEKI_THOROUGH"))
 
 
-def agree(folder, cores, games=1, positions=12, language="en", strict=True):
-    """Returns what the interpreter made of each core's script."""
+def agree(folder, systems, games=1, positions=12, language="en", strict=True):
+    """Returns what the interpreter made of each system's script."""
     scripts, expected, outcomes = {}, {}, {}
-    for name, core in cores.items():
-        engine = python_engine(core, language)
-        scripts[name], expected[name] = Author(core, random.Random(name)).script(engine, games, positions)
+    for name, system in systems.items():
+        engine = python_engine(system, language)
+        scripts[name], expected[name] = Author(system, random.Random(name)).script(engine, games, positions)
         outcomes[name] = run_python(engine, scripts[name])
-    in_node = run_typescript(folder, cores, scripts, language, strict)
+    in_node = run_typescript(folder, systems, scripts, language, strict)
     for name, script in scripts.items():
         for target, got in (("python", outcomes[name]), ("typescript", in_node[name])):
             for request, reply, right in zip(
@@ -50,9 +50,9 @@ def agree(folder, cores, games=1, positions=12, language="en", strict=True):
     return expected
 
 
-def type_check(folder, cores):
-    for name, core in cores.items():
-        (folder / f"engine_{name}.py").write_text(engine_source(core, "python", "en"), encoding="utf-8")
+def type_check(folder, systems):
+    for name, system in systems.items():
+        (folder / f"engine_{name}.py").write_text(engine_source(system, "python", "en"), encoding="utf-8")
     flags = ["--strict", "--python-version", "3.10", "--cache-dir", folder.parent / "mypy"]
     call(sys.executable, "-m", "mypy", *flags, *folder.glob("*.py"), cwd=folder)
 
@@ -70,13 +70,13 @@ def random_options(rng):
 
 def test_base_sets_and_houses(tmp_path):
     houses = [name for name, path in shipped().items() if path.parent.name == "houses"]
-    cores = {name: api.load(name).core for name in ("simple", "standard", *houses)}
-    cores["fourteen"] = api.load("standard", FOURTEEN, {"jokers": 2}).core
-    type_check(tmp_path, {name: cores[name] for name in ("simple", "fourteen")})
+    systems = {name: api.load(name).system for name in ("simple", "standard", *houses)}
+    systems["fourteen"] = api.load("standard", FOURTEEN, {"jokers": 2}).system
+    type_check(tmp_path, {name: systems[name] for name in ("simple", "fourteen")})
     for seed in range(2):
         use, jokers = random_options(random.Random(seed))
-        cores[f"random_{seed}"] = api.load("standard", use, {"jokers": jokers}).core
-    expected = agree(tmp_path, cores, games=2, positions=40)
+        systems[f"random_{seed}"] = api.load("standard", use, {"jokers": jokers}).system
+    expected = agree(tmp_path, systems, games=2, positions=40)
     assert len(houses) >= 4
     refusals = {
         rule
@@ -106,28 +106,30 @@ def test_each_catalogue_rule(tmp_path):
     loaded = load("catalogue")
     model, choices = loaded.model, list(catalogue_choices(loaded.model))
     half = len(choices) if THOROUGH else (len(choices) + 1) // 2
-    cores = {}
+    systems = {}
     for (early, settings), (late, _) in zip_longest(choices[:half], choices[half:], fillvalue=([], {})):
         name = "_".join(
             [*(f"{name}_{value}" for name, value in settings.items()), *(key.name for key in early + late)]
         )
-        cores[name] = Core(
+        systems[name] = System(
             loaded, validate(model, with_needs(model, choose(model, (), settings), early + late))
         )
-    assert set().union(*(core.choice.options for core in cores.values())) >= {*model.options} - {
+    assert set().union(*(system.choice.options for system in systems.values())) >= {*model.options} - {
         *model.parent.options
     }
-    agree(tmp_path, cores, positions=16, strict=THOROUGH)
+    agree(tmp_path, systems, positions=16, strict=THOROUGH)
 
 
 @pytest.mark.parametrize(("target", "sign"), [("python", "#"), ("typescript", "//")])
 def test_the_source_says_where_it_came_from(target, sign):
     rules = api.load("quiet_ends")
-    lines = [line.strip() for line in engine_source(rules.core, target, "ja").splitlines()]
+    lines = [line.strip() for line in engine_source(rules.system, target, "ja").splitlines()]
     header = "\n".join(lines[:6])
     assert all(words in header for words in ("Quiet ends", "catalogue.yoro", "plain_ends", "players = 4"))
-    active = rules.core.lowerer.rules.active
-    for rule in (rule for group in rules.core.model.answering.values() for rule in group if active(rule).low):
+    active = rules.system.lowerer.rules.active
+    for rule in (
+        rule for group in rules.system.model.answering.values() for rule in group if active(rule).low
+    ):
         if rule.claim.question.name != "declare":  # which this house never asks
             assert f"{sign} `{rule.name}`: {rule.prose.say('ja') or rule.prose.title}" in lines
 
@@ -159,11 +161,11 @@ rule no_black: must not play ♠ + ♣ when trick_number == 1 overrides any_card
 
 
 def test_where_the_rules_fail_the_kind_is_named(tmp_path):
-    cores = {
-        "as_told": api.load("as_told", ["yoromeki", "joker_second"], {"jokers": 2}).core,
-        "unsettled": rules_from(UNSETTLED).core,
+    systems = {
+        "as_told": api.load("as_told", ["yoromeki", "joker_second"], {"jokers": 2}).system,
+        "unsettled": rules_from(UNSETTLED).system,
     }
-    expected = agree(tmp_path, cores, games=0, positions=150, strict=False)
+    expected = agree(tmp_path, systems, games=0, positions=150, strict=False)
     assert {reply.get("kind") for reply in replies(expected)} == {None, "conflict", "tie", "gap", "stuck"}
 
 
@@ -174,7 +176,7 @@ def scoring(expression, before=""):
         {before}
         rule odd_score: score is {expression} overrides ally_score, pair_score, lone_score
         waive scores_sum_to_zero: en "The scores show values."
-    """).core
+    """).system
 
 
 def chain_of_definitions(length):
@@ -235,20 +237,20 @@ rule sighing: may declare sigh when trick_number % 2 == 0 or card in jokers over
 
 def test_unusual_expressions(tmp_path):
     rng = random.Random(0)
-    cores = {
+    systems = {
         "division": scoring("(points - 9) / (bid + 1) * 100 + (9 - points) / (-1 - bid)"),
         "remainder": scoring("(points - 9) % (bid + 1) * 100 + (9 - points) % (-1 - bid) * (bid - 10)"),
         "chain": chain_of_definitions(60),
-        "tallies": rules_from(TALLIES).core,
-        "speeches": rules_from(SPEECHES).core,
+        "tallies": rules_from(TALLIES).system,
+        "speeches": rules_from(SPEECHES).system,
     }
     for index in range(2):
-        cores[f"random_{index}"] = scoring(" + ".join(random_term(rng, "N", 4) for _ in range(12)))
-    type_check(tmp_path, {name: cores[name] for name in ("tallies", "random_0")})
-    agree(tmp_path, cores, games=2, positions=60)
+        systems[f"random_{index}"] = scoring(" + ".join(random_term(rng, "N", 4) for _ in range(12)))
+    type_check(tmp_path, {name: systems[name] for name in ("tallies", "random_0")})
+    agree(tmp_path, systems, games=2, positions=60)
     request = {"ask": "score", "bid": 3, "points": 2, "napoleon": 0, "adjutant": None}
-    assert python_engine(cores["division"]).answer(request)["scores"][0] == -2 * 100 - 2
-    assert python_engine(cores["remainder"]).answer(request)["scores"][0] == 1 * 100 + -1 * -7
+    assert python_engine(systems["division"]).answer(request)["scores"][0] == -2 * 100 - 2
+    assert python_engine(systems["remainder"]).answer(request)["scores"][0] == 1 * 100 + -1 * -7
 
 
 @pytest.mark.parametrize("target", ["python", "typescript"])
@@ -280,19 +282,19 @@ def test_names_and_sentences_stay_text(tmp_path):
                 f"  must not play {rank} when trick_number == {index % 9 + 1} and count(hand - {rank}) > 0",
                 "  and leading overrides any_card",
             ]
-    core = rules_from("\n".join(lines)).core
-    type_check(tmp_path, {"nasty": core})
-    (expected,) = agree(tmp_path, {"nasty": core}, games=3, language="ja").values()
+    system = rules_from("\n".join(lines)).system
+    type_check(tmp_path, {"nasty": system})
+    (expected,) = agree(tmp_path, {"nasty": system}, games=3, language="ja").values()
     assert {"__proto__", "よろめき2"} & {
         name for game in expected["games"] for turn in game["turns"] for name in turn["refused"] or ()
     } or any("declare" in move for game in expected["games"] for move in game["record"]["moves"])
-    said = core.model.versions[core.model.names["rule"]["class"]][0].prose.en
+    said = system.model.versions[system.model.names["rule"]["class"]][0].prose.en
     assert "</script>" in said and "\u2028" in said
-    assert python_engine(core).RULES["class"] == said
+    assert python_engine(system).RULES["class"] == said
     shown = "import('./nasty.js').then((engine) => process.stdout.write(engine.RULES.get('class')))"
     assert call("node", "-e", shown, cwd=tmp_path) == said
     for target in ("python", "typescript"):
-        source = engine_source(core, target, "en")
+        source = engine_source(system, target, "en")
         assert "</script" not in source and source.replace("\n", "").isprintable()
 
 
@@ -340,7 +342,7 @@ def test_the_referee_agrees(seed):
     use, jokers = random_options(random.Random(100 + seed))
     rules = referee.Referee(use, jokers) if seed else referee.SimpleReferee()
     product = api.load("standard", use, {"jokers": jokers}) if seed else api.load("simple")
-    engine = python_engine(product.core)
+    engine = python_engine(product.system)
 
     @hypothesis_settings(max_examples=20)
     @given(games(rules), st.lists(positions(rules), min_size=3, max_size=3) if seed else st.just([]))

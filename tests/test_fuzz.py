@@ -15,10 +15,10 @@ from yoromeki.files import decode
 from yoromeki.messages import LANGUAGES
 from yoromeki.model import vocabulary
 from yoromeki.model.vocabulary import Type
-from yoromeki.play.examples import run_examples
-from yoromeki.play.narration import narration
-from yoromeki.play.page import render
-from yoromeki.play.vetting import vet_arithmetic
+from yoromeki.report.narration import narration
+from yoromeki.report.page import render
+from yoromeki.runtime.examples import run_examples
+from yoromeki.runtime.vetting import vet_arithmetic
 from yoromeki.syntax.grammar import grammar
 from yoromeki.syntax.parser import parse
 

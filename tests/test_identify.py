@@ -11,22 +11,22 @@ from helpers import ROOT, rules_from, run
 from test_docs import FENCE
 from yoromeki import api
 from yoromeki.conformance.identifying import search
-from yoromeki.conformance.identifying.forecasts import Forecaster, constants, said_in
 from yoromeki.conformance.identifying.knowledge import Knowledge
+from yoromeki.conformance.identifying.symbolic_replies import Forecaster, constants, said_in
 from yoromeki.conformance.identifying.tables import all_open
 from yoromeki.conformance.sampling import Sampler
-from yoromeki.core.program import Core
-from yoromeki.generate.vectors.requests import game_request
-from yoromeki.play.evaluate import Position
-from yoromeki.play.game import Table
-from yoromeki.play.random_play import random_game
-from yoromeki.play.records import record_of
+from yoromeki.flow.system import System
+from yoromeki.ir.evaluate import Position
+from yoromeki.protocol.requests import game_request
+from yoromeki.runtime.game import Table
+from yoromeki.runtime.random_play import random_game
+from yoromeki.runtime.records import record_of
 
 
 @pytest.fixture
 def briefly(monkeypatch):
     """Leaves the vectors out of the closing test, since they take most of the time."""
-    monkeypatch.setattr("yoromeki.conformance.cases.vector_parts", lambda core, language: [])
+    monkeypatch.setattr("yoromeki.conformance.cases.vector_parts", lambda system, language: [])
     monkeypatch.setattr(search, "DEFAULT_GAMES", 5)
 
 
@@ -146,15 +146,15 @@ def test_forecasts_agree_with_the_interpreter(seed):
         random.Random(seed),
         api.load("catalogue", settings={"players": 4 + seed, "jokers": 1 + seed}),
     )
-    core = rng.choice(Core(rules.loaded, all_open(rules.loaded, rules.choice)).by_shape())
-    knowledge, forecaster = Knowledge(core), Forecaster(core)
+    system = rng.choice(System(rules.loaded, all_open(rules.loaded, rules.choice)).by_shape())
+    knowledge, forecaster = Knowledge(system), Forecaster(system)
     one, other = (
         knowledge.wander(knowledge.plainest(), rng.sample(knowledge.variables, 25), rng) for _ in "12"
     )
-    judge, player = (api.Rules(rules.loaded, core.setup.fixing(values)) for values in (one, other))
+    judge, player = (api.Rules(rules.loaded, system.setup.fixing(values)) for values in (one, other))
     compared = set()
     for playing in (judge, judge, player):
-        game, sampler = random_game(Table.unwatched(playing.core), rng), Sampler(playing.core, rng)
+        game, sampler = random_game(Table.unwatched(playing.system), rng), Sampler(playing.system, rng)
         record = record_of(game)
         for request in [
             game_request(record),

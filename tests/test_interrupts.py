@@ -5,8 +5,8 @@ import threading
 import pytest
 import z3
 
-from yoromeki.core import expr as x
-from yoromeki.proof.solver import Clock, Solver
+from yoromeki.ir import expr as x
+from yoromeki.solve.solver import Clock, Solver
 
 PROGRAM = """
 import ctypes, signal, time

@@ -8,10 +8,10 @@ import pytest
 from helpers import FOURTEEN, ROOT, rules_from
 from yoromeki import api
 from yoromeki.api import InputError
-from yoromeki.play.examples import run_examples
-from yoromeki.play.game import Table
-from yoromeki.play.random_play import random_game
-from yoromeki.play.records import record_of
+from yoromeki.runtime.examples import run_examples
+from yoromeki.runtime.game import Table
+from yoromeki.runtime.random_play import random_game
+from yoromeki.runtime.records import record_of
 
 HEADER = 'ruleset "House" extends standard\n'
 QUEEN = "rule queen: ♦Q wins when ♠A in trick overrides speculation\n"
@@ -39,7 +39,7 @@ def test_the_order_of_statements_never_matters(seed, tmp_path):
     )
     assert not any(model.source.shipped for model in mixed.loaded.model.lineage)
     assert failures(mixed) == []
-    table = Table(plain.core)
+    table = Table(plain.system)
     for _ in range(5):
         request = {"ask": "game", "game": record_of(random_game(table, chance)).to_json()}
         assert mixed.answer(request) == plain.answer(request)

@@ -7,8 +7,8 @@ import pytest
 from helpers import ROOT, rules_from, run
 from oversized import BELOW, HEADER, PAST, chain, write
 from yoromeki import api, limits
-from yoromeki.core import expr as x
-from yoromeki.generate.engines import engine_source
+from yoromeki.engines import engine_source
+from yoromeki.ir import expr as x
 
 LIMITS = [one for one in vars(limits).values() if isinstance(one, limits.Limit)]
 TRICK = {"ask": "winner", "trump": "H", "trick": 3, "cards": ["D5", "HJ", "DQ", "D9", "D3"]}
@@ -40,7 +40,7 @@ def test_every_command_refuses_what_only_lowering_shows(command, tmp_path, monke
 @pytest.mark.parametrize("name", BELOW)
 def test_large_rules_are_played(name, tmp_path):
     rules = api.load(write(BELOW[name], tmp_path))
-    assert rules.core.steps
+    assert rules.system.steps
     assert rules.answer({"ask": "outcome", "bid": 13, "points": 13}) == {"outcome": "napoleon"}
 
 
@@ -48,12 +48,12 @@ def test_a_doubling_chain_stays_linear_in_every_back_end():
     def sizes(length):
         rules = rules_from(HEADER + chain("max(v{last}, 6 - v{last})", length))
         assert rules.answer(TRICK) == {"winner": 2}
-        core = sum(1 for _ in x.walk(rules.core.queries["winner"].outputs))
+        system = sum(1 for _ in x.walk(rules.system.queries["winner"].outputs))
         proof = sum(map(len, rules.check().smt_files().values()))
         return [
-            core,
+            system,
             proof,
-            *(len(engine_source(rules.core, target, "en")) for target in ("python", "typescript")),
+            *(len(engine_source(rules.system, target, "en")) for target in ("python", "typescript")),
         ]
 
     assert all(long < 3 * short for short, long in zip(sizes(30), sizes(60), strict=True))

@@ -8,9 +8,9 @@ import pytest
 
 from rulebooks import HOSTILE, audit, catalogue_with, hostile_files, taken_as_proved
 from yoromeki import api, cards
-from yoromeki.generate.rulebook import as_html, book_of, rulebook_files, sheet_of
-from yoromeki.generate.rulebook.judge import circumstances
 from yoromeki.messages import LANGUAGES
+from yoromeki.rulebook import as_html, book_of, rulebook_files, sheet_of
+from yoromeki.rulebook.judge import circumstances
 
 # Fourteen of the wordiest options, and the longest kind of score table.
 WORDY = """bid_after_pass ace_holder_must_play adjutant_go free_speculation reverse_jack_is_trump hunting_jack
@@ -24,7 +24,7 @@ def files(name):
         return hostile_files()
     if name == "wordy":
         rules = catalogue_with(*WORDY, players=7)
-        return rulebook_files(rules.core, taken_as_proved(rules))
+        return rulebook_files(rules.system, taken_as_proved(rules))
     house = audit(name).house
     documents = {"rulebook": book_of(house), "sheet": sheet_of(house)}
     return {f"{stem}.{lang}.html": as_html(documents[stem], lang) for stem in documents for lang in LANGUAGES}
@@ -75,11 +75,11 @@ def test_the_judge_agrees_with_the_interpreter(opened, house):
     tricks, asked, expected = [*book.tricks, *worked], [], []
     for trick in tricks:
         inputs = {
-            f"v{index}": str(trick.of(one.variable)) for index, one in enumerate(circumstances(book.core))
+            f"v{index}": str(trick.of(one.variable)) for index, one in enumerate(circumstances(book.system))
         }
         asked.append({"inputs": inputs, "table": [str(trick.of(card)) for card in book.state.table]})
         standing = sorted(say.rule.name for say in book.winner.says if trick.of(say.stands))
-        expected.append([trick.of(book.core.queries["winner"].outputs[0]), standing])
+        expected.append([trick.of(book.system.queries["winner"].outputs[0]), standing])
     with opened(book.html) as page:
         assert page.evaluate(JUDGE_ALL, asked) == expected
     assert {name for _, names in expected for name in names} == {

@@ -24,7 +24,8 @@ from rulebooks import (
 )
 from yoromeki import api
 from yoromeki.files import MARK
-from yoromeki.generate.rulebook import (
+from yoromeki.messages import catalogue
+from yoromeki.rulebook import (
     as_html,
     as_markdown,
     book_of,
@@ -32,7 +33,6 @@ from yoromeki.generate.rulebook import (
     rulebook,
     sheet_of,
 )
-from yoromeki.messages import catalogue
 
 
 def page_of(text):
@@ -80,7 +80,7 @@ def test_settings_have_their_real_values():
 def test_a_files_account_of_itself_goes_when_flags_may_have_made_it_false():
     assert "Five players" in audit("low_joker").page.one("header").text
     rules = api.load("low_joker", settings={"players": 4})
-    assert "Five players" not in rulebook(rules.core, taken_as_proved(rules), "markdown", "en")
+    assert "Five players" not in rulebook(rules.system, taken_as_proved(rules), "markdown", "en")
 
 
 def test_it_opens_with_the_differences():
@@ -266,7 +266,7 @@ def test_a_users_text_stays_text(stem, language):
 )
 def test_a_sentence_opens_no_block_in_markdown(sentence):
     rules = rules_from(TINY.replace('"Tiny"', f'"Tiny #" en "{sentence}"'))
-    page = parse(MarkdownIt().render(rulebook(rules.core, taken_as_proved(rules), "markdown", "en")))
+    page = parse(MarkdownIt().render(rulebook(rules.system, taken_as_proved(rules), "markdown", "en")))
     assert page.one("p").text == sentence.strip() and page.one("h1").text.startswith("Tiny #")
 
 
@@ -282,14 +282,14 @@ def test_build_gets_both_languages_both_formats_and_the_sheets():
     names = {f"{a}.{b}.{c}" for a in ("rulebook", "sheet") for b in ("en", "ja") for c in ("html", "md")}
     assert set(files) == names and all(MARK in text[:200] for text in files.values())
     rules = rules_from(HOSTILE_HOUSE)
-    assert rulebook(rules.core, rules.proof(), "markdown", "ja", sheet=True) == files["sheet.ja.md"]
+    assert rulebook(rules.system, rules.proof(), "markdown", "ja", sheet=True) == files["sheet.ja.md"]
 
 
 def test_the_japanese_book_has_no_english_of_its_own():
     house = audit("hunting_jacks").house
     text = as_markdown(book_of(house), "ja").split("\n", 1)[1]
     text = re.sub(r"(?s)## 用語集.*?(?=## )", "", text)
-    for model in house.core.model.lineage:
+    for model in house.system.model.lineage:
         text = text.replace(model.title, "")
     assert not re.findall("[A-Za-z]{3,}", text)
 
@@ -303,7 +303,7 @@ def test_a_house_of_many_rules_gets_a_shorter_book():
         for index, card in enumerate(held)
     ]
     rules = rules_from("\n".join(['ruleset "Many" extends standard', *lines]))
-    page = parse(rulebook(rules.core, taken_as_proved(rules), "html", "en"))
+    page = parse(rulebook(rules.system, taken_as_proved(rules), "html", "en"))
     assert exceptions(page.one("#r-r3")) == {"Loses to": ["r4"]}
     assert "just above it" in page.one("#trick").text and "Not every pair" in page.one("#meetings").text
 

@@ -66,7 +66,7 @@ def output(tmp_path_factory):
     def identify():
         programs = (api.load("standard", ["same_two"]), api.load("catalogue", ["doyomeki"]))
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("yoromeki.conformance.cases.vector_parts", lambda core, language: [])
+            patch.setattr("yoromeki.conformance.cases.vector_parts", lambda system, language: [])
             return [
                 reported("identify", "standard", "--", *adapter_for(folder, one, "winner"))
                 for one in programs

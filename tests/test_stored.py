@@ -5,7 +5,7 @@ from pathlib import Path
 
 from helpers import run
 from yoromeki import api
-from yoromeki.play.examples import run_examples
+from yoromeki.runtime.examples import run_examples
 
 STORED = Path(__file__).parent / "stored"
 RECORD = json.loads((STORED / "record_1.json").read_text(encoding="utf-8"))

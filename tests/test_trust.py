@@ -14,13 +14,13 @@ from yoromeki import api
 from yoromeki.model.choices import with_needs
 from yoromeki.model.definitions import Rule
 from yoromeki.model.order import rules_above
-from yoromeki.play.game import Table
-from yoromeki.play.records import read_record
-from yoromeki.play.replay import replay
+from yoromeki.runtime.game import Table
+from yoromeki.runtime.records import read_record
+from yoromeki.runtime.replay import replay
 
 
 def assert_replays(rules, finding):
-    chosen = api.Rules(rules.loaded, finding.core.choice).core
+    chosen = api.Rules(rules.loaded, finding.system.choice).system
     result = replay(Table(chosen), read_record(finding.to_json("en")["game"], chosen))
     assert result.illegal is None
     assert finding.kind in [trouble.kind for trouble in result.game.troubles]

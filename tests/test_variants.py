@@ -8,7 +8,7 @@ import pytest
 from helpers import ROOT, rules_from, run
 from yoromeki import api, cards
 from yoromeki.files import decode
-from yoromeki.play.examples import run_examples
+from yoromeki.runtime.examples import run_examples
 
 FRIDAY = """# friday.yoro
 ruleset "Friday club" extends standard

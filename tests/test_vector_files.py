@@ -10,7 +10,7 @@ import pytest
 from engines import compile_typescript
 from helpers import require, rules_from, run
 from yoromeki.files import is_ours
-from yoromeki.generate.vectors import vector_lines
+from yoromeki.vectors import vector_lines
 
 PYTHON_STUB, NODE_STUB = '    return {"skip": True}\n', "  return { skip: true };\n"
 # The body of `answer`. A right program may list the legal cards in any order.

@@ -15,14 +15,14 @@ from helpers import FOURTEEN, rules_from
 from mutants import fate, mutants, request_of
 from referee import Referee, SimpleReferee
 from yoromeki import api
-from yoromeki.core.state import At
-from yoromeki.generate import vectors as generator
-from yoromeki.generate.vectors.requests import Requests, request_id
-from yoromeki.play.adapter import Adapter
-from yoromeki.play.deciding import deciding_rules
-from yoromeki.play.game import Table
-from yoromeki.play.records import read_record, record_of
-from yoromeki.play.replay import replay
+from yoromeki import vectors as generator
+from yoromeki.ir.state import At
+from yoromeki.protocol.adapter import Adapter
+from yoromeki.protocol.deciding import deciding_rules
+from yoromeki.protocol.requests import Requests, request_id
+from yoromeki.runtime.game import Table
+from yoromeki.runtime.records import read_record, record_of
+from yoromeki.runtime.replay import replay
 
 # Its rules read the call, the deal, the past and declarations, and chance would never meet some of them.
 ODD = """ruleset "Odd" extends catalogue
@@ -46,8 +46,8 @@ OTHERS = ("hunting_jacks", "quiet_ends", "odd")
 @cache
 def core_of(name):
     if name == "odd":
-        return rules_from(ODD).core
-    return (api.load("standard", FOURTEEN, {"jokers": 1}) if name == "fourteen" else api.load(name)).core
+        return rules_from(ODD).system
+    return (api.load("standard", FOURTEEN, {"jokers": 1}) if name == "fourteen" else api.load(name)).system
 
 
 @cache
@@ -55,7 +55,7 @@ def made(name):
     """The vectors, and for each id the game that is said to reach it."""
     cases = [case for part in generator.case_parts(core_of(name)) for case in part]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(generator, "case_parts", lambda core: [cases])
+        patch.setattr(generator, "case_parts", lambda system: [cases])
         vectors = generator.vectors(core_of(name), "en")
     return vectors, {request_id(case.request): case.game for case in cases}
 
@@ -117,14 +117,14 @@ def test_the_referee_plays_a_game_to_every_position(name):
 
 @pytest.mark.parametrize("name", OTHERS)
 def test_the_interpreter_plays_a_game_to_the_positions(name):
-    (vectors, games), core = made(name), core_of(name)
+    (vectors, games), system = made(name), core_of(name)
     steps = {"winner": At.TRICK, "legal": At.PLAY, "outcome": At.RESULT, "score": At.RESULT}
-    table, requests = Table(core, lambda check: False), Requests(core)
+    table, requests = Table(system, lambda check: False), Requests(system)
     for vector in [one for one in vectors if one["ask"] in steps][::8]:
-        result = replay(table, read_record(record_of(games[vector["id"]]).to_json(), core))
+        result = replay(table, read_record(record_of(games[vector["id"]]).to_json(), system))
         moments = [
             *result.game.history,
-            *([] if result.game.stopped else [(result.game.step, result.game.position)]),
+            *([] if result.game.stopped else [(result.game.transition, result.game.position)]),
         ]
         met = (requests.about(vector["ask"], at) for step, at in moments if step.at is steps[vector["ask"]])
         assert result.illegal is None and any(request_of(vector).items() <= one.items() for one in met), (
@@ -284,17 +284,17 @@ def test_a_mistake_of_the_public_programs_is_exposed(mistake):
 
 @pytest.mark.parametrize(("name", "size"), [("fourteen", 30), ("simple", 12), ("quiet_ends", 10)])
 def test_a_sample_of_the_mutants_is_killed(name, size):
-    core = core_of(name)
-    sample = Random(0).sample(list(mutants(core)), size)
-    fates = {str(mutant): fate(core, made(name)[0], mutant) for mutant in sample}
+    system = core_of(name)
+    sample = Random(0).sample(list(mutants(system)), size)
+    fates = {str(mutant): fate(system, made(name)[0], mutant) for mutant in sample}
     assert {one: found for one, found in fates.items() if found not in ("killed", "same", "refused")} == {}
     assert list(fates.values()).count("killed") > size // 2
 
 
 def test_a_mutant_survives_vectors_that_miss_it():
-    core = core_of("simple")
-    (mutant,) = (one for one in mutants(core) if str(one) == "drop: no_calling_speculation: dropped")
-    assert fate(core, asking("simple", "winner"), mutant) == "survived"
+    system = core_of("simple")
+    (mutant,) = (one for one in mutants(system) if str(one) == "drop: no_calling_speculation: dropped")
+    assert fate(system, asking("simple", "winner"), mutant) == "survived"
 
 
 def test_the_language_changes_only_the_why():
@@ -305,9 +305,9 @@ def test_the_language_changes_only_the_why():
 
 def test_another_process_makes_the_same_bytes():
     script = (
-        "import sys; from yoromeki import api; from yoromeki.generate.vectors import *;"
-        "core = api.load('standard', sys.argv[1:], {'jokers': 1}).core;"
-        "sys.stdout.buffer.write(vector_lines(vectors(core, 'en')).encode())"
+        "import sys; from yoromeki import api; from yoromeki.vectors import *;"
+        "system = api.load('standard', sys.argv[1:], {'jokers': 1}).system;"
+        "sys.stdout.buffer.write(vector_lines(vectors(system, 'en')).encode())"
     )
     environment = os.environ | {"PYTHONHASHSEED": "7"}
     done = subprocess.run(
@@ -341,6 +341,6 @@ replace let deck = aces + kings
 )
 def test_unusual_rules_get_right_vectors(text):
     rules = rules_from(text)
-    vectors = generator.vectors(rules.core, "en")
+    vectors = generator.vectors(rules.system, "en")
     right = [one for one in vectors if "error" not in one["expect"]]
     assert right and all(rules.answer(request_of(one)) == one["expect"] for one in right)

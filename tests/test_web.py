@@ -12,10 +12,10 @@ import pytest
 from helpers import ROOT, run
 from yoromeki.diagnostics import InputError
 from yoromeki.messages import catalogue
-from yoromeki.web import jobs
-from yoromeki.web.app import REQUEST_BYTES, create_app
-from yoromeki.web.server import listening
-from yoromeki.web.workspace import Workspace
+from yoromeki.workbench import jobs
+from yoromeki.workbench.app import REQUEST_BYTES, create_app
+from yoromeki.workbench.server import listening
+from yoromeki.workbench.workspace import Workspace
 
 HOUSE = 'ruleset "x" extends simple\n'
 ADDRESS = "http://localhost"
@@ -212,7 +212,7 @@ def test_bad_arguments_are_refused():
 
 
 def test_the_page_has_every_text_that_it_asks_for():
-    files = (ROOT / "checker/yoromeki/web/static").iterdir()
+    files = (ROOT / "checker/yoromeki/workbench/static").iterdir()
     source = "".join(file.read_text(encoding="utf-8") for file in files)
     keys = re.findall(r'(?:say\(|waiting\(|data-(?:text|label|placeholder)=)"(\w+)"', source)
     assert len(keys) > 50 and set(keys) <= set(catalogue("web"))

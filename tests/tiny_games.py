@@ -3,11 +3,11 @@
 from itertools import combinations, product
 
 from yoromeki import cards
-from yoromeki.core import expr as x
-from yoromeki.core.program import Core
-from yoromeki.play.evaluate import Position
-from yoromeki.play.game import Game, Table
-from yoromeki.play.troubles import each_move
+from yoromeki.flow.system import System
+from yoromeki.ir import expr as x
+from yoromeki.ir.evaluate import Position
+from yoromeki.runtime.game import Game, Table
+from yoromeki.runtime.troubles import each_move
 
 # Players, cards in a hand, cards in the kitty.
 SHAPES = [(2, 2, 0), (2, 2, 1), (2, 2, 1), (3, 1, 0), (3, 1, 1), (2, 1, 2), (2, 3, 0), (3, 2, 0)]
@@ -203,7 +203,7 @@ def true_verdict(rules):
     options = list(rules.loaded.model.options)
     for chosen in product((False, True), repeat=len(options)):
         use = frozenset(key for key, on in zip(options, chosen, strict=True) if on)
-        if _goes_wrong(Core(rules.loaded, type(rules.choice)(use, {}))):
+        if _goes_wrong(System(rules.loaded, type(rules.choice)(use, {}))):
             return "findings"
     return "proved"
 
@@ -216,12 +216,12 @@ def _deals(deck, sizes):
         yield from (([hand, *hands], kitty) for hands, kitty in _deals(deck - hand, sizes[1:]))
 
 
-def _goes_wrong(core):
-    table, shape = Table(core), core.state.shape
-    unmet = {goal: step for step in core.steps.values() for goal in step.goals}
+def _goes_wrong(system):
+    table, shape = Table(system), system.state.shape
+    unmet = {goal: step for step in system.steps.values() for goal in step.goals}
     # Two games that agree on all that is still to be read have the same future.
-    read = {at: _still_read(core, at) for at in core.steps}
-    parameters = {one.variable for step in core.steps.values() for one in step.parameters}
+    read = {at: _still_read(system, at) for at in system.steps}
+    parameters = {one.variable for step in system.steps.values() for one in step.parameters}
     seen = set()
 
     def on_arrival(game):
@@ -237,10 +237,10 @@ def _goes_wrong(core):
             return False
         seen.add(state)
         futures = {}
-        for position in each_move(game.step.parameters, game.position):
-            if position.of(game.step.guard):
-                move = {one.variable: position.of(one.variable) for one in game.step.parameters}
-                futures.setdefault(tuple(map(position.of, game.step.updates.values())), move)
+        for position in each_move(game.transition.parameters, game.position):
+            if position.of(game.transition.guard):
+                move = {one.variable: position.of(one.variable) for one in game.transition.parameters}
+                futures.setdefault(tuple(map(position.of, game.transition.updates.values())), move)
         assert futures, "a player who cannot move is stuck"
         for move in futures.values():
             after = game.copy()
@@ -257,11 +257,11 @@ def _goes_wrong(core):
     return bool(unmet)
 
 
-def _still_read(core, at):
-    groups = core.flow.groups
+def _still_read(system, at):
+    groups = system.flow.groups
     first = next(index for index, group in enumerate(groups) if at in group)
-    steps = [core.steps[one] for group in groups[first:] for one in group if one in core.steps]
-    read = [core.state.at]
+    steps = [system.steps[one] for group in groups[first:] for one in group if one in system.steps]
+    read = [system.state.at]
     for step in steps:
         read += x.variables(step.calm, step.guard, *(goal.reached for goal in step.goals))
     for variable in read:

@@ -5,17 +5,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from yoromeki.core.program import Core
 from yoromeki.diagnostics import InputError
+from yoromeki.flow.system import System
 from yoromeki.model import choices
 from yoromeki.model import load as loading
-from yoromeki.play.adapter import Adapter
-from yoromeki.play.vetting import vet_arithmetic
+from yoromeki.protocol.adapter import Adapter
+from yoromeki.runtime.vetting import vet_arithmetic
 
 if TYPE_CHECKING:
+    from yoromeki.check.findings import Report
     from yoromeki.conformance import Conformance, Identification
-    from yoromeki.proof.diff import Comparison
-    from yoromeki.proof.findings import Report
+    from yoromeki.diff import Comparison
 
 __all__ = ["InputError", "NotProved", "Rules", "load"]
 
@@ -48,8 +48,8 @@ class Rules:
         self._adapters: dict[str, Adapter] = {}
 
     @cached_property
-    def core(self) -> Core:
-        return Core(self.loaded, choices.validate(self.loaded.model, self.choice))
+    def system(self) -> System:
+        return System(self.loaded, choices.validate(self.loaded.model, self.choice))
 
     def check(
         self,
@@ -58,11 +58,13 @@ class Rules:
         timeout: float = DEFAULT_TIMEOUT,
         progress: Callable[[float], None] = lambda share: None,
     ) -> "Report":
-        from yoromeki.proof.check import check
+        from yoromeki.check.checker import check
 
         if all_options:
-            return check(Core(self.loaded, choices.opened(self.loaded.model, self.choice)), timeout, progress)
-        self._report = check(self.core, timeout, progress)
+            return check(
+                System(self.loaded, choices.opened(self.loaded.model, self.choice)), timeout, progress
+            )
+        self._report = check(self.system, timeout, progress)
         return self._report
 
     def proof(self) -> "Report":
@@ -73,24 +75,24 @@ class Rules:
         return report
 
     def adapter(self, language: str = "en") -> Adapter:
-        return self._adapters.setdefault(language, Adapter(self.core, language))
+        return self._adapters.setdefault(language, Adapter(self.system, language))
 
     def answer(self, request: Mapping[str, Any], language: str = "en") -> dict[str, Any]:
         """The reply to one request of the adapter protocol."""
         return self.adapter(language).answer(dict(request))
 
     def engine(self, target: Literal["python", "typescript"] = "python", language: str = "en") -> str:
-        from yoromeki.generate.engines import engine_source
+        from yoromeki.engines import engine_source
 
         self.proof()
-        return engine_source(self.core, target, language)
+        return engine_source(self.system, target, language)
 
     def vectors(self, language: str = "en") -> list[dict[str, Any]]:
         """Requests from real games, each with `id`, `expect`, `rules` and `why`."""
-        from yoromeki.generate.vectors import vectors
+        from yoromeki.vectors import vectors
 
         self.proof()
-        return vectors(self.core, language)
+        return vectors(self.system, language)
 
     def rulebook(
         self,
@@ -101,16 +103,16 @@ class Rules:
         draft: bool = False,
     ) -> str:
         """A draft needs no proof, and prints what the check left open."""
-        from yoromeki.generate.rulebook import rulebook
+        from yoromeki.rulebook import rulebook
 
         report = (self._report or self.check()) if draft else self.proof()
-        return rulebook(self.core, report, format, language, sheet=sheet)
+        return rulebook(self.system, report, format, language, sheet=sheet)
 
     def artifacts(self, language: str = "en") -> dict[str, str]:
         """What `build` writes: each file's name and text."""
         from yoromeki.aside import aside
-        from yoromeki.generate.rulebook import rulebook_files
-        from yoromeki.generate.vectors import vector_files
+        from yoromeki.rulebook import rulebook_files
+        from yoromeki.vectors import vector_files
 
         proof = self.proof()
 
@@ -118,17 +120,17 @@ class Rules:
             return {
                 "engine.py": self.engine("python", language),
                 "engine.ts": self.engine("typescript", language),
-                **rulebook_files(self.core, proof),
+                **rulebook_files(self.system, proof),
             }
 
         with aside(engines_and_books) as others:
-            vectors = vector_files(self.core, language)
+            vectors = vector_files(self.system, language)
             return others() | vectors
 
     def diff(self, other: "Rules", *, timeout: float = DEFAULT_TIMEOUT) -> "Comparison":
-        from yoromeki.proof.diff import compare
+        from yoromeki.diff import compare
 
-        return compare(self.core, other.core, timeout)
+        return compare(self.system, other.system, timeout)
 
     def conform(
         self,
@@ -142,7 +144,7 @@ class Rules:
         """`program` is an adapter's command line, or the path of its recorded answers."""
         from yoromeki.conformance import conform
 
-        return conform(self.core, program, require=require, timeout=timeout, games=games, seed=seed)
+        return conform(self.system, program, require=require, timeout=timeout, games=games, seed=seed)
 
     def identify(self, program: Sequence[str], *, timeout: float = REPLY_TIMEOUT) -> "Identification":
         from yoromeki.conformance import identify

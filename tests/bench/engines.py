@@ -19,7 +19,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from engines import NODE, call, compile_typescript, python_engine
 from helpers import FOURTEEN
 from yoromeki import api
-from yoromeki.generate.engines import engine_source
+from yoromeki.engines import engine_source
 
 ROUNDS = 7
 GAMES = 1_500
@@ -54,16 +54,17 @@ def node_rate(engine):
 
 
 def main():
-    cores = {
-        "simple": api.load("simple").core,
-        "standard": api.load("standard").core,
-        "fourteen_options": api.load("standard", FOURTEEN, {"jokers": 2}).core,
+    systems = {
+        "simple": api.load("simple").system,
+        "standard": api.load("standard").system,
+        "fourteen_options": api.load("standard", FOURTEEN, {"jokers": 2}).system,
     }
-    engines = {name: python_engine(core) for name, core in cores.items()}
-    rounds = {(name, target): [] for name in cores for target in TARGETS}
+    engines = {name: python_engine(system) for name, system in systems.items()}
+    rounds = {(name, target): [] for name in systems for target in TARGETS}
     with tempfile.TemporaryDirectory() as folder:
         compile_typescript(
-            Path(folder), {name: engine_source(core, "typescript", "en") for name, core in cores.items()}
+            Path(folder),
+            {name: engine_source(system, "typescript", "en") for name, system in systems.items()},
         )
         hearts = [hearts_rate()]
         for _ in range(ROUNDS):

@@ -12,7 +12,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from helpers import FOURTEEN
 from mutants import fate, mutants
 from yoromeki import api
-from yoromeki.generate.vectors import vectors
+from yoromeki.vectors import vectors
 
 SETS = ("fourteen", "standard", "simple", "low_joker", "hunting_jacks", "spade_call", "quiet_ends")
 FATES = ("killed", "same", "refused", "undecided", "survived")
@@ -22,10 +22,12 @@ def main(names):
     print("| rule set | vectors | mutants | " + " | ".join(FATES) + " |\n" + "|---" * (3 + len(FATES)) + "|")
     alive = 0
     for name in names:
-        core = (api.load("standard", FOURTEEN, {"jokers": 1}) if name == "fourteen" else api.load(name)).core
-        lines, fates = vectors(core, "en"), Counter()
-        for mutant in mutants(core):
-            found = fate(core, lines, mutant)
+        system = (
+            api.load("standard", FOURTEEN, {"jokers": 1}) if name == "fourteen" else api.load(name)
+        ).system
+        lines, fates = vectors(system, "en"), Counter()
+        for mutant in mutants(system):
+            found = fate(system, lines, mutant)
             fates[found] += 1
             if found in ("undecided", "survived"):
                 alive += 1

@@ -12,7 +12,7 @@ from yoromeki.cli import console
 from yoromeki.cli.arguments import command, timeout_option, with_rules
 from yoromeki.files import MARK, write_all
 from yoromeki.messages import Text
-from yoromeki.play.page import Line
+from yoromeki.report.page import Line
 
 output_file = click.option("-o", "--output", required=True, metavar="FILE", help="help.output_file")
 
@@ -61,7 +61,7 @@ def engine_command(
 @output_file
 @timeout_option
 def vectors_command(rules: Rules, output: str, timeout: float) -> None:
-    from yoromeki.generate.vectors import vector_lines
+    from yoromeki.vectors import vector_lines
 
     prove(rules, timeout)
     write({Path(output): vector_lines(rules.vectors(console.language))})

@@ -15,7 +15,7 @@ import click
 
 from yoromeki import cards
 from yoromeki.messages import LANGUAGES, Speakable, Text
-from yoromeki.play.page import Line, render
+from yoromeki.report.page import Line, render
 from yoromeki.spelling import fold
 
 _COLOURS = {"good": "green", "bad": "red", "caution": "yellow"}

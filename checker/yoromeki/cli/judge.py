@@ -6,15 +6,14 @@ from typing import Any
 
 import click
 
-from yoromeki import cards
+from yoromeki import cards, fields
 from yoromeki.api import Rules
 from yoromeki.cli import console
 from yoromeki.cli.arguments import Command, command, with_rules
 from yoromeki.diagnostics import Source, refusal
 from yoromeki.messages import Text
-from yoromeki.play import fields
-from yoromeki.play.judging import Judgement
-from yoromeki.play.vetting import vet_game
+from yoromeki.protocol.judging import Judgement
+from yoromeki.runtime.vetting import vet_game
 from yoromeki.spelling import fold
 
 _FLAGS = ("trump", "trick", "named_suit", "called")
@@ -71,7 +70,7 @@ class _Judge(Command):
 def judge_command(
     rules: Rules, table: tuple[str, ...], hand: tuple[str, ...], given: tuple[str, ...], **flags: str | None
 ) -> int:
-    vet_game(rules.loaded, rules.core.choice)
+    vet_game(rules.loaded, rules.system.choice)
     seen: list[int] = []
     request: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
     request |= (
@@ -80,7 +79,7 @@ def judge_command(
         else {"ask": "winner", "cards": _codes(table, seen)}
     )
     # These are checked and shown even where the rules do not read them.
-    state, scene = rules.core.state, {}
+    state, scene = rules.system.state, {}
     if "trick" in request:
         scene[state.trick_number] = fields.a_number(request["trick"], "--trick", (1, state.shape.hand_size))
     if "trump" in request:
@@ -92,7 +91,7 @@ def judge_command(
         request.setdefault(field, fields.parse_json(Source(f"--given {field}", value)))
     if lacking := rules.adapter().lacking(request):
         raise refusal("commands.judge_needs", flag=_flag(lacking))
-    judgement = Judgement(rules.core, rules.adapter().consult(request, scene))
+    judgement = Judgement(rules.system, rules.adapter().consult(request, scene))
     console.show(judgement.lines())
     return 1 if judgement.consultation.troubles else 0
 

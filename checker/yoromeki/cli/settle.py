@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from yoromeki import api, cards
+from yoromeki.check.findings import Finding
 from yoromeki.cli import console
 from yoromeki.cli.arguments import (
     EXIT,
@@ -18,8 +19,7 @@ from yoromeki.cli.arguments import (
 )
 from yoromeki.diagnostics import Source, refusal
 from yoromeki.messages import Text
-from yoromeki.play.page import Line
-from yoromeki.proof.findings import Finding
+from yoromeki.report.page import Line
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.questions import Answer, Question, carried_over, games_of, new_lines, question_of
 from yoromeki.settle.rule_file import ChangedOnDisk, RuleFile

@@ -8,10 +8,10 @@ from yoromeki.cli import console
 from yoromeki.cli.arguments import choice_options, command, loaded_rules
 from yoromeki.diagnostics import printable
 from yoromeki.files import DATA, create
-from yoromeki.generate.listing import option_lines, rule_set_lines
 from yoromeki.messages import Text
-from yoromeki.play.page import Line
-from yoromeki.play.vetting import vet_game
+from yoromeki.report.listing import option_lines, rule_set_lines
+from yoromeki.report.page import Line
+from yoromeki.runtime.vetting import vet_game
 
 _STARTER = "house.yoro"
 

@@ -18,7 +18,7 @@ from yoromeki.cli.arguments import (
 )
 from yoromeki.diagnostics import refusal
 from yoromeki.messages import Text
-from yoromeki.play.page import Line
+from yoromeki.report.page import Line
 
 _LAST_PORT = 65535
 
@@ -37,8 +37,8 @@ def web_command(
     no_browser: bool,
     timeout: float,
 ) -> None:
-    from yoromeki.web.server import listening
-    from yoromeki.web.workspace import Workspace
+    from yoromeki.workbench.server import listening
+    from yoromeki.workbench.workspace import Workspace
 
     number = None if port is None else whole_number(port, "--port")
     if not 0 <= (number or 0) <= _LAST_PORT:

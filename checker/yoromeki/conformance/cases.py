@@ -7,14 +7,14 @@ from random import Random
 from yoromeki.conformance.program import Program, Reply
 from yoromeki.conformance.replies import ASKS, Case, failure_of, is_skip, right_reply
 from yoromeki.conformance.sampling import Sampler
-from yoromeki.core.program import Core
-from yoromeki.generate.vectors import vector_parts
-from yoromeki.generate.vectors.requests import game_request, request_id
-from yoromeki.play.adapter import Adapter, Json
-from yoromeki.play.game import Table
-from yoromeki.play.random_play import random_game
-from yoromeki.play.records import read_record, record_of
-from yoromeki.play.replay import Replay, attempt, replay
+from yoromeki.flow.system import System
+from yoromeki.protocol.adapter import Adapter, Json
+from yoromeki.protocol.requests import game_request, request_id
+from yoromeki.runtime.game import Table
+from yoromeki.runtime.random_play import random_game
+from yoromeki.runtime.records import read_record, record_of
+from yoromeki.runtime.replay import Replay, attempt, replay
+from yoromeki.vectors import vector_parts
 
 DEFAULT_GAMES = 20
 
@@ -24,15 +24,17 @@ _HANDS_ASKED = 0.3
 _NOT_OF_THE_REQUEST = ("expect", "rules", "why")
 
 
-def case_parts(core: Core, games: int, seed: int) -> list[Iterator[Case]]:
+def case_parts(system: System, games: int, seed: int) -> list[Iterator[Case]]:
     """Lazy, and independent of one another."""
     return [
-        *(map(_case_of_vector, part) for part in vector_parts(core, "en")),
-        _random_cases(core, games, seed),
+        *(map(_case_of_vector, part) for part in vector_parts(system, "en")),
+        _random_cases(system, games, seed),
     ]
 
 
-def put_cases(core: Core, program: Program, made: Iterable[Case], asks: Container[str] = ASKS) -> list[Case]:
+def put_cases(
+    system: System, program: Program, made: Iterable[Case], asks: Container[str] = ASKS
+) -> list[Case]:
     """Sends them as they are made, and waits for all the replies."""
     cases: dict[str, Case] = {}
     wanted = (case for case in made if case.request["ask"] in asks and "error" not in case.expect)
@@ -40,7 +42,7 @@ def put_cases(core: Core, program: Program, made: Iterable[Case], asks: Containe
     while some := list(islice(fresh, _AT_ONCE)):
         program.send(some)
     program.wait()
-    adapter = Adapter(core)
+    adapter = Adapter(system)
     return [_confirmed(case, program.replies.get(name), adapter) for name, case in cases.items()]
 
 
@@ -48,9 +50,9 @@ def with_id(request: Json) -> Json:
     return {"id": request_id(request)} | request
 
 
-def _random_cases(core: Core, games: int, seed: int) -> Iterator[Case]:
-    adapter, rng, table = Adapter(core), Random(seed), Table.unwatched(core)
-    sampler = Sampler(core, rng)
+def _random_cases(system: System, games: int, seed: int) -> Iterator[Case]:
+    adapter, rng, table = Adapter(system), Random(seed), Table.unwatched(system)
+    sampler = Sampler(system, rng)
     for _ in range(games):
         game = random_game(table, rng)
         positions = list(sampler.positions(game))
@@ -79,7 +81,7 @@ def _quick_answer(request: Json, adapter: Adapter, table: Table) -> Json:
         return {"allowed": attempt(*adapter.proposal(request)) is None}
     if request["ask"] != "game":
         return adapter.answer(request)
-    return replay(table, read_record(request["game"], adapter.core)).reply
+    return replay(table, read_record(request["game"], adapter.system)).reply
 
 
 def _confirmed(case: Case, reply: Reply | None, adapter: Adapter) -> Case:

@@ -4,15 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from yoromeki import cards
+from yoromeki import cards, fields
 from yoromeki.conformance.replies import Case, Failure, meaning
-from yoromeki.core.program import Core
-from yoromeki.core.state import At
-from yoromeki.generate.vectors.requests import Requests, game_request
-from yoromeki.play import fields
-from yoromeki.play.adapter import Adapter, Json
-from yoromeki.play.deciding import deciding_rules
-from yoromeki.play.special import plain_cards
+from yoromeki.flow.system import System
+from yoromeki.ir.state import At
+from yoromeki.protocol.adapter import Adapter, Json
+from yoromeki.protocol.deciding import deciding_rules
+from yoromeki.protocol.requests import Requests, game_request
+from yoromeki.runtime.special import plain_cards
 
 _SIMPLEST_FIRST = ("outcome", "winner", "legal", "bid", "score", "game")
 
@@ -53,7 +52,7 @@ def _where_they_part(failure: Failure, adapter: Adapter, own: list[str]) -> list
     if index is None and expect.get("points") == got.get("points"):
         return own
     before = game_request(record.up_to(index))
-    game, requests = adapter.replayed(before).game, Requests(adapter.core)
+    game, requests = adapter.replayed(before).game, Requests(adapter.system)
     just_taken = game.tricks[-1:] if not game.values[game.state.position] else []
     taking = [rule for one in just_taken for rule in deciding_rules(adapter, requests.about("winner", one))]
     if index is None or index == expect.get("illegal"):
@@ -66,7 +65,7 @@ def _where_they_part(failure: Failure, adapter: Adapter, own: list[str]) -> list
     return declaring[::-1] + taking + playing
 
 
-def grouped(failures: Sequence[Failure], passes: Sequence[Case], core: Core) -> list[Group]:
+def grouped(failures: Sequence[Failure], passes: Sequence[Case], system: System) -> list[Group]:
     """The failures have their rules. The passes that have theirs show which rules are seldom at fault."""
     innocence = Counter(rule for case in passes for rule in case.rules or ())
     wrong = [one for one in failures if one.kind == "wrong"]
@@ -86,7 +85,7 @@ def grouped(failures: Sequence[Failure], passes: Sequence[Case], core: Core) -> 
     for failure in (one for one in failures if one.kind != "wrong"):
         others.setdefault(failure.kind + failure.ask * (failure.kind == "malformed"), []).append(failure)
     groups += [Group((), members) for members in others.values()]
-    plain = plain_cards(core, "winner", "legal")
+    plain = plain_cards(system, "winner", "legal")
     for group in groups:
         group.failures.sort(key=lambda failure: _complexity(failure, plain))
     return sorted(groups, key=lambda group: (group.simplest.kind == "wrong", -len(group.failures)))

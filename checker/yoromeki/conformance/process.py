@@ -17,7 +17,7 @@ import psutil
 from yoromeki.diagnostics import InputError, refusal
 from yoromeki.files import cause_of, decode
 from yoromeki.messages import Text
-from yoromeki.play.adapter import Json
+from yoromeki.protocol.adapter import Json
 
 _LINE_BYTES = 100_000
 _BRACKETS = 1_000  # which bounds how deep a reply can nest

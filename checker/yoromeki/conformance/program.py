@@ -8,7 +8,7 @@ from queue import Empty
 from yoromeki.conformance.process import Fault, Process
 from yoromeki.diagnostics import refusal
 from yoromeki.messages import Text
-from yoromeki.play.adapter import Json
+from yoromeki.protocol.adapter import Json
 
 Reply = Json | Fault
 

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from yoromeki import limits
+from yoromeki import fields, limits
 from yoromeki.conformance.replies import ASKS, REPLY_FIELDS, Case, not_one_of, right_reply
 from yoromeki.diagnostics import InputError, Problem, Problems, Source, Span, refusal
 from yoromeki.files import read_source
-from yoromeki.play import fields
-from yoromeki.play.adapter import Adapter, Json
+from yoromeki.protocol.adapter import Adapter, Json
 from yoromeki.spelling import fold
 
 _SIZE = limits.Limit("recording_bytes", 100_000_000)
@@ -78,7 +77,7 @@ class _Refused:
     """Why the rules turn a request down, in the reader's language."""
 
     def __init__(self, adapter: Adapter, request: Json) -> None:
-        self._core, self._request = adapter.core, request
+        self._system, self._request = adapter.system, request
 
     def say(self, language: str) -> str:
-        return str(Adapter(self._core, language).answer(self._request)["error"])
+        return str(Adapter(self._system, language).answer(self._request)["error"])

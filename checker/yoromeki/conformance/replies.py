@@ -4,13 +4,13 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from yoromeki import fields
 from yoromeki.conformance.process import Fault, shortened
 from yoromeki.conformance.program import Reply
 from yoromeki.diagnostics import InputError, refusal
 from yoromeki.messages import Speakable, quoted
-from yoromeki.play import fields
-from yoromeki.play.adapter import Adapter, Json
-from yoromeki.play.replay import ENDINGS, NO_RESULT
+from yoromeki.protocol.adapter import Adapter, Json
+from yoromeki.runtime.replay import ENDINGS, NO_RESULT
 
 REPLY_FIELDS = {
     "winner": ("winner",),

@@ -4,26 +4,26 @@ from collections.abc import Iterator
 from random import Random
 
 from yoromeki import cards
-from yoromeki.core import expr as x
-from yoromeki.core.program import Core
-from yoromeki.core.state import At
-from yoromeki.generate.vectors.requests import Requests, game_request
-from yoromeki.play.adapter import Adapter, Json
-from yoromeki.play.evaluate import Position
-from yoromeki.play.game import Game
-from yoromeki.play.records import OFFERS, Move, Record
-from yoromeki.play.special import special_groups
+from yoromeki.flow.system import System
+from yoromeki.ir import expr as x
+from yoromeki.ir.evaluate import Position
+from yoromeki.ir.state import At
+from yoromeki.protocol.adapter import Adapter, Json
+from yoromeki.protocol.requests import Requests, game_request
+from yoromeki.runtime.game import Game
+from yoromeki.runtime.records import OFFERS, Move, Record
+from yoromeki.runtime.special import special_groups
 
 _ASKED_AT = {At.TRICK: ("winner",), At.PLAY: ("legal",), At.RESULT: ("outcome", "score")}
 
 
 class Sampler:
-    def __init__(self, core: Core, rng: Random) -> None:
-        self._core, self._rng = core, rng
-        self._adapter, self._requests = Adapter(core), Requests(core)
-        self._deck = cards.codes(core.state.shape.deck.mask)
+    def __init__(self, system: System, rng: Random) -> None:
+        self._system, self._rng = system, rng
+        self._adapter, self._requests = Adapter(system), Requests(system)
+        self._deck = cards.codes(system.state.shape.deck.mask)
         # A card that is named alone comes up more often.
-        groups = [cards.codes(group) for group in special_groups(core, "winner", "legal")]
+        groups = [cards.codes(group) for group in special_groups(system, "winner", "legal")]
         self._special = [code for group in groups for code in group * (2 if len(group) == 1 else 1)]
         self._leads: dict[str, list[str]] = {}
 
@@ -37,13 +37,13 @@ class Sampler:
     def _turns_on_optional_field(self, ask: str, position: Position) -> bool:
         return any(
             one.default not in (None, position.of(self._requests.meanings.get(one.variable, one.variable)))
-            for one in self._core.queries[ask].inputs
+            for one in self._system.queries[ask].inputs
             if one.field != "named_suit"
         )
 
     def other_results(self, request: Json) -> Iterator[Json]:
         """The same contract with the point totals at which results tend to turn."""
-        bid, most = request["bid"], self._core.state.shape.all_points.high
+        bid, most = request["bid"], self._system.state.shape.all_points.high
         totals = (0, bid - 1, bid, bid + 1, most // 2, most - 1, most)
         return (request | {"points": points} for points in totals if 0 <= points <= most)
 
@@ -63,7 +63,7 @@ class Sampler:
             yield game_request(so_far, [self._other_move(record.moves[index], so_far)])
 
     def _other_offer(self, move: Move, so_far: Record) -> Move:
-        top, rng = self._core.state.offer.high, self._rng
+        top, rng = self._system.state.offer.high, self._rng
         if top == 1:
             return Move("volunteer" if move.kind == "pass" else "pass", move.seat)
         standing = max((one.points for one in so_far.moves), default=0)
@@ -99,12 +99,12 @@ class Sampler:
         return changed | {"named_suit": None}
 
     def crowded(self, request: Json) -> Json | None:
-        """With other cards, unless the first of them may not be led. The core has no open options."""
+        """With other cards, unless the first of them may not be led. The system has no open options."""
         changed = self.with_other_cards(request)
         if table := changed.get("cards") or changed["table"]:
             if table[0] not in self._may_lead(request):
                 return None
-            may_name = self._core.queries[request["ask"]].lacks_named_suit is not x.FALSE
+            may_name = self._system.queries[request["ask"]].lacks_named_suit is not x.FALSE
             if may_name and self._adapter.lacking(changed):
                 changed["named_suit"] = self._rng.choice(cards.SUIT_LETTERS)
         return changed

@@ -4,47 +4,47 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from yoromeki import cards
+from yoromeki import cards, fields
 from yoromeki.conformance.grouping import Group, parting_move
 from yoromeki.conformance.process import Fault, shortened
 from yoromeki.conformance.replies import Case, Failure, meaning
-from yoromeki.core.expr import Expr
-from yoromeki.core.program import Core
-from yoromeki.core.state import At
 from yoromeki.diagnostics import InputError
-from yoromeki.generate.vectors.requests import game_request
+from yoromeki.flow.system import System
+from yoromeki.ir.expr import Expr
+from yoromeki.ir.state import At
 from yoromeki.messages import Series, Text, quoted
 from yoromeki.model.definitions import Rule
-from yoromeki.play import fields, records, wording
-from yoromeki.play.adapter import Adapter, Json
-from yoromeki.play.judging import sentence
-from yoromeki.play.narration import move_words
-from yoromeki.play.page import Line
-from yoromeki.play.replay import NO_RESULT
-from yoromeki.play.wording import Words
+from yoromeki.protocol.adapter import Adapter, Json
+from yoromeki.protocol.requests import game_request
+from yoromeki.report import wording
+from yoromeki.report.narration import move_words
+from yoromeki.report.page import Line
+from yoromeki.report.wording import Words, sentence
+from yoromeki.runtime import records
+from yoromeki.runtime.replay import NO_RESULT
 
 _GROUPS_IN_FULL = 10
 _PUT_IN_WORDS = set("id ask trump trick cards table hand named_suit bid points napoleon adjutant".split())
 
 
-def _rule_called(core: Core, name: str) -> Rule | None:
+def _rule_called(system: System, name: str) -> Rule | None:
     """The version that is in force."""
-    versions = [group for key, group in core.model.versions.items() if key.name == name]
-    in_force = (one for group in reversed(versions) for one, on in core.setup.in_force(group) if on.low)
+    versions = [group for key, group in system.model.versions.items() if key.name == name]
+    in_force = (one for group in reversed(versions) for one, on in system.setup.in_force(group) if on.low)
     return next(in_force, None)
 
 
-def _named(core: Core, names: tuple[str, ...]) -> Series:
+def _named(system: System, names: tuple[str, ...]) -> Series:
     return Series(
-        wording.Named(rule) if (rule := _rule_called(core, name)) else f"`{name}`" for name in names
+        wording.Named(rule) if (rule := _rule_called(system, name)) else f"`{name}`" for name in names
     )
 
 
-def headline(group: Group, core: Core) -> Text:
+def headline(group: Group, system: System) -> Text:
     kind, count = group.simplest.kind, len(group.failures)
     what = Text(f"conform.wrong_{group.simplest.ask}" if kind == "wrong" else f"conform.kind_{kind}")
     if group.rules:
-        what = Text("conform.decided_by", what=what, rules=_named(core, group.rules))
+        what = Text("conform.decided_by", what=what, rules=_named(system, group.rules))
     elif kind != "wrong":
         what = Text(
             "conform.on_asks", what=what, asks=quoted(dict.fromkeys(one.ask for one in group.failures))
@@ -54,16 +54,16 @@ def headline(group: Group, core: Core) -> Text:
 
 def group_lines(groups: Sequence[Group], adapter: Adapter) -> Iterator[Line]:
     for group in groups[:_GROUPS_IN_FULL]:
-        yield Line(headline(group, adapter.core), tone="bad")
+        yield Line(headline(group, adapter.system), tone="bad")
         yield from _failure_lines(group.simplest, adapter)
         for name in [name for name in group.rules if name in group.simplest.rules][:1]:
-            if rule := _rule_called(adapter.core, name):
+            if rule := _rule_called(adapter.system, name):
                 yield Line(wording.Named(rule), 2, place=rule.span)
                 yield from sentence(rule, 4)
         yield Line(_where(group.simplest.case), 2, "quiet")
         yield Line()
     if rest := groups[_GROUPS_IN_FULL:]:
-        yield from (Line(headline(group, adapter.core), tone="bad") for group in rest)
+        yield from (Line(headline(group, adapter.system), tone="bad") for group in rest)
         yield Line()
 
 
@@ -120,7 +120,7 @@ def _scene(failure: Failure, adapter: Adapter) -> Iterator[Words]:
         return
     if failure.ask in ("winner", "legal"):
         yield wording.trick_words(
-            adapter.core, adapter.consult(request, _moment(request, adapter.core)).position
+            adapter.system, adapter.consult(request, _moment(request, adapter.system)).position
         )
     else:
         key = "conform.contract" if request.get("bid") else "conform.no_contract"
@@ -136,19 +136,19 @@ def _scene(failure: Failure, adapter: Adapter) -> Iterator[Words]:
             yield shortened(f"{field}: {_compact(value)}")
 
 
-def _moment(request: Json, core: Core) -> dict[Expr, int]:
+def _moment(request: Json, system: System) -> dict[Expr, int]:
     """The trump and the trick, which a reader wants to see even where the rules do not read them."""
     with suppress(InputError):
         trump = fields.a_suit(request.get("trump"), "trump")
         return {
-            core.state.trump: trump,
-            core.state.trick_number: fields.a_number(request.get("trick"), "trick"),
+            system.state.trump: trump,
+            system.state.trick_number: fields.a_number(request.get("trick"), "trick"),
         }
     return {}
 
 
 def _auction(request: Json, adapter: Adapter) -> Iterator[Words]:
-    earlier = records.read_moves(request["bids"], "bids", adapter.core.model)
+    earlier = records.read_moves(request["bids"], "bids", adapter.system.model)
     if earlier:
         yield Text("conform.so_far", moves=Series(map(move_words, earlier), plain=True))
     yield Text("conform.proposed", move=move_words(adapter.proposal(request)[1]))
@@ -161,10 +161,10 @@ def _game(failure: Failure, adapter: Adapter) -> Iterator[Words]:
     record = adapter.replayed(failure.case.request).record
     index = parting_move(failure) if failure.kind == "wrong" else None
     game = adapter.replayed(game_request(record.up_to(index))).game
-    core, state = adapter.core, game.state
+    system, state = adapter.system, game.state
     yield Text("conform.a_game", moves=len(record.moves))
     if game.at > At.CONTRACT and game.values[state.napoleon] >= 0:
-        yield Series(wording.parties(core, game.position), plain=True)
+        yield Series(wording.parties(system, game.position), plain=True)
     elif moves := record.moves[:index]:
         yield Text("conform.so_far", moves=Series(map(move_words, moves), plain=True))
     if game.values[state.discards]:
@@ -172,7 +172,7 @@ def _game(failure: Failure, adapter: Adapter) -> Iterator[Words]:
     for move in record.moves[: None if index is None else index + 1]:
         yield from (Text("replay.declares", seat=move.seat, name=key.name) for key in move.declare)
     if game.values[state.position] or game.tricks:
-        yield wording.trick_words(core, game.position if game.values[state.position] else game.tricks[-1])
+        yield wording.trick_words(system, game.position if game.values[state.position] else game.tricks[-1])
     if index is not None:
         move = record.moves[index]
         yield Text("conform.move", index=index, move=move_words(move))

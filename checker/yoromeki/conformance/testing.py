@@ -11,11 +11,11 @@ from yoromeki.conformance.program import Program, Reply
 from yoromeki.conformance.recordings import read_recording
 from yoromeki.conformance.replies import ASKS, Case, Failure, failure_of, is_skip, not_one_of
 from yoromeki.conformance.showing import group_lines, headline
-from yoromeki.core.program import Core
+from yoromeki.flow.system import System
 from yoromeki.messages import Series, Text, quoted
-from yoromeki.play.adapter import Adapter, Json
-from yoromeki.play.deciding import deciding_rules
-from yoromeki.play.page import Line, render
+from yoromeki.protocol.adapter import Adapter, Json
+from yoromeki.protocol.deciding import deciding_rules
+from yoromeki.report.page import Line, render
 
 FORMAT = 1
 
@@ -24,7 +24,7 @@ _RESULTS = ("passed", "failed", "skipped")
 
 
 def conform(
-    core: Core,
+    system: System,
     program: Sequence[str] | Path,
     *,
     require: Iterable[str],
@@ -37,16 +37,16 @@ def conform(
     for ask in required:
         if ask not in ASKS:
             raise not_one_of("--require", ask, ASKS)
-    adapter = Adapter(core)
-    core.flow  # noqa: B018 - a fault in the rules shows before anything is started
+    adapter = Adapter(system)
+    system.flow  # noqa: B018 - a fault in the rules shows before anything is started
     if isinstance(program, Path):
         return Conformance(adapter, read_recording(program, adapter), required)
     # Forking must come first, since the program is served by threads.
     with (
-        side_by_side(*case_parts(core, games, seed)) as made,
+        side_by_side(*case_parts(system, games, seed)) as made,
         Program(program, timeout, _MOST_FAULTS) as running,
     ):
-        cases = put_cases(core, running, made)
+        cases = put_cases(system, running, made)
     return Conformance(adapter, [(case, running.replies.get(case.request["id"])) for case in cases], required)
 
 
@@ -75,7 +75,7 @@ class Conformance:
                 case._replace(rules=deciding_rules(adapter, case.request)) if case.line else case
                 for case in passes
             ]
-        self._groups = grouped(self._failures, passes, adapter.core)
+        self._groups = grouped(self._failures, passes, adapter.system)
         self.passed, self.failed, self.skipped, self.unasked = (
             sum(counts[result] for counts in self._asks.values()) for result in (*_RESULTS, "unasked")
         )
@@ -104,7 +104,7 @@ class Conformance:
                     "rules": list(group.rules),
                     "count": len(group.failures),
                     "simplest": place_of[id(group.simplest)],
-                    "summary": headline(group, self._adapter.core).say(language),
+                    "summary": headline(group, self._adapter.system).say(language),
                 }
                 for group in self._groups
             ],

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from yoromeki.cards import NO_SUIT
-from yoromeki.core.asks import LegalAsk
-from yoromeki.core.state import At
+from yoromeki.ir.asks import LegalAsk
+from yoromeki.ir.evaluate import Position
+from yoromeki.ir.state import At
 from yoromeki.messages import Series, Speakable, Text
 from yoromeki.model.definitions import Rule
 from yoromeki.model.order import question_text
 from yoromeki.model.vocabulary import ENUMS, NOBODY, Phase, Type
-from yoromeki.play.evaluate import Position
-from yoromeki.play.wording import Words, bid_words, value_words
+from yoromeki.report.wording import Words, bid_words, value_words
 from yoromeki.settle import writing
 from yoromeki.settle.offers import Dispute, Offer
 from yoromeki.settle.writing import called
@@ -124,7 +124,7 @@ def _lowest_opening(dispute: Dispute) -> tuple[int, int] | None:
     s = dispute.state
     game = dispute.game
     bids = ((count, trump) for count in range(1, s.offer.high + 1) for trump in range(NO_SUIT + 1))
-    opening = next((taken for taken in game.history if taken.step.at is At.BID), None)
+    opening = next((taken for taken in game.history if taken.transition.at is At.BID), None)
     if not opening:
         return None
     state = {one: opening.position.of(one) for one in game.values}
@@ -132,7 +132,7 @@ def _lowest_opening(dispute: Dispute) -> tuple[int, int] | None:
         (
             bid
             for bid in bids
-            if Position(state | {s.offer: bid[0], s.offer_trump: bid[1]}).of(opening.step.guard)
+            if Position(state | {s.offer: bid[0], s.offer_trump: bid[1]}).of(opening.transition.guard)
         ),
         None,
     )

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from yoromeki import cards
-from yoromeki.core.program import Core
 from yoromeki.diagnostics import Source
+from yoromeki.flow.system import System
 from yoromeki.messages import Text
 from yoromeki.model import choices
 from yoromeki.model.definitions import Model
 from yoromeki.model.load import Loaded, load_source
-from yoromeki.play.examples import Failure, run_examples
+from yoromeki.runtime.examples import Failure, run_examples
 
 _SIGN = re.compile(f"([{''.join(cards.SUIT_SIGNS)}])({'|'.join(cards.RANKS)})?")
 
@@ -45,8 +45,8 @@ class Draft:
         return choices.choose(self.model, self.use, self.settings)
 
     @cached_property
-    def core(self) -> Core:
-        return Core(self.loaded, choices.validate(self.model, self.choice))
+    def system(self) -> System:
+        return System(self.loaded, choices.validate(self.model, self.choice))
 
     @cached_property
     def failures(self) -> list[Failure]:

@@ -136,7 +136,7 @@ def mended(draft: Draft) -> tuple[Draft, Sequence[str]]:
     gone: list[str] = []
     while True:
         try:
-            _ = draft.core, draft.failures
+            _ = draft.system, draft.failures
         except InputError as error:
             span, layout = error.problems[0].span, Layout(draft)
             statement = layout.at(span.start) if span and span.source is draft.source else None

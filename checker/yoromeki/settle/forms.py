@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from yoromeki import cards
+from yoromeki.check.fixes import unused_name
 from yoromeki.diagnostics import InputError, Source, refusal
-from yoromeki.generate.rulebook.words import title_of
 from yoromeki.messages import Series, Text
 from yoromeki.model.definitions import GAME_QUESTIONS
 from yoromeki.model.vocabulary import Type
-from yoromeki.play.wording import Words
-from yoromeki.proof.advice import unused_name
+from yoromeki.report.wording import Words
+from yoromeki.rulebook.words import title_of
 from yoromeki.settle import writing
 from yoromeki.settle.draft import Draft
 from yoromeki.spelling import fold
@@ -28,7 +28,7 @@ def named_cards(draft: Draft) -> dict[str, Words]:
         and not one.replaces
         if one.key is not model.game_value("deck") and (not one.option or one.option in draft.choice.options)
     }
-    has_jokers = draft.core.state.shape.deck.value & cards.JOKERS
+    has_jokers = draft.system.state.shape.deck.value & cards.JOKERS
     return named | ({"jokers": Text("settle.a_joker")} if has_jokers else {})
 
 
@@ -42,7 +42,7 @@ def winning_rule(draft: Draft, title: str, winner: str, present: Sequence[str]) 
 
 
 def leading_ban(draft: Draft, title: str, card: str, trick: int) -> Draft:
-    tricks = draft.core.state.shape.hand_size
+    tricks = draft.system.state.shape.hand_size
     if not 1 <= trick <= tricks:
         raise refusal("errors.given_range", name="trick", low=1, high=tricks)
     code, words = _card(draft, card)
@@ -58,7 +58,7 @@ def _card(draft: Draft, picked: str) -> tuple[str, Words]:
     if words := named_cards(draft).get(picked):
         return picked, words
     card = cards.parse_card(picked)
-    if not card or not card & draft.core.state.shape.deck.value:
+    if not card or not card & draft.system.state.shape.deck.value:
         raise refusal("errors.unknown_card", card=picked[:40])
     return cards.show_card(card), cards.show_card(card)
 

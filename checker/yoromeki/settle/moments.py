@@ -4,38 +4,38 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from yoromeki import cards
-from yoromeki.core import expr as x
-from yoromeki.core.asks import Ask, LegalAsk
-from yoromeki.core.expr import Expr
-from yoromeki.core.program import Core
+from yoromeki.check.findings import chosen_settings
 from yoromeki.diagnostics import InputError
+from yoromeki.flow.system import System
+from yoromeki.ir import expr as x
+from yoromeki.ir.asks import Ask, LegalAsk
+from yoromeki.ir.evaluate import Position
+from yoromeki.ir.expr import Expr
 from yoromeki.model import choices
 from yoromeki.model.definitions import WINNER, Key
 from yoromeki.model.vocabulary import NOBODY, QUESTIONS, Phase, Type
-from yoromeki.play.evaluate import Position
-from yoromeki.play.game import Game, Table, Taken
-from yoromeki.play.records import read_record
-from yoromeki.play.replay import replay
-from yoromeki.proof.findings import chosen_settings
+from yoromeki.runtime.game import Game, Step, Table
+from yoromeki.runtime.records import read_record
+from yoromeki.runtime.replay import replay
 from yoromeki.settle import writing
 from yoromeki.settle.draft import Draft
 
 _LEGAL = {"play": "legal_cards", "call": "legal_calls", "discard": "legal_discards"}
 
 
-def played(core: Core, record: object) -> Game | None:
+def played(system: System, record: object) -> Game | None:
     """As far as these rules let the game go. None if they cannot even deal it.
 
     The record is given as JSON, since each reading of a file has keys of its own.
     """
     try:
-        return replay(Table(core), read_record(record, core)).game
+        return replay(Table(system), read_record(record, system)).game
     except InputError:
         return None
 
 
 class Asked(NamedTuple):
-    core: Core
+    system: System
     ask: Ask
     position: Position
 
@@ -60,7 +60,7 @@ class Moment(NamedTuple):
         """None where the question is not reached, or has no answer."""
         steps = [
             *game.history,
-            *([] if game.stopped and not game.troubles else [Taken(game.step, game.position)]),
+            *([] if game.stopped and not game.troubles else [Step(game.transition, game.position)]),
         ]
         if self.step >= len(steps):
             return None
@@ -72,7 +72,7 @@ class Moment(NamedTuple):
                 continue
             about_him = not ask.player or self.player in (None, position.of(ask.player))
             if about_him and position.of(due):
-                return None if position.of(ask.trouble) else Asked(game.core, ask, position)
+                return None if position.of(ask.trouble) else Asked(game.system, ask, position)
         return None
 
 
@@ -88,8 +88,8 @@ def example(draft: Draft, title: str, case: str, options: set[Key], *, with_sett
 
 
 def example_of(draft: Draft, title: str, asked: Asked) -> str:
-    core, ask, position = asked
-    s, value = core.state, position.of
+    system, ask, position = asked
+    s, value = system.state, position.of
     rules = [say.rule for say in ask.says if value(say.applies)]
     rules_and_suspenders = [*rules, *(rule for rule, holds in ask.blamed if value(holds))]
     options = {key for rule in rules_and_suspenders for key in (rule.option, rule.key.option) if key}
@@ -100,25 +100,25 @@ def example_of(draft: Draft, title: str, asked: Asked) -> str:
 
 
 def _expectation(asked: Asked) -> str:
-    core, ask, position = asked
+    system, ask, position = asked
     name, answer = ask.question.name, asked.answer
     if not isinstance(ask, LegalAsk):
-        said = writing.literal(core.model.types[ask.question], answer)
+        said = writing.literal(system.model.types[ask.question], answer)
         return said if ask.question is WINNER else f"{name} == {said}"
     if name in _LEGAL:
         return f"{_LEGAL[name]} == {writing.literal(Type.CARDS, answer)}"
     if ask.declaration:
-        declaring = x.Substitution({core.state.declaring[ask.declaration]: x.TRUE})
+        declaring = x.Substitution({system.state.declaring[ask.declaration]: x.TRUE})
         holds, claim = position.of(declaring.apply(ask.answer[0])), f"may_declare({ask.declaration.name})"
     else:
-        holds, claim = answer[0], "bid_allowed" if position.of(core.state.offer) else "pass_allowed"
+        holds, claim = answer[0], "bid_allowed" if position.of(system.state.offer) else "pass_allowed"
     return claim if holds else f"not {claim}"
 
 
 def _givens(asked: Asked) -> Iterator[tuple[str, object]]:
     """What a player would mention, and whatever else the rules read here."""
-    core, ask, position = asked
-    s, value = core.state, position.of
+    system, ask, position = asked
+    s, value = system.state, position.of
     read = set(x.variables(*ask.answer, *(say.applies for say in ask.says)))
     question = QUESTIONS.get(ask.question.name) if ask.question.is_built_in else None
     seat = value(ask.player or s.turn)
@@ -141,18 +141,18 @@ def _givens(asked: Asked) -> Iterator[tuple[str, object]]:
             yield "trump", suit(s.trump)
             yield from [("bid", value(s.bid))] if s.bid in read else []
         if question and question.group == "result":
-            yield "points", value(core.flow.result.points) if ask.question.name != "side" else 0
+            yield "points", value(system.flow.result.points) if ask.question.name != "side" else 0
         yield from [("trick", value(s.trick_number))] if value(s.trick_number) <= s.shape.hand_size else []
         if value(s.named_suit) != cards.NO_SUIT:
             yield "named_suit", suit(s.named_suit)
-        if not read.isdisjoint((s.napoleon, s.adjutant)) or any(map(value, _declared(core, seat).values())):
+        if not read.isdisjoint((s.napoleon, s.adjutant)) or any(map(value, _declared(system, seat).values())):
             adjutant = "none" if value(s.adjutant) == NOBODY else value(s.adjutant)
             yield from (("napoleon", value(s.napoleon)), ("adjutant", adjutant), ("player", seat))
-        yield from (("declared", key.name) for key, flag in _declared(core, seat).items() if value(flag))
+        yield from (("declared", key.name) for key, flag in _declared(system, seat).items() if value(flag))
     for name, held in (("called", s.called), ("card", s.card), ("played", s.played), ("hand", s.hands[seat])):
         if held in read and position.has(held) and value(held):
             yield name, cards.show_cards(value(held))
 
 
-def _declared(core: Core, seat: int) -> dict[Key, Expr]:
-    return {key: by_seat[seat] for key, by_seat in core.state.declared.items()}
+def _declared(system: System, seat: int) -> dict[Key, Expr]:
+    return {key: by_seat[seat] for key, by_seat in system.state.declared.items()}

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from yoromeki.core.asks import Say
-from yoromeki.core.expr import FALSE
-from yoromeki.generate.rulebook.words import title_of
+from yoromeki.ir.asks import Say
+from yoromeki.ir.expr import FALSE
 from yoromeki.messages import Series, Speakable, Text
 from yoromeki.model.definitions import Key, Rule
 from yoromeki.model.order import rules_above
-from yoromeki.play.game import Game
-from yoromeki.play.troubles import Trouble, standing
+from yoromeki.rulebook.words import title_of
+from yoromeki.runtime.game import Game
+from yoromeki.runtime.troubles import Trouble, standing
 from yoromeki.settle import writing
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.moments import Moment
@@ -34,18 +34,18 @@ class Dispute:
 
     def __init__(self, draft: Draft, game: Game, trouble: Trouble) -> None:
         self.draft, self.game, self.trouble = draft, game, trouble
-        self.model, self.core, self.state = draft.model, game.core, game.state
+        self.model, self.system, self.state = draft.model, game.system, game.state
         self.ask, self.value = trouble.ask, trouble.position.of
         self.standing = standing(self.ask, trouble.position)
 
     @cached_property
     def above(self) -> dict[Key, frozenset[Key]]:
-        return rules_above(self.model, self.core.choice.options)
+        return rules_above(self.model, self.system.choice.options)
 
     @property
     def moment(self) -> Moment:
         ask, position = self.ask, self.trouble.position
-        move = [one.variable for one in self.game.step.parameters if position.has(one.variable)]
+        move = [one.variable for one in self.game.transition.parameters if position.has(one.variable)]
         return Moment(
             len(self.game.history),
             ask.question.name,
@@ -60,7 +60,7 @@ class Dispute:
         return [rule for rules in found for rule in rules if self.model.is_visible(rule.key)]
 
     def live(self, rules: Iterable[Rule]) -> list[Rule]:
-        return [rule for rule in rules if self.core.lowerer.rules.active(rule) is not FALSE]
+        return [rule for rule in rules if self.system.lowerer.rules.active(rule) is not FALSE]
 
     def lowest(self, rules: Sequence[Rule]) -> list[Rule]:
         return [one for one in rules if not any(one.key in self.above[other.key] for other in rules)]

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from yoromeki.core.expr import Expr
-from yoromeki.core.state import At
-from yoromeki.generate.rulebook.words import title_of
+from yoromeki.ir.expr import Expr
+from yoromeki.ir.state import At
 from yoromeki.messages import Text
 from yoromeki.model.definitions import WINNABLE, Definition, Key
 from yoromeki.model.vocabulary import NOBODY
-from yoromeki.play.examples import Failure
-from yoromeki.play.wording import value_words
+from yoromeki.report.wording import value_words
+from yoromeki.rulebook.words import title_of
+from yoromeki.runtime.examples import Failure
 from yoromeki.settle import writing
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.editing import Layout, set_aside
@@ -39,7 +39,7 @@ def for_unwinnable_bid(dispute: Dispute) -> Iterator[Offer]:
     bids = [
         index
         for index, taken in enumerate(dispute.game.history)
-        if taken.step.at is At.BID and taken.position.of(dispute.state.offer) == count
+        if taken.transition.at is At.BID and taken.position.of(dispute.state.offer) == count
     ]
     if bids:
         move = _move(dispute, bids[0])

@@ -7,18 +7,18 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from yoromeki import cards
-from yoromeki.core.asks import LegalAsk, WinnerAsk
+from yoromeki.check.findings import Finding
+from yoromeki.check.witness import finding_of
 from yoromeki.diagnostics import InputError
-from yoromeki.generate.rulebook.words import title_of
+from yoromeki.ir.asks import LegalAsk, WinnerAsk
 from yoromeki.messages import Speakable, Text
 from yoromeki.model.definitions import Definition, Rule
 from yoromeki.model.order import question_text
-from yoromeki.play.examples import Failure
-from yoromeki.play.game import Game
-from yoromeki.play.records import record_of
-from yoromeki.play.troubles import Trouble
-from yoromeki.proof.findings import Finding
-from yoromeki.proof.witness import finding_of
+from yoromeki.rulebook.words import title_of
+from yoromeki.runtime.examples import Failure
+from yoromeki.runtime.game import Game
+from yoromeki.runtime.records import record_of
+from yoromeki.runtime.troubles import Trouble
 from yoromeki.settle import disputes, promises, tricks, writing
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.moments import Asked, example_of, played
@@ -47,7 +47,7 @@ class Question(NamedTuple):
 def question_of(draft: Draft, finding: Finding) -> Question:
     """The finding is one of this draft's."""
     failure = next((one for one in draft.failures if one.case.span == finding.span), None)
-    game = played(draft.core, finding.record.to_json()) if finding.record else None
+    game = played(draft.system, finding.record.to_json()) if finding.record else None
     dispute = Dispute(draft, game, finding.trouble) if game and finding.trouble else None
     trial = _Trial(draft, finding, dispute)
     if failure:
@@ -78,10 +78,10 @@ def games_of(findings: Iterable[Finding]) -> list[object]:
 def carried_over(draft: Draft, games: Iterable[object]) -> list[Finding]:
     """The troubles that earlier findings' games still meet. A replay is far quicker than a new proof."""
     found: dict[object, Finding] = {}
-    for game in (played(draft.core, record) for record in games):
+    for game in (played(draft.system, record) for record in games):
         if game and game.troubles:
             found.setdefault(
-                game.troubles[0].cause, finding_of(draft.core, game.troubles[0], record_of(game))
+                game.troubles[0].cause, finding_of(draft.system, game.troubles[0], record_of(game))
             )
     return list(found.values())
 
@@ -139,7 +139,7 @@ class _Trial:
         try:
             if _failing(draft) - _failing(self._draft):
                 return None
-            game = played(draft.core, record.to_json()) if record else None
+            game = played(draft.system, record.to_json()) if record else None
         except InputError:
             return None
         if not dispute or not game:

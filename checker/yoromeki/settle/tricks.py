@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from yoromeki import cards
-from yoromeki.core.asks import Say
+from yoromeki.ir.asks import Say
 from yoromeki.messages import Text
 from yoromeki.settle import writing
 from yoromeki.settle.offers import Dispute, Offer
@@ -19,7 +19,7 @@ def offers(dispute: Dispute) -> Iterator[Offer]:
         yield from _when_none_wins(dispute)
         return
     naming = [say for say in dispute.ask.says if say.rule.claim.form == "wins" and dispute.value(say.applies)]
-    naming.sort(key=lambda say: dispute.core.rank_of(say.rule.key))
+    naming.sort(key=lambda say: dispute.system.rank_of(say.rule.key))
     for say in (say for say in naming if say in dispute.standing):
         yield from _for_rule(dispute, say)
     yield from _barring(dispute)

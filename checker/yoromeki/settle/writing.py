@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 
 from yoromeki import cards
+from yoromeki.check.fixes import unused_name
 from yoromeki.diagnostics import printable
-from yoromeki.generate.rulebook.words import title_of
 from yoromeki.messages import LANGUAGES, Speakable, Text
 from yoromeki.model.definitions import Definition, Key, Model, Node, Rule
 from yoromeki.model.vocabulary import ENUMS, NOBODY, Type
-from yoromeki.proof.advice import unused_name
+from yoromeki.rulebook.words import title_of
 from yoromeki.spelling import without_comments
 
 _MOST_IN_A_LINE = 3

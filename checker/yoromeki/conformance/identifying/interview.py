@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from yoromeki import cards
 from yoromeki.conformance.cases import with_id
-from yoromeki.conformance.identifying.forecasts import UNSETTLED, Said, said_in
+from yoromeki.conformance.identifying.symbolic_replies import UNSETTLED, Said, said_in
 from yoromeki.conformance.process import Fault
 from yoromeki.conformance.program import Program, Reply
 from yoromeki.conformance.replies import is_skip
-from yoromeki.core.program import Core
 from yoromeki.diagnostics import InputError, refusal
+from yoromeki.flow.system import System
 from yoromeki.messages import Text
-from yoromeki.play.adapter import POSITION_ASKS, Json
+from yoromeki.protocol.adapter import POSITION_ASKS, Json
 
 NO_CARD = "XK"  # A program that reads a letter and a rank takes this, and JK too, for some king.
 
@@ -30,8 +30,8 @@ class Answer(NamedTuple):
         return str(self.request["id"])
 
 
-def table_of(core: Core) -> tuple[int, int, int]:
-    shape = core.state.shape
+def table_of(system: System) -> tuple[int, int, int]:
+    shape = system.state.shape
     return shape.players, shape.hand_size, shape.deck.value
 
 
@@ -59,22 +59,22 @@ class Interview:
         self._stop_if_hung()
         return [self.program.replies.get(request["id"]) for request in named]
 
-    def ask(self, request: Json, core: Core) -> Answer | None:
+    def ask(self, request: Json, system: System) -> Answer | None:
         self.replies_to([request])
-        if answer := self.checked(with_id(request), core):
+        if answer := self.checked(with_id(request), system):
             self.evidence[answer.name] = answer
         return answer
 
-    def checked(self, request: Json, core: Core) -> Answer | None:
+    def checked(self, request: Json, system: System) -> Answer | None:
         """The answer to a request that has been put. A skip, an error or a crash says nothing."""
         self._stop_if_hung()
         reply = self.program.replies.get(request["id"])
         said = None if reply is None else what_it_says(request, reply)
-        return Answer(request, reply, said, table_of(core)) if said and isinstance(reply, dict) else None
+        return Answer(request, reply, said, table_of(system)) if said and isinstance(reply, dict) else None
 
-    def answers_for(self, core: Core) -> list[Answer]:
+    def answers_for(self, system: System) -> list[Answer]:
         """Those that could have been asked at this table too."""
-        players, hand_size, deck = table_of(core)
+        players, hand_size, deck = table_of(system)
         return [
             answer
             for answer in self.evidence.values()
@@ -82,11 +82,11 @@ class Interview:
             and (answer.table[2] == deck or _keeps_to(answer.request, deck))
         ]
 
-    def knows(self, held: int, core: Core) -> bool:
+    def knows(self, held: int, system: System) -> bool:
         """Whether some answer turned on what these cards are: a card that does not exist gets another."""
         pairs = [
             (answer, f'"{code}"')
-            for answer in self.answers_for(core)
+            for answer in self.answers_for(system)
             for code in cards.codes(held)
             if f'"{code}"' in json.dumps(answer.request) and answer.request["ask"] in POSITION_ASKS
         ]

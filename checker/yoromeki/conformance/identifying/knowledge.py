@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from random import Random
 
-from yoromeki.core import expr as x
-from yoromeki.core.expr import TRUE, Expr
-from yoromeki.core.program import Core
-from yoromeki.play.evaluate import Position
-from yoromeki.proof.solver import Clock, Solver
+from yoromeki.flow.system import System
+from yoromeki.ir import expr as x
+from yoromeki.ir.evaluate import Position
+from yoromeki.ir.expr import TRUE, Expr
+from yoromeki.solve.solver import Clock, Solver
 
 Combination = dict[Expr, int]
 
@@ -20,18 +20,18 @@ def new_solver(facts: Iterable[Expr]) -> Solver:
 
 
 class Knowledge:
-    def __init__(self, core: Core) -> None:
-        self.variables = list(core.setup.variables.values())
+    def __init__(self, system: System) -> None:
+        self.variables = list(system.setup.variables.values())
         self._usual = {
-            variable: core.model.settings[key].default if key.kind == "setting" else 0
-            for key, variable in core.setup.variables.items()
+            variable: system.model.settings[key].default if key.kind == "setting" else 0
+            for key, variable in system.setup.variables.items()
         }
         self._solver = new_solver([])
         self._about: dict[Expr, list[Expr]] = {variable: [] for variable in self.variables}
         self._told: Combination = {}
         self._told_is_whole = False
         self.facts: dict[Expr, None] = {}
-        self._assume(*core.setup.constraints)
+        self._assume(*system.setup.constraints)
 
     def _assume(self, *facts: Expr) -> None:
         for fact in (fact for fact in facts if fact is not TRUE and fact not in self.facts):

@@ -6,7 +6,8 @@ from random import Random
 
 from yoromeki import cards
 from yoromeki.cards import NO_SUIT
-from yoromeki.conformance.identifying.forecasts import (
+from yoromeki.conformance.identifying.knowledge import Combination, Knowledge, new_solver
+from yoromeki.conformance.identifying.symbolic_replies import (
     Residue,
     constants,
     inputs_of,
@@ -14,36 +15,35 @@ from yoromeki.conformance.identifying.forecasts import (
     stuck,
     unsettled,
 )
-from yoromeki.conformance.identifying.knowledge import Combination, Knowledge, new_solver
 from yoromeki.conformance.sampling import Sampler
-from yoromeki.core import expr as x
-from yoromeki.core.asks import differ
-from yoromeki.core.expr import FALSE, Expr
-from yoromeki.core.program import Core
-from yoromeki.core.queries import Input
-from yoromeki.core.state import At
-from yoromeki.core.steps import Step
-from yoromeki.generate.vectors.requests import Requests, game_request
+from yoromeki.flow.queries import Input
+from yoromeki.flow.system import System
+from yoromeki.ir import expr as x
+from yoromeki.ir.asks import differ
+from yoromeki.ir.evaluate import Position
+from yoromeki.ir.expr import FALSE, Expr
+from yoromeki.ir.state import At
+from yoromeki.ir.transitions import Transition
 from yoromeki.model.vocabulary import NOBODY, Phase
-from yoromeki.play.adapter import Json
-from yoromeki.play.evaluate import Position
-from yoromeki.play.game import Game, Table
-from yoromeki.play.random_play import play_at_random, random_deal
-from yoromeki.play.records import record_of
-from yoromeki.proof.explorer import Explorer, NoGame, Sought
-from yoromeki.proof.solver import Clock, OutOfTime
+from yoromeki.protocol.adapter import Json
+from yoromeki.protocol.requests import Requests, game_request
+from yoromeki.runtime.game import Game, Table
+from yoromeki.runtime.random_play import play_at_random, random_deal
+from yoromeki.runtime.records import record_of
+from yoromeki.solve.search import Explorer, NoGame, Sought
+from yoromeki.solve.solver import Clock, OutOfTime
 
 _ENDINGS_TRIED = 3
 _SECONDS_FOR_A_PAIR = 120  # far beyond the usual, so that a busy machine gives the same result
 
 
 class Questions:
-    """For a core whose players and deck are fixed."""
+    """For a system whose players and deck are fixed."""
 
-    def __init__(self, core: Core, rng: Random) -> None:
-        self._core, self._state, self._rng = core, core.state, rng
-        self._requests, self._sampler = Requests(core), Sampler(core, rng)
-        self._table = Table.unwatched(core)
+    def __init__(self, system: System, rng: Random) -> None:
+        self._system, self._state, self._rng = system, system.state, rng
+        self._requests, self._sampler = Requests(system), Sampler(system, rng)
+        self._table = Table.unwatched(system)
         self._counts: list[int] = []
         self._trumps: list[int] = []
 
@@ -55,7 +55,7 @@ class Questions:
             return
         game = self._dealt(knowledge.plainest())
         opening = {one: value for one, value in game.values.items() if one not in knowledge.variables}
-        guard = Residue(constants(opening | {s.turn: 0})).of(self._core.steps[At.BID].guard)
+        guard = Residue(constants(opening | {s.turn: 0})).of(self._system.steps[At.BID].guard)
         counts, trumps = range(1, s.offer.high + 1), range(NO_SUIT + 1)
         allowed = {
             (count, trump): Residue(constants({s.offer: count, s.offer_trump: trump})).of(guard)
@@ -72,7 +72,7 @@ class Questions:
     def at_random(self, ask: str, combination: Combination) -> list[Json]:
         if ask in ("bid", "game"):
             return self._about_game(ask, self._dealt(combination))
-        inputs = inputs_of(self._core, ask)
+        inputs = inputs_of(self._system, ask)
         request = self._request(ask, {one.variable: self._value(one) for one in inputs})
         if ask == "legal":
             left = self._state.shape.hand_size + 1 - request["trick"]
@@ -85,17 +85,17 @@ class Questions:
 
     def _with_named_suit(self, request: Json) -> Json:
         """Where any combination would have the leader name one."""
-        lacks = self._core.queries[request["ask"]].lacks_named_suit
-        if Residue(constants(read_inputs(self._core, request))).of(lacks) is FALSE:
+        lacks = self._system.queries[request["ask"]].lacks_named_suit
+        if Residue(constants(read_inputs(self._system, request))).of(lacks) is FALSE:
             return request
         return request | {"named_suit": self._rng.choice(cards.SUIT_LETTERS)}
 
     def plain(self, ask: str) -> Json:
         """A position that any combination can answer, but for its cards."""
-        s, values = self._state, {one.variable: self._value(one) for one in inputs_of(self._core, ask)}
+        s, values = self._state, {one.variable: self._value(one) for one in inputs_of(self._system, ask)}
         values |= {one: one.mask & -one.mask for one in values if one.kind == "set" and values[one]}
         count = self._counts[len(self._counts) // 2]
-        usual = {s.bid: count, self._core.queries.points: count, s.adjutant: NOBODY}
+        usual = {s.bid: count, self._system.queries.points: count, s.adjutant: NOBODY}
         return self._request(ask, values | usual | {one: 0 for one in values if one is s.turn})
 
     def _dealt(self, combination: Combination) -> Game:
@@ -124,19 +124,19 @@ class Questions:
             s.trump: self._trumps,
             s.napoleon: [0],
             s.trick_number: range(1, s.shape.hand_size + 1),
-            self._core.queries.points: range(s.shape.all_points.high + 1),
+            self._system.queries.points: range(s.shape.all_points.high + 1),
         }.get(variable, [])
 
     def _request(self, ask: str, values: Combination) -> Json:
         s = self._state
-        spoken = (s.bid, s.trump, s.napoleon, s.trick_number, self._core.queries.points)
+        spoken = (s.bid, s.trump, s.napoleon, s.trick_number, self._system.queries.points)
         given = {variable: self._rng.choice(self._usual(variable)) for variable in spoken}
-        given |= dict.fromkeys((*s.table, self._core.queries.hand), 0)
+        given |= dict.fromkeys((*s.table, self._system.queries.hand), 0)
         given |= {s.named_suit: NO_SUIT, s.adjutant: NOBODY, s.turn: 0, s.position: 0}
         given |= {flag: 0 for flags in (*s.declared.values(), s.declared_now.values()) for flag in flags}
         given |= values
         meant = {term: given[one] for one, term in self._requests.meanings.items() if one in given}
-        options = {variable: variable.low for variable in self._core.setup.variables.values()}
+        options = {variable: variable.low for variable in self._system.setup.variables.values()}
         request = self._requests.about(ask, Position(given | meant | options))
         for variable in options:
             request.pop(variable.name, None)
@@ -147,7 +147,7 @@ class Questions:
 
         Whatever is learnt between one and the next is taken into account.
         """
-        query, told = self._core.queries[ask], Residue(constants(knowledge.told()))
+        query, told = self._system.queries[ask], Residue(constants(knowledge.told()))
         terms = [told.of(term) for term in (unsettled(query.checks), *query.outputs)]
         if set(x.variables(*terms)).isdisjoint(knowledge.variables):
             return
@@ -166,13 +166,13 @@ class Questions:
             apart = x.or_(differ((fails,), (terms[0],)), x.and_(both_calm, differ((*answer,), (*terms[1:],))))
             if not (found := solver.prefer([apart, x.not_(fixed(unmet))], [both_calm, unnamed])):
                 return
-            values = {one.variable: found[0].of(one.variable) for one in inputs_of(self._core, ask)}
+            values = {one.variable: found[0].of(one.variable) for one in inputs_of(self._system, ask)}
             solver.assume([x.not_(x.and_(*(x.is_(variable, value) for variable, value in values.items())))])
             yield self._with_named_suit(self._request(ask, values))
 
     def _well_formed(self, ask: str) -> Iterator[Expr]:
-        s, queries = self._state, self._core.queries
-        for one in inputs_of(self._core, ask):
+        s, queries = self._state, self._system.queries
+        for one in inputs_of(self._system, ask):
             if one.default is not None and one.variable is not s.named_suit:
                 yield x.is_(one.variable, one.default)
             elif usual := self._usual(one.variable):
@@ -194,18 +194,18 @@ class Questions:
     ) -> Iterator[list[Json]]:
         """Requests from real games in which the two combinations part, step by step."""
         same = {variable: value for variable, value in one.items() if other[variable] == value}
-        core = Core(self._core.loaded, self._core.setup.fixing(same))
-        explorer = Explorer(core, Clock(_SECONDS_FOR_A_PAIR))
+        system = System(self._system.loaded, self._system.setup.fixing(same))
+        explorer = Explorer(system, Clock(_SECONDS_FOR_A_PAIR))
         sides = [(own, Residue(constants(own)).of) for own in (one, other)]
-        for step in core.steps.values():
+        for step in system.steps.values():
             if ask == "bid" and step.at not in (At.REVIEW, At.BID):
                 continue
-            compared = ([step.guard], _effects(core, step, answered))
+            compared = ([step.guard], _effects(system, step, answered))
             for terms, ((own, ours), (_, theirs)) in product(compared, permutations(sides)):
                 parts = x.and_(ours(step.guard), differ((*map(ours, terms),), (*map(theirs, terms),)))
                 if parts is FALSE:
                     continue
-                playing = (x.is_(variable, own[variable]) for variable in core.setup.variables.values())
+                playing = (x.is_(variable, own[variable]) for variable in system.setup.variables.values())
                 try:
                     game = explorer.find_quickly(Sought(step.at, x.and_(*playing, parts), _after_move))
                 except OutOfTime:
@@ -215,9 +215,9 @@ class Questions:
                     yield [request for ending in endings for request in ending]
 
 
-def _effects(core: Core, step: Step, answered: Container[str]) -> list[Expr]:
+def _effects(system: System, step: Transition, answered: Container[str]) -> list[Expr]:
     """What comes of a step, but for what a question about one position has shown already."""
-    s, result = core.state, core.flow.result
+    s, result = system.state, system.flow.result
     if step.at is At.TRICK and "winner" in answered:
         settled = {s.leader, *s.takers, *s.points_taken}
         return [value for variable, value in step.updates.items() if variable not in settled]
@@ -238,6 +238,6 @@ def _after_move(game: Game, position: Position) -> Game:
     """A parameter that the position leaves out makes no difference."""
     after = game.copy()
     after.on_arrival = None
-    if parameters := [one.variable for one in game.step.parameters]:
+    if parameters := [one.variable for one in game.transition.parameters]:
         after.make({one: position.of(one) if position.has(one) else 0 for one in parameters})
     return after

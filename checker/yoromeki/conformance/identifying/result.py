@@ -8,14 +8,14 @@ from yoromeki.conformance.grouping import grouped, with_rules
 from yoromeki.conformance.identifying.interview import Interview
 from yoromeki.conformance.replies import ASKS, Failure
 from yoromeki.conformance.showing import group_lines
-from yoromeki.core.program import Core
 from yoromeki.diagnostics import printable
+from yoromeki.flow.system import System
 from yoromeki.messages import Series, Text, quoted
 from yoromeki.model.choices import choose, setting_value
 from yoromeki.model.definitions import Key
-from yoromeki.play.adapter import Adapter, Json
-from yoromeki.play.page import Line, render
-from yoromeki.play.wording import Named
+from yoromeki.protocol.adapter import Adapter, Json
+from yoromeki.report.page import Line, render
+from yoromeki.report.wording import Named
 
 FORMAT = 1
 
@@ -23,14 +23,14 @@ FORMAT = 1
 class Identification:
     def __init__(
         self,
-        core: Core,
+        system: System,
         untold: Sequence[Key],
         contradictions: Sequence[Failure] | None,
         interview: Interview,
     ) -> None:
-        """`core` is the plainest combination that fits, or else the nearest."""
-        self._core, self._untold, self._adapter = core, untold, Adapter(core)
-        model, choice = core.model, core.choice
+        """`system` is the plainest combination that fits, or else the nearest."""
+        self._system, self._untold, self._adapter = system, untold, Adapter(system)
+        model, choice = system.model, system.choice
         self._on = [key for key in model.options if key in choice.options and key not in untold]
         self._contradictions = [with_rules(one, self._adapter) for one in contradictions or ()]
         self._skips = [ask for ask in ASKS if not interview.answers(ask)]
@@ -63,7 +63,7 @@ class Identification:
         return render(self.lines(), language)
 
     def lines(self) -> Iterator[Line]:
-        model, fits = self._core.model, self.verdict == "identified"
+        model, fits = self._system.model, self.verdict == "identified"
         yield Line(Text(f"identify.{self.verdict}", rules=model.title), tone="good" if fits else "bad")
         yield Line(Text("identify.use" if self._on else "identify.no_options"), 2)
         yield from (Line(Named(model.options[key]), 4) for key in self._on)
@@ -80,11 +80,11 @@ class Identification:
             yield Line(Text("identify.turned_down", count=f"{self._checks[True]:,}"), 2, "caution")
         if not fits:
             yield from (Line(), Line(Text("identify.against"), tone="heading"), Line())
-            yield from list(group_lines(grouped(self._contradictions, [], self._core), self._adapter))[:-1]
+            yield from list(group_lines(grouped(self._contradictions, [], self._system), self._adapter))[:-1]
 
     def rule_file(self, place: Path, language: str = "en") -> str:
         """The text of a rule file that is to be saved there. What is not known is left as plain as can be."""
-        model, choice = self._core.model, self._core.choice
+        model, choice = self._system.model, self._system.choice
         inherited = choose(model)
         notes = [Text(f"identify.file_{self.verdict}")]
         if self._untold:
@@ -103,7 +103,7 @@ class Identification:
         return "\n".join(lines).rstrip() + "\n"
 
     def _parent(self, place: Path) -> str:
-        source = self._core.model.source
+        source = self._system.model.source
         if source.shipped or not source.path:
             return Path(source.name).stem
         try:

@@ -6,16 +6,16 @@ from itertools import chain
 from random import Random
 
 from yoromeki.conformance.cases import DEFAULT_GAMES, case_parts, put_cases
-from yoromeki.conformance.identifying.forecasts import UNSETTLED, Forecast, Forecaster, constants
 from yoromeki.conformance.identifying.interview import Answer, Interview
 from yoromeki.conformance.identifying.knowledge import Combination, Knowledge
 from yoromeki.conformance.identifying.questions import Questions
+from yoromeki.conformance.identifying.symbolic_replies import UNSETTLED, Forecast, Forecaster, constants
 from yoromeki.conformance.replies import Case, Failure, failure_of, right_reply
-from yoromeki.core import expr as x
-from yoromeki.core.expr import Expr
-from yoromeki.core.program import Core
-from yoromeki.play.adapter import POSITION_ASKS, Adapter, Json
-from yoromeki.play.evaluate import Position
+from yoromeki.flow.system import System
+from yoromeki.ir import expr as x
+from yoromeki.ir.evaluate import Position
+from yoromeki.ir.expr import Expr
+from yoromeki.protocol.adapter import POSITION_ASKS, Adapter, Json
 
 # The auction comes first, since it says which positions can come up. Games come last, as the dearest.
 _POOLS = {"bid": 6, "outcome": 30, "score": 20, "winner": 80, "legal": 80, "game": 8}
@@ -27,17 +27,17 @@ _MOST_REVISIONS = 8
 
 
 class Search:
-    def __init__(self, core: Core, interview: Interview) -> None:
-        self.core, self._interview, self._rng = core, interview, Random(0)
-        self.knowledge = Knowledge(core)
-        self._forecaster, self._questions = Forecaster(core), Questions(core, self._rng)
+    def __init__(self, system: System, interview: Interview) -> None:
+        self.system, self._interview, self._rng = system, interview, Random(0)
+        self.knowledge = Knowledge(system)
+        self._forecaster, self._questions = Forecaster(system), Questions(system, self._rng)
         self._evidence: dict[str, Answer] = {}
         self._checked: dict[str, Answer] = {}
         self._contradicted = False
 
     def fits(self, *, thoroughly: bool) -> bool:
         """Asks until no question tells more. Then, if `thoroughly`, tests the result as `conform` would."""
-        for answer in self._interview.answers_for(self.core):
+        for answer in self._interview.answers_for(self.system):
             self._learn(answer)
             if self._contradicted:
                 return False
@@ -55,7 +55,7 @@ class Search:
 
     def nearest(self) -> list[Failure]:
         """Leaves the knowledge at the combinations that contradict the fewest answers, and gives those."""
-        for answer in self._interview.answers_for(self.core):
+        for answer in self._interview.answers_for(self.system):
             self._learn(answer)
         self._narrow(despite_contradictions=True)
         tested: list[Combination] = []
@@ -70,7 +70,7 @@ class Search:
 
     def _weigh_evidence(self) -> None:
         """Afresh, since an early answer may have been the wrong one. One kind of request at a time."""
-        self.knowledge = Knowledge(self.core)
+        self.knowledge = Knowledge(self.system)
         for ask in _POOLS:
             told = constants(self.knowledge.told())
             answers = (one for one in self._evidence.values() if one.request["ask"] == ask)
@@ -78,8 +78,8 @@ class Search:
                 self._forecaster.of(one.request, told).fits(one.said) for one in answers
             )
 
-    def _concrete(self, combination: Combination) -> Core:
-        return Core(self.core.loaded, self.core.setup.fixing(combination))
+    def _concrete(self, combination: Combination) -> System:
+        return System(self.system.loaded, self.system.setup.fixing(combination))
 
     def _learn(self, answer: Answer | None, forecast: Forecast | None = None) -> bool:
         """Whether that rules anything out."""
@@ -143,7 +143,7 @@ class Search:
             if not any(splits):
                 break
             request, forecast = forecasts.pop(splits.index(max(splits)))
-            if self._learn(self._interview.ask(request, self.core), forecast):
+            if self._learn(self._interview.ask(request, self.system), forecast):
                 left = [
                     one
                     for one, at in zip(samples, positions, strict=True)
@@ -157,7 +157,7 @@ class Search:
     def _ask_rare_positions(self, ask: str) -> None:
         in_vain = 0
         for request in self._questions.separating(ask, self.knowledge):
-            in_vain = 0 if self._learn(self._interview.ask(request, self.core)) else in_vain + 1
+            in_vain = 0 if self._learn(self._interview.ask(request, self.system)) else in_vain + 1
             if in_vain >= _MOST_IN_VAIN:
                 return
 
@@ -172,11 +172,11 @@ class Search:
                     break
 
     def _test(self, combination: Combination) -> list[Answer]:
-        core, interview = self._concrete(combination), self._interview
+        system, interview = self._concrete(combination), self._interview
         cases = put_cases(
-            core, interview.program, chain(*case_parts(core, DEFAULT_GAMES, seed=0)), interview.asks
+            system, interview.program, chain(*case_parts(system, DEFAULT_GAMES, seed=0)), interview.asks
         )
-        answers = (self._interview.checked(case.request, self.core) for case in cases)
+        answers = (self._interview.checked(case.request, self.system) for case in cases)
         self._checked |= {answer.name: answer for answer in answers if answer}
         misfits = [
             answer

@@ -19,14 +19,14 @@ from yoromeki.conformance.identifying.knowledge import Knowledge
 from yoromeki.conformance.identifying.questions import Questions
 from yoromeki.conformance.process import Fault, shortened
 from yoromeki.conformance.replies import ASKS
-from yoromeki.core import expr as x
-from yoromeki.core.program import Core
 from yoromeki.diagnostics import refusal
-from yoromeki.generate.vectors.requests import Requests, game_request
+from yoromeki.flow.system import System
+from yoromeki.ir import expr as x
 from yoromeki.model.choices import Choice, opened, validate
 from yoromeki.model.load import Loaded
-from yoromeki.play.adapter import Json
-from yoromeki.play.records import Move, Record
+from yoromeki.protocol.adapter import Json
+from yoromeki.protocol.requests import Requests, game_request
+from yoromeki.runtime.records import Move, Record
 
 _MOST_DECKS = 64
 _TELLING = ("game", "winner", "legal", "score")
@@ -40,56 +40,58 @@ def all_open(loaded: Loaded, choice: Choice) -> Choice:
     return replace(varied, open=(*varied.open, *more))
 
 
-def unusualness(core: Core) -> int:
+def unusualness(system: System) -> int:
     """How far what it fixes is from the defaults."""
-    settings = core.model.settings
-    return len(core.choice.options) + sum(
-        abs(value - settings[key].default) for key, value in core.choice.settings.items()
+    settings = system.model.settings
+    return len(system.choice.options) + sum(
+        abs(value - settings[key].default) for key, value in system.choice.settings.items()
     )
 
 
-def _by_deck(core: Core) -> Iterator[Core]:
-    if not (deciding := x.variables(core.state.shape.deck)):
-        yield from [core] if Knowledge(core).one() is not None else []
+def _by_deck(system: System) -> Iterator[System]:
+    if not (deciding := x.variables(system.state.shape.deck)):
+        yield from [system] if Knowledge(system).one() is not None else []
         return
     ranges = [range(variable.low, variable.high + 1) for variable in deciding]
     for count, values in enumerate(product(*ranges)):
         if count >= _MOST_DECKS:
             raise refusal("identify.too_many_decks", most=_MOST_DECKS)
-        yield from _by_deck(Core(core.loaded, core.setup.fixing(dict(zip(deciding, values, strict=True)))))
+        yield from _by_deck(
+            System(system.loaded, system.setup.fixing(dict(zip(deciding, values, strict=True))))
+        )
 
 
-def find_tables(loaded: Loaded, choice: Choice, interview: Interview) -> list[Core]:
+def find_tables(loaded: Loaded, choice: Choice, interview: Interview) -> list[System]:
     """Cores with a fixed shape and deck: the likeliest number of players first, and its fullest deck.
 
     It also notes which kinds of request the program answers.
     """
-    shaped = sorted(Core(loaded, all_open(loaded, choice)).by_shape(), key=unusualness)
-    cores = [core for one in shaped for core in _by_deck(one)]
-    if not cores:
+    shaped = sorted(System(loaded, all_open(loaded, choice)).by_shape(), key=unusualness)
+    systems = [system for one in shaped for system in _by_deck(one)]
+    if not systems:
         validate(loaded.model, choice)
         raise refusal("identify.no_combination")
-    seatings = list(dict.fromkeys(table_of(core)[:2] for core in cores))
-    cores.sort(key=lambda core: (seatings.index(table_of(core)[:2]), -table_of(core)[2].bit_count()))
-    probes = _Probes(cores, interview)
+    seatings = list(dict.fromkeys(table_of(system)[:2] for system in systems))
+    systems.sort(key=lambda system: (seatings.index(table_of(system)[:2]), -table_of(system)[2].bit_count()))
+    probes = _Probes(systems, interview)
     for ask in _TELLING:
-        cores = [core for core in cores if ask in probes.taken[table_of(core)]] or cores
-    table = table_of(cores[0])
+        systems = [system for system in systems if ask in probes.taken[table_of(system)]] or systems
+    table = table_of(systems[0])
     if probes.shows_the_deck(table):
-        return [core for core in cores if table_of(core)[2] == table[2]]
-    return cores
+        return [system for system in systems if table_of(system)[2] == table[2]]
+    return systems
 
 
 class _Probes:
     """One plain request of each kind for each table, with the cards that only the fuller decks have."""
 
-    def __init__(self, cores: list[Core], interview: Interview) -> None:
+    def __init__(self, systems: list[System], interview: Interview) -> None:
         self._interview = interview
-        by_table = {table_of(core): core for core in reversed(cores)}
+        by_table = {table_of(system): system for system in reversed(systems)}
         self._common, self._any = cards.EVERY_CARD, 0
         for _, _, deck in by_table:
             self._common, self._any = self._common & deck, self._any | deck
-        plainest = min(cores, key=unusualness)
+        plainest = min(systems, key=unusualness)
         questions, knowledge = Questions(plainest, Random(0)), Knowledge(plainest)
         questions.keep_to_contracts_of(knowledge)
         self._plain = {ask: questions.plain(ask) for ask in ASKS if ask not in ("game", "bid")}

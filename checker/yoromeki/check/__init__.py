@@ -1,0 +1,1 @@
+"""Proof obligations, and what comes of them: findings, fixes and warnings."""

@@ -1,0 +1,167 @@
+"""Warnings for what is consistent but surely not meant: rules and options that do nothing."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+from yoromeki.check.findings import Caution
+from yoromeki.diagnostics import InputError
+from yoromeki.flow.system import System
+from yoromeki.ir import expr as x
+from yoromeki.ir.expr import FALSE, TRUE, Expr, Substitution
+from yoromeki.ir.state import At
+from yoromeki.messages import Text
+from yoromeki.model.choices import Choice
+from yoromeki.model.definitions import Key, Model, Rule
+from yoromeki.solve.search import Explorer
+from yoromeki.solve.solver import Clock
+
+Chances = dict[Rule, list[tuple[At, Expr]]]
+# With more rules or options than this, each is looked at less closely, and may get no warning.
+_FEW = 12
+
+
+def cautions(explorers: list[Explorer], clock: Clock, *, is_proved: bool) -> Iterator[Caution]:
+    """Each is proved, never guessed. Users cannot mend shipped files: only `--all-options` looks at one."""
+    model, choice = explorers[0].system.model, explorers[0].system.choice
+    own = {one.source for one in model.lineage if not one.source.shipped or (one is model and choice.open)}
+    if not own:
+        return
+    yield from _hidden_names(model)
+    if not any(explorer.sketch(At.OPEN, TRUE) for explorer in explorers):
+        if is_proved:  # otherwise a finding says why
+            yield Caution("never_played", (), model.span, Text("warnings.never_played"))
+        return
+    wide = _Anywhere(explorers[0].system, clock)
+
+    rules = [
+        rule
+        for group in model.versions.values()
+        for rule in group
+        if rule.span.source in own
+        and rule.claim.form not in ("priority", "drop")
+        and not model.is_dropped_for_good(rule)
+    ]
+    idle = _never(explorers, rules, deciding=True)
+    idle = _never(wide.explorers, idle, deciding=True) if idle and wide.explorers else []
+    dead = _never(wide.explorers, idle, deciding=False) if idle else []
+    for rule in sorted(idle, key=lambda one: (one.level, one.span.start)):
+        kind = "dead_rule" if rule in dead else "shadowed_rule"
+        yield Caution(kind, (rule.name,), rule.span, Text(f"warnings.{kind}", name=rule.name))
+    options = {key: one for key, one in model.options.items() if not one.span.source.shipped}
+    for key, option in options.items():
+        if wide.explorers and not _matters(wide.explorers, key, closely=len(options) <= _FEW):
+            yield Caution(
+                "idle_option", (key.name,), option.span, Text("warnings.idle_option", name=key.name)
+            )
+
+
+def _hidden_names(model: Model) -> Iterator[Caution]:
+    for file in (one for one in model.lineage if not one.source.shipped):
+        for one in (
+            (*file.rules, *file.lets, *file.settings.values(), *file.options.values()) if file.parent else ()
+        ):
+            key = one.key
+            if (
+                file.parent
+                and one.span.source is file.source
+                and not one.replaces
+                and key.name in file.parent.names[key.kind]
+            ):
+                message = Text("warnings.hidden_name", name=key.name, kind=Text(f"words.{key.kind}"))
+                yield Caution("hidden_name", (key.name,), one.span, message)
+
+
+class _Anywhere:
+    """The same files with every option and setting open: nothing is idle here by mere choice."""
+
+    def __init__(self, system: System, clock: Clock) -> None:
+        self._system, self._clock = system, clock
+
+    @cached_property
+    def explorers(self) -> list[Explorer]:
+        model = self._system.model
+        bare = replace(model, assignments=tuple(one for one in model.assignments if one.option))
+        everything = Choice(frozenset(), {}, (*model.options, *model.settings))
+        try:
+            systems = System(self._system.loaded._replace(model=bare), everything).by_shape(self._clock.check)
+            return [Explorer(system, self._clock) for system in systems if system.steps]
+        except InputError:
+            # Some setting that is not in use breaks a limit. Then nothing is known, and nothing is said.
+            return []
+
+
+def _chances(system: System, *, deciding: bool) -> Chances:
+    chances: Chances = {}
+    for step in system.steps.values():
+        for ask, when in step.checks:
+            for say in ask.says:
+                chances.setdefault(say.rule, []).append(
+                    (step.at, x.and_(when, say.stands if deciding else say.applies))
+                )
+            for rule, applies in ask.blamed if ask.question.kind == "question" else ():
+                if isinstance(rule, Rule) and rule.claim.form == "suspends":
+                    chances.setdefault(rule, []).append((step.at, x.and_(when, applies)))
+    return chances
+
+
+def _never(explorers: list[Explorer], rules: list[Rule], *, deciding: bool) -> list[Rule]:
+    """Those of the rules that no real game has standing, or applying."""
+    # A rule that only suspends other suspensions shows in no question, so nothing is said of it.
+    model = explorers[0].system.model
+    idle = [
+        rule
+        for rule in rules
+        if rule.claim.question
+        or any(one.claim.question for key in rule.claim.targets for one in model.versions[key])
+    ]
+    for explorer in explorers:
+        chances = _chances(explorer.system, deciding=deciding) if idle else {}
+        for at in explorer.system.steps:
+            here = {
+                rule: x.or_(*(when for where, when in chances.get(rule, ()) if where is at)) for rule in idle
+            }
+            here = {rule: when for rule, when in here.items() if when is not FALSE}
+            while here:
+                rule, when = next(iter(here.items()))
+                position = explorer.sketch(
+                    at, when, history=not rule.span.source.shipped and len(rules) <= _FEW
+                )
+                seen = [one for one, also in here.items() if position and position.of(also)]
+                idle = [one for one in idle if one not in seen]
+                here = {one: also for one, also in here.items() if one is not rule and one not in seen}
+    return idle
+
+
+def _matters(explorers: list[Explorer], option: Key, *, closely: bool) -> bool:
+    model = explorers[0].system.model
+    owners = [one.option for one in (*model.assignments, *model.promises, *model.waivers)]
+    if model.options[option].brings or option in owners or any(note.option is option for note in model.notes):
+        return True
+    for explorer in explorers:
+        system, shape = explorer.system, explorer.system.state.shape
+        if option not in system.setup.variables:
+            return True
+        switch = system.setup.variables[option]
+        off = Substitution({switch: FALSE})
+        for step in system.steps.values():
+            calm = [step.calm, off.apply(step.calm)]
+            results = [
+                *step.updates.values(),
+                *((system.flow.result.points, *system.flow.result.scores) if step.at is At.RESULT else ()),
+            ]
+            changed = x.or_(*(x.not_(x.equal(one, off.apply(one))) for one in results))
+            differs = [
+                x.not_(x.equal(one, off.apply(one))) for one in (step.calm, shape.deck, shape.point_cards)
+            ]
+            differs.append(
+                x.and_(
+                    *calm,
+                    x.or_(x.not_(x.equal(step.guard, off.apply(step.guard))), x.and_(step.guard, changed)),
+                )
+            )
+            if x.or_(*differs) is not FALSE and (
+                not closely or explorer.sketch(step.at, switch, x.or_(*differs))
+            ):
+                return True
+    return False

@@ -1,0 +1,128 @@
+"""A check's report, for a reader."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from yoromeki.check.findings import Finding, Open, Report, chosen_options, chosen_settings
+from yoromeki.messages import Series, Text, quoted
+from yoromeki.model.order import question_text
+from yoromeki.model.vocabulary import QUESTIONS
+from yoromeki.report.page import Line
+from yoromeki.report.wording import Words
+
+# With more findings than this, a summary by option and the first few stand for them.
+_MOST_IN_FULL = 25
+_FIRST_FEW = 5
+
+
+def choice_words(use: list[str], settings: dict[str, int]) -> Words:
+    parts = [*use, *(f"{name} = {value}" for name, value in settings.items())]
+    return Series(parts, plain=True) if parts else Text("report.no_options")
+
+
+def finding_lines(finding: Finding, *, with_choice: bool) -> Iterator[Line]:
+    yield Line(finding.headline, tone="bad")
+    if with_choice and (finding.use or finding.settings):
+        yield Line(Text("findings.under", choice=choice_words(finding.use, finding.settings)), 2)
+    yield from (Line(words, 2) for words in finding.scene)
+    yield from (Line(words, 2, place=span) for words, span in finding.charges)
+    if not finding.charges:
+        yield Line(Text("report.no_rule"), 2, place=finding.span)
+    for index, words in enumerate(finding.help):
+        yield Line(Text("report.more_help" if index else "words.help", help=words), 2)
+    yield Line()
+
+
+def report_lines(report: Report, *, everything: bool = False) -> Iterator[Line]:
+    findings, varied = report.findings, bool(report.choice.open)
+    summarised = varied and len(findings) > _MOST_IN_FULL and not everything
+    for finding in findings[:_FIRST_FEW] if summarised else findings:
+        yield from finding_lines(finding, with_choice=varied)
+    if summarised:
+        yield from _by_option(report)
+    for warning in report.warnings:
+        yield Line(Text("words.warning", message=warning.message), tone="caution", place=warning.span)
+    yield from [Line()] if report.warnings else []
+    if report.open:
+        yield Line(Text("report.left_open" if findings else "report.undecided"), tone="caution")
+        yield from (Line(_open_words(one), 2) for one in report.open)
+        yield Line(Text("words.help", help=Text("report.undecided_help")), 2)
+    if findings:
+        yield Line(
+            Text("report.one_finding" if len(findings) == 1 else "report.findings", count=len(findings)),
+            tone="bad",
+        )
+    elif not report.open:
+        yield from _proved(report)
+
+
+def _by_option(report: Report) -> Iterator[Line]:
+    fixed = set(chosen_options(report.model, report.choice))
+    counts: Counter[str] = Counter()
+    partners: dict[str, dict[str, None]] = {}
+    for finding in report.findings:
+        parties = _parties(report, finding, fixed)
+        counts.update(parties)
+        for name in parties:
+            partners.setdefault(name, {}).update(dict.fromkeys(other for other in parties if other != name))
+    yield Line(Text("report.by_option", shown=_FIRST_FEW, count=len(report.findings)), tone="heading")
+    for name, count in sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])):
+        key = "report.option_with" if partners[name] else "report.option_alone"
+        yield Line(Text(key, name=name, count=count, others=Series(sorted(partners[name]), plain=True)), 2)
+    yield Line(Text("words.help", help=Text("report.summary_help")), 2)
+    yield Line()
+
+
+def _parties(report: Report, finding: Finding, fixed: set[str]) -> list[str]:
+    """The finding's options, but for those that are on only because another needs them."""
+    options = [option for key, option in report.model.options.items() if key in finding.system.choice.options]
+    needed = {need.key for option in options for alternatives in option.needs for need in alternatives}
+    needed |= {other for option in options for other in option.brings}
+    named = {one.option or one.key.option for one in finding.named}
+    return [
+        one.name for one in options if one.name not in fixed and (one.key in named or one.key not in needed)
+    ]
+
+
+def _open_words(one: Open) -> Words:
+    topic = (
+        Text("report.promise", name=one.question.name)
+        if one.question.kind == "promise"
+        else question_text(one.question)
+    )
+    if one.kind is None:
+        return Text("report.open_time", topic=topic)
+    key = "report.open_rules" if one.named and one.question.kind != "promise" else "report.open_kind"
+    return Text(key, topic=topic, kind=one.kind, rules=quoted(rule.name for rule in one.named))
+
+
+def _proved(report: Report) -> Iterator[Line]:
+    model, choice = report.model, report.choice
+    yield Line(Text("report.proved", title=model.title), tone="good")
+    use, settings = chosen_options(model, choice), chosen_settings(model, choice)
+    if choice.open:
+        yield Line(Text("report.combinations", count=f"{report.combinations:,}"), 2)
+    if use or settings or not choice.open:
+        yield Line(
+            Text(
+                "report.always_with" if choice.open else "report.options", choice=choice_words(use, settings)
+            ),
+            2,
+        )
+    yield Line(Text("report.questions"), 2)
+    groups: dict[str, list[Text]] = {}
+    for key in report.questions:
+        groups.setdefault(QUESTIONS[key.name].group if key.is_built_in else "", []).append(question_text(key))
+    yield from (Line(_Row(row), 4, "quiet") for row in groups.values())
+    if report.promises:
+        yield Line(Text("report.promises", names=quoted(key.name for key in report.promises)), 2)
+    if report.examples:
+        yield Line(Text("report.examples", count=report.examples), 2)
+
+
+class _Row:
+    def __init__(self, questions: list[Text]) -> None:
+        self._questions = questions
+
+    def say(self, language: str) -> str:
+        return Text("report.question_gap").say(language).join(one.say(language) for one in self._questions)

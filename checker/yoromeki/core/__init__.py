@@ -1,1 +1,0 @@
-"""Model to core: state variables, and for each step of the game a guard and its updates."""

@@ -1,0 +1,291 @@
+"""The ways in which one step can go differently, each with the rules that may decide it on either side."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from yoromeki.cards import NO_SUIT
+from yoromeki.diff.product import Pairing, Side, game_let
+from yoromeki.ir import expr as x
+from yoromeki.ir.asks import Ask, LegalAsk, apart, differ, meet, only_if
+from yoromeki.ir.evaluate import Position
+from yoromeki.ir.expr import FALSE, TRUE, Expr, Substitution
+from yoromeki.ir.state import At
+from yoromeki.lowering import builtins
+from yoromeki.lowering.scope import Scope
+from yoromeki.model.definitions import Definition
+
+Rules = tuple[Definition, ...]
+QUESTIONS_AT = {
+    At.DEAL: ("void_deal",),
+    At.REVIEW: ("auction_over", "sits_out", "all_pass"),
+    At.BID: ("bid",),
+    At.CHOOSE: ("bid",),
+    At.CONTRACT: ("phases",),
+    At.CALL: ("call",),
+    At.DISCARD: ("discard",),
+    At.OPEN: ("first_leader",),
+    At.BETWEEN: ("play_over", "direction"),
+    At.PLAY: ("play", "names_suit", "declare"),
+    At.TRICK: ("winner",),
+    At.RESULT: ("outcome", "score"),
+}
+
+
+class Voice(NamedTuple):
+    """One side's part in an aspect. Of its `deciders`, the first that holds is the one that decides."""
+
+    deciders: Sequence[tuple[Rules, Expr]] = ()
+    ask: Ask | None = None
+    effect: Ask | None = None  # the asking in which the answer shows, if it does not show by itself
+    trouble: str | None = None
+
+
+class Identity(NamedTuple):
+    """What makes two differences the same one. Each pair has the first rule set's part first."""
+
+    question: str
+    rules: tuple[Rules, ...]
+    troubles: tuple[str | None, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Aspect:
+    at: At
+    question: str
+    shows: Expr  # a condition, or the cards that only the mover allows
+    voices: tuple[Voice, Voice]
+    mover: int = 0  # the side on which the game is taken further, to show it
+    move: Mapping[str, int] = field(default_factory=dict)  # the parameters that the next move must have
+    made: Expr = TRUE  # the driver's move is one that shows it
+
+    def split(self, position: Position, *, swapped: bool) -> Iterator[tuple[Identity, Expr]]:
+        """Each pair of deciding rules in the position, with the part of `shows` that is theirs."""
+        rest, order = self.shows, -1 if swapped else 1
+        troubles = (self.voices[0].trouble, self.voices[1].trouble)
+        while value := position.of(rest):
+            part, ours = _decided(self.shows, self.voices[0], position, value & -value)
+            part, theirs = _decided(part, self.voices[1], position, value & -value)
+            yield Identity(self.question, (ours, theirs)[::order], troubles[::order]), part
+            rest = apart(rest, part)
+
+
+def _decided(part: Expr, voice: Voice, position: Position, move: int) -> tuple[Expr, Rules]:
+    for rules, when in voice.deciders:
+        alike = when.kind == part.kind
+        if position.of(when) & (move if alike else 1):
+            return (meet(part, when) if alike else only_if(when, part)), rules
+        part = apart(part, when) if alike else only_if(x.not_(when), part)
+    return part, ()
+
+
+def _voice(side: Side, ask: Ask | None, *, allowing: bool = True) -> Voice:
+    if not ask:
+        return Voice()
+    says = [say for say in ask.says if say.rule.claim.form != "cannot_win"]
+    says.sort(key=lambda say: side.system.rank_of(say.rule.key))
+    whens = [say.standing[not allowing] if isinstance(ask, LegalAsk) else say.stands for say in says]
+    return Voice([((say.rule,), side.shared(when)) for say, when in zip(says, whens, strict=True)], ask)
+
+
+def _value_voice(side: Side, name: str, when: Expr = TRUE) -> Voice:
+    return Voice([((game_let(side.system, name),), when)])
+
+
+def _unequal(one: Expr, other: Expr) -> Expr:
+    return differ((one,), (other,))
+
+
+def aspects_of(pairing: Pairing, at: At) -> list[Aspect]:
+    """Where neither side is in trouble."""
+    maker = _Maker(pairing, at)
+    made = getattr(maker, at.name.lower())()
+    return [one for one in made if one.shows is not FALSE and one.shows is not x.EMPTY]
+
+
+class _Maker:
+    """Has a method for each step."""
+
+    def __init__(self, pairing: Pairing, at: At) -> None:
+        self._pairing, self._at, self._sides, self._state = pairing, at, pairing.sides, pairing.state
+        self._next = [side.next_step(at) for side in self._sides]
+        self._on_turn = Scope(self._state.turn)
+
+    def _asks(self, question: str, scope: Scope | None = None) -> list[Ask]:
+        return [side.ask(question, scope) for side in self._sides]
+
+    def _answers(self, asks: Sequence[Ask]) -> list[Expr]:
+        return [side.shared(ask.answer[0]) for side, ask in zip(self._sides, asks, strict=True)]
+
+    def _differ(self, asks: Sequence[Ask]) -> Expr:
+        return differ(
+            *(tuple(map(side.shared, ask.answer)) for side, ask in zip(self._sides, asks, strict=True))
+        )
+
+    def _aspect(self, question: str, shows: Expr, asks: Sequence[Ask | None] = ()) -> Aspect:
+        ours, theirs = map(_voice, self._sides, asks or self._asks(question))
+        return Aspect(self._at, question, shows, (ours, theirs))
+
+    def _of_value(self, name: str, shows: Expr) -> Aspect:
+        ours, theirs = (_value_voice(side, name) for side in self._sides)
+        return Aspect(self._at, name, shows, (ours, theirs))
+
+    def _legality(self, question: str, asks: Sequence[Ask | None], legal: Sequence[Expr]) -> Iterator[Aspect]:
+        for mover in (0, 1):
+            ours, theirs = (_voice(self._sides[one], asks[one], allowing=one == mover) for one in (0, 1))
+            only = apart(legal[mover], legal[1 - mover])
+            yield Aspect(self._at, question, only, (ours, theirs), mover, made=x.truth(not mover))
+
+    def _cards(self, question: str) -> Iterator[Aspect]:
+        asks = self._asks(question, self._on_turn)
+        return self._legality(question, asks, self._answers(asks))
+
+    def _phases(self) -> Iterator[Aspect]:
+        allowed = x.and_(self._sides[0].steps[self._at].guard, self._pairing.shadow_allows(self._at))
+        yield self._of_value("phases", x.and_(_unequal(*self._next), allowed))
+
+    def _under_suit_led(self, aspect: Aspect) -> Iterator[Aspect]:
+        """Where the two disagree on the suit led, it is the rules for that which decide."""
+        asks = self._asks("suit_led")
+        other_suit = x.and_(x.not_(x.is_(self._state.position, 0)), self._differ(asks))
+        led = self._aspect("suit_led", only_if(other_suit, aspect.shows), asks)
+        ours, theirs = (
+            one._replace(effect=was.ask) for one, was in zip(led.voices, aspect.voices, strict=True)
+        )
+        yield replace(led, voices=(ours, theirs), mover=aspect.mover, made=aspect.made)
+        yield replace(aspect, shows=only_if(x.not_(other_suit), aspect.shows))
+
+    def deal(self) -> Iterator[Aspect]:
+        yield self._aspect("void_deal", _unequal(*self._next))
+
+    def review(self) -> Iterator[Aspect]:
+        """An auction and a round of volunteering have only their passes in common."""
+        alike = self._sides[0].has_auction == self._sides[1].has_auction
+        comparable = TRUE if alike else x.is_(self._state.bids_made, 0)
+        return (replace(one, shows=x.and_(one.shows, comparable)) for one in self._next_turn())
+
+    def _next_turn(self) -> Iterator[Aspect]:
+        s, sides = self._state, self._sides
+        going_on = [x.is_(following, At.BID) for following in self._next]
+        asks = [side.ask("auction_over") if side.has_auction else None for side in sides]
+        yield self._aspect("auction_over", _unequal(*going_on), asks)
+        all_passed = x.and_(*map(x.not_, going_on), x.is_(s.bids_made, 0))
+        yield self._aspect("all_pass", x.and_(self._differ(self._asks("all_pass")), all_passed))
+        turns = [side.after(At.REVIEW, side.state.turn) for side in sides]
+        for seat in s.seats:
+            asks = [
+                side.ask("sits_out", Scope(x.number(seat))) if side.has_auction else None for side in sides
+            ]
+            out = [
+                side.shared(ask.answer[0]) if ask else FALSE for side, ask in zip(sides, asks, strict=True)
+            ]
+            skipped = x.or_(*(x.and_(x.is_(turns[one], seat), out[1 - one]) for one in (0, 1)))
+            yield self._aspect("sits_out", x.and_(_unequal(*turns), skipped, *going_on), asks)
+
+    def bid(self) -> Iterator[Aspect]:
+        s, pairing, (driver, shadow) = self._state, self._pairing, self._sides
+        asks = [side.ask("bid", builtins.offer_scope(side.state, self._on_turn)) for side in self._sides]
+        legal = [driver.steps[At.BID].guard, pairing.shadow_allows(At.BID)]
+        if driver.has_auction != shadow.has_auction:
+            passing = x.is_(s.offer, 0)
+            yield self._of_value("phases", x.and_(legal[0], x.not_(passing)))
+            if not shadow.has_auction:
+                move = {shadow.state.offer: 1, shadow.state.offer_trump: NO_SUIT}
+                may = Substitution({one: x.number(value) for one, value in move.items()})
+                volunteering = self._of_value("phases", shadow.shared(may.apply(shadow.steps[At.BID].guard)))
+                yield replace(
+                    volunteering, mover=1, move={one.name: n for one, n in move.items()}, made=FALSE
+                )
+            legal[0] = x.and_(legal[0], passing)
+        ours, theirs = self._legality("bid", asks, legal)
+        # No bid is higher than the number of point cards, and it takes no rule to say so.
+        too_high = x.not_(x.and_(pairing.shadow_spells, shadow.shared(shadow.state.is_offer)))
+        if shadow.shared(shadow.state.is_offer) is not s.is_offer:
+            refusing = [*_value_voice(shadow, "point_cards", too_high).deciders, *ours.voices[1].deciders]
+            ours = replace(ours, voices=(ours.voices[0], ours.voices[1]._replace(deciders=refusing)))
+        yield from (ours, theirs)
+
+    def choose(self) -> Iterator[Aspect]:
+        yield from ()
+
+    contract = _phases
+
+    def call(self) -> Iterator[Aspect]:
+        yield from self._cards("call")
+        yield from self._phases()
+
+    def discard(self) -> Iterator[Aspect]:
+        yield from self._cards("discard")
+        yield from self._phases()
+
+    def open(self) -> Iterator[Aspect]:
+        yield self._aspect("first_leader", self._differ(self._asks("first_leader")))
+
+    def between(self) -> Iterator[Aspect]:
+        yield self._aspect("play_over", _unequal(*self._next))
+        if len(self._state.seats) > 2:
+            ways = [side.after(At.BETWEEN, side.state.backward) for side in self._sides]
+            yield self._aspect(
+                "direction", x.and_(_unequal(*ways), *(x.is_(one, At.PLAY) for one in self._next))
+            )
+
+    def play(self) -> Iterator[Aspect]:
+        s = self._state
+        for aspect in self._cards("play"):
+            yield from self._under_suit_led(aspect)
+        playable = x.and_(
+            *(x.meets(s.card, legal) for legal in self._answers(self._asks("play", self._on_turn)))
+        )
+        asks = self._asks("names_suit", self._on_turn)
+        names = self._answers(asks)
+        for mover in (0, 1):
+            shows = x.and_(names[1 - mover], x.not_(names[mover]), x.is_(s.position, 0), playable)
+            yield replace(self._aspect("names_suit", shows, asks), mover=mover, move={s.naming.name: NO_SUIT})
+        for name in dict.fromkeys(
+            flag.name for side in self._sides for flag in side.state.declaring.values()
+        ):
+            for declared in (TRUE, FALSE):
+                yield from self._declaration(name, declared, playable)
+
+    def _declaration(self, name: str, declared: Expr, playable: Expr) -> Iterator[Aspect]:
+        """One side lets the player make it, or keep silent, and the other does not."""
+        said = Substitution({x.flag(name): declared})
+        sides, legal, asks = [], [], []
+        for side in self._sides:
+            keys = [key for key, flag in side.state.declaring.items() if flag.name == name]
+            ask = side.ask("declare", self._on_turn, keys[0]) if keys else None
+            sides.append(side.reading(said))
+            legal.append(sides[-1].shared(ask.answer[0]) if ask else x.not_(declared))
+            asks.append(ask)
+        ours = x.flag(name) if asks[0] else FALSE
+        for mover in (0, 1):
+            one, other = (_voice(sides[index], asks[index], allowing=index == mover) for index in (0, 1))
+            shows = x.and_(legal[mover], x.not_(legal[1 - mover]), playable)
+            made = x.and_(x.truth(not mover), x.equal(ours, declared))
+            yield Aspect(At.PLAY, "declare", shows, (one, other), mover, {name: declared.value}, made)
+
+    def trick(self) -> Iterator[Aspect]:
+        yield from self._under_suit_led(self._aspect("winner", self._differ(self._asks("winner"))))
+
+    def result(self) -> Iterator[Aspect]:
+        """Each question feeds the next, so the first that differs is the one that decides."""
+        s, rest = self._state, self._pairing.parts(At.RESULT)
+        seats = [Scope(x.number(seat)) for seat in s.seats]
+        sides = [self._asks("side", seat) for seat in seats]
+        yield from (self._aspect("side", x.and_(self._differ(asks), rest), asks) for asks in sides)
+        rest = x.and_(rest, x.not_(x.or_(*map(self._differ, sides))))
+
+        points = _unequal(*(side.shared(side.system.flow.result.points) for side in self._sides))
+        by_discards = FALSE
+        if s.shape.kitty_size.high:
+            counted = [x.less(x.ZERO, side.shared(side.state.discarded_points)) for side in self._sides]
+            by_discards = x.and_(self._differ(self._asks("discards_count_for")), *counted)
+            yield self._aspect("discards_count_for", x.and_(by_discards, points, rest))
+        if s.shape.point_cards is not self._sides[1].state.shape.point_cards:
+            yield self._of_value("point_cards", x.and_(points, x.not_(by_discards), rest))
+        rest = x.and_(rest, x.not_(points))
+
+        outcome = self._differ(self._asks("outcome"))
+        yield self._aspect("outcome", x.and_(outcome, rest))
+        for asks in (self._asks("score", seat) for seat in seats):
+            yield self._aspect("score", x.and_(self._differ(asks), x.not_(outcome), rest), asks)

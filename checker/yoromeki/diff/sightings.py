@@ -1,0 +1,152 @@
+"""A game that shows a difference, once `replay` has refereed it on both sides and seen them part."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import NamedTuple
+
+from yoromeki.diagnostics import InputError
+from yoromeki.diff.aspects import Aspect
+from yoromeki.diff.product import Pairing, Side, said_in
+from yoromeki.ir import expr as x
+from yoromeki.ir.evaluate import Position
+from yoromeki.ir.expr import Expr
+from yoromeki.ir.state import At
+from yoromeki.runtime.game import Game, Step, Table
+from yoromeki.runtime.random_play import random_moves
+from yoromeki.runtime.records import Record, moves_of, read_deal, record_of
+from yoromeki.runtime.replay import Replay, replay
+
+# A turn that differs shows with the next move, and a direction with the one after that.
+_MOST_MORE_MOVES = 3
+
+
+class Sighting(NamedTuple):
+    """A position in one of the driver's games, at which `part` of an aspect shows."""
+
+    pairing: Pairing
+    aspect: Aspect
+    part: Expr
+    history: Sequence[Step]
+    position: Position
+
+    @property
+    def move(self) -> dict[str, int]:
+        """What the next move must say to show it. Nothing, where the step waits for none."""
+        if self.part.kind == "set":
+            cards = self.position.of(self.part)
+            return {self.pairing.state.card.name: cards & -cards}
+        said = said_in(self.position, self.pairing.driver.steps[self.aspect.at])
+        read = {one.name for one in x.variables(self.part)}
+        return {name: value for name, value in said.items() if name in read} | {**self.aspect.move}
+
+
+def in_lockstep(sighting: Sighting) -> Sighting | None:
+    """The same, played again from the deal, if both take every step to it alike and it still shows."""
+    pairing, index = sighting.pairing, len(sighting.history)
+    if not _is_a_deal(sighting):
+        return None
+    game = _played_so_far(sighting, pairing.driver, pairing.lockstep_table)
+    visits = [*game.history, *([] if game.stopped else [Step(game.transition, game.position)])]
+    if len(visits) <= index or not all(position.of(step.guard) for step, position in visits[:index]):
+        return None
+    step, position = visits[index]
+    said = said_in(sighting.position, step)
+    position = position.given(
+        {one.variable: said[name] for one in step.parameters if (name := one.variable.name) in said}
+    )
+    if step.at is not sighting.aspect.at or not position.of(sighting.part):
+        return None
+    return sighting._replace(history=visits[:index], position=position)
+
+
+def _is_a_deal(sighting: Sighting) -> bool:
+    state, value = sighting.pairing.state, sighting.position.of
+    deal = Record(tuple(map(value, state.dealt)), value(state.kitty), ())
+    try:
+        read_deal(deal.to_json(), sighting.pairing.driver.system)
+    except InputError:
+        return False
+    return True
+
+
+def game_showing(sighting: Sighting) -> Record | None:
+    sides = sighting.pairing.sides
+    mover = sides[sighting.aspect.mover]
+    game = _played_so_far(sighting, mover, mover.unwatched)
+    agreed = len(moves_of(game.history, game.state)) - _is_discarding(game)
+    if (move := sighting.move) and not _go_on(game, move):
+        return None
+    for _ in range(_MOST_MORE_MOVES):
+        while _is_discarding(game) and _go_on(game, {}):
+            pass
+        record = record_of(game)
+        replays = [replay(side.table, _as_read_by(side, mover, record)) for side in sides]
+        if not all(_gets_through(one, agreed) for one in replays):
+            return None
+        if _part_ways(*replays):
+            return record
+        if not _go_on(game, {}):
+            break
+    return None
+
+
+def is_real(sighting: Sighting) -> bool:
+    """Whether the driver's own game gets there without trouble."""
+    driver = sighting.pairing.driver
+    return len(_played_so_far(sighting, driver, driver.table).history) >= len(sighting.history)
+
+
+def _played_so_far(sighting: Sighting, side: Side, table: Table) -> Game:
+    state, value = sighting.pairing.state, sighting.position.of
+    game = table.deal([value(dealt) for dealt in state.dealt], value(state.kitty))
+    for step, position in sighting.history:
+        if step.parameters and not game.stopped:
+            game.make(side.parameters(game.at, said_in(position, step)))
+    return game
+
+
+def _is_discarding(game: Game) -> bool:
+    """A record has all the discards as one move."""
+    return game.at is At.DISCARD and game.history[-1].transition.at is At.DISCARD
+
+
+def _go_on(game: Game, wanted: Mapping[str, int]) -> bool:
+    if game.stopped:
+        return False
+    for candidate in random_moves(game, Random(0)):
+        move = {one: wanted.get(one.name, value) for one, value in candidate.items()}
+        if game.allows(move):
+            game.make(move)
+            return True
+    return False
+
+
+def _as_read_by(reader: Side, writer: Side, record: Record) -> Record:
+    keys = {flag.name: key for key, flag in reader.state.declaring.items()}
+    known = {key: keys.get(flag.name, key) for key, flag in writer.state.declaring.items()}
+    moves = (move._replace(declare=tuple(known[key] for key in move.declare)) for move in record.moves)
+    return record._replace(moves=tuple(moves))
+
+
+def _gets_through(result: Replay, moves: int) -> bool:
+    return len(moves_of(result.game.history, result.game.state)) >= moves
+
+
+def _part_ways(one: Replay, other: Replay) -> bool:
+    def told(result: Replay) -> tuple[object, ...]:
+        game, s = result.game, result.game.state
+        return (
+            result.illegal is None,
+            {(game.at, trouble.kind) for trouble in game.troubles},
+            [game.values[taker] for taker in s.takers],
+            (result.ending, result.points, result.scores) if result.played_out else result.ending,
+        )
+
+    if one.illegal is not None and other.illegal is not None:
+        return False
+    contracts = {
+        tuple(game.values[part] for part in (game.state.napoleon, game.state.bid, game.state.trump))
+        for game in (one.game, other.game)
+        if game.at > At.CONTRACT
+    }
+    return told(one) != told(other) or len(contracts) > 1

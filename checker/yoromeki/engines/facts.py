@@ -1,0 +1,122 @@
+"""What an engine's driver is told about the rules, as plain data."""
+
+from collections.abc import Iterator
+from pathlib import PurePath
+from typing import NamedTuple
+
+from yoromeki import __version__, cards, files
+from yoromeki.engines.naming import one_line, sentence
+from yoromeki.engines.plan import Plan
+from yoromeki.ir import expr as x
+from yoromeki.ir.state import At
+from yoromeki.messages import Text, catalogue
+from yoromeki.model.choices import setting_value
+from yoromeki.model.vocabulary import Phase
+from yoromeki.runtime import records
+from yoromeki.runtime.replay import ENDINGS
+
+_MESSAGES = {
+    "records": """not_json wrong wanted_object wanted_list wanted_number wanted_range wanted_card wanted_suit
+        wanted_true wanted_truth wanted_name wanted_names missing not_in_deck format players hand_size
+        cards_missing one_kind cards_length table_length empty_hand own_adjutant no_auction_move
+        field_twice""",
+    "replay": """game_over wrong_kind due_bid due_volunteer due_chosen due_call due_discard due_play
+        wrong_seat no_volunteer bid_range no_such_declaration discard_count not_held forbidden name_a_suit""",
+    "errors": "card_twice",
+    "engines": "unknown_declaration",
+}
+
+
+class Fact(NamedTuple):
+    name: str
+    value: object
+    python: str
+    typescript: str
+
+
+def header(plan: Plan) -> list[str]:
+    model, choice, language = plan.system.model, plan.system.choice, plan.language
+    lineage = [PurePath(one.source.name).name for one in reversed(model.lineage)]
+    options = [key.name for key in model.options if key in choice.options]
+    settings = [f"{key.name} = {setting_value(model, choice, key)}" for key in model.settings]
+    lines = [
+        Text("engines.do_not_edit"),
+        Text("engines.rules", title=model.title, files=", ".join(lineage)),
+        Text("engines.options", options=", ".join(sorted(options)) or "-"),
+        Text("engines.settings", settings=", ".join(sorted(settings)) or "-"),
+        Text("engines.start"),
+    ]
+    return [f"{files.MARK} {__version__}.", *(one_line(line.say(language)) for line in lines)]
+
+
+def _integer(name: str, value: int) -> Fact:
+    return Fact(name, int(value), "int", "number")
+
+
+def _words(name: str, words: object) -> Fact:
+    return Fact(name, words, "tuple[str, ...]", "string[]")
+
+
+def _pairs(name: str, pairs: dict[str, str] | dict[str, int], kind: type) -> Fact:
+    script = {str: "string", int: "number"}[kind]
+    return Fact(name, pairs, f"dict[str, {kind.__name__}]", f"Map<string, {script}>")
+
+
+def about_cards(plan: Plan) -> Iterator[Fact]:
+    spellings = cards.spellings()
+    yield _words("CODES", cards.CODES)
+    yield _words("SUITS", (*cards.SUIT_LETTERS, "NT"))
+    yield _integer("NO_SUIT", cards.NO_SUIT)
+    for part, words in spellings.items():
+        yield _pairs(f"{part.upper()}_SPELLINGS", words, int)
+    deck = tuple(card.bit_length() - 1 for card in cards.each_card(plan.state.shape.deck.value))
+    yield Fact("IN_DECK", deck, "tuple[int, ...]", "number[]")
+
+
+def about_rules(plan: Plan) -> Iterator[Fact]:
+    system, state, shape = plan.system, plan.state, plan.state.shape
+    yield _integer("PLAYERS", shape.players)
+    yield _integer("HAND_SIZE", shape.hand_size)
+    yield _integer("TOP_OFFER", state.offer.high)
+    yield _integer("POINT_COUNT", shape.all_points.value)
+    yield Fact("OFFER", "bid" if Phase.AUCTION in shape.phases else "volunteer", "str", "string")
+    yield _integer("FORMAT", records.FORMAT)
+    yield _words("KINDS", records.KINDS)
+    yield from (_integer(f"AT_{at.name}", at) for at in At)
+    # An ending is looked up by one more than its number, since an unfinished game's is -1.
+    yield _words("ENDINGS", tuple(name for _, name in sorted(ENDINGS.items())))
+    made = list(state.declaring)
+    yield _words("DECLARATIONS", tuple(key.name for key in made))
+    known = sorted(system.model.names["declaration"].items())
+    yield _pairs(
+        "DECLARATION_PLACES", {name: made.index(key) if key in made else -1 for name, key in known}, int
+    )
+    yield Fact("BID_READS_OTHER_HANDS", system.auction_reads_other_hands, "bool", "boolean")
+    read = x.variables(system.steps[At.BID].guard)
+    own = tuple(dealt in read or hand in read for dealt, hand in zip(state.dealt, state.hands, strict=True))
+    yield Fact("BID_READS_HAND", own, "tuple[bool, ...]", "boolean[]")
+    rules = [rule for group in system.model.versions.values() for rule in group]
+    live = [rule for rule in rules if system.lowerer.rules.active(rule) is x.TRUE]
+    yield _pairs("RULES", {rule.name: sentence(rule, plan.language) for rule in live}, str)
+
+
+def about_requests(plan: Plan) -> Iterator[Fact]:
+    texts = {
+        key: catalogue(area)[key][plan.language] for area, keys in _MESSAGES.items() for key in keys.split()
+    }
+    yield _pairs("MESSAGES", texts, str)
+    yield Fact("FAILURES", list(plan.failures), "list[tuple[int, str, str]]", "[number, string, string][]")
+    for ask in plan.queries:
+        inputs = [
+            (
+                one.variable.name,
+                one.field,
+                one.form,
+                one.default,
+                one.place,
+                one.name,
+                *(one.bounds or (0, 0)),
+            )
+            for one in plan.system.queries[ask].inputs
+        ]
+        yield Fact(f"{ask.upper()}_INPUTS", inputs, "list[_Input]", "Input[]")

@@ -1,0 +1,1 @@
+"""The game's flow: its phases, made into one transition system."""

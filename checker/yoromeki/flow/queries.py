@@ -1,0 +1,149 @@
+"""The adapter protocol's questions about one position, and how a request's fields fill their variables."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from yoromeki.cards import NO_SUIT
+from yoromeki.flow.promises import rival_replacements
+from yoromeki.ir import expr as x
+from yoromeki.ir.expr import FALSE, TRUE, ZERO, Expr
+from yoromeki.ir.transitions import Check
+from yoromeki.lowering.lowerer import Lowerer
+from yoromeki.lowering.scope import Scope
+from yoromeki.model.definitions import GAME_QUESTIONS
+from yoromeki.model.vocabulary import NOBODY
+
+# How a field's JSON value becomes a variable's value:
+#   number, truth, suit, cards   as they are; a seat is a number
+#   seat, card                   may be null: nobody, no card
+#   nth                          the card at `place` in a list, or none past its end
+#   length                       how long a list is
+#   declared                     whether a list of {"seat", "declare"} holds `name`, by seat `place` if given
+Form = Literal["number", "truth", "suit", "cards", "seat", "card", "nth", "length", "declared"]
+
+
+class Input(NamedTuple):
+    variable: Expr
+    field: str
+    form: Form
+    default: int | None = None  # where the field may be absent or null
+    place: int | None = None
+    name: str = ""
+    bounds: tuple[int, int] | None = None  # for a number or a length
+
+
+class Query(NamedTuple):
+    inputs: tuple[Input, ...]
+    lacks_named_suit: Expr
+    checks: tuple[Check, ...]
+    outputs: tuple[Expr, ...]
+
+
+class Queries:
+    """Outputs: `winner` a position, `legal` cards, `outcome` an outcome, `score` a flag and the scores."""
+
+    def __init__(self, lowerer: Lowerer) -> None:
+        self._lowerer = lowerer
+        self._built: dict[str, Query] = {}
+        state = lowerer.state
+        self.hand = x.renamed(state.hands[0], "hand")
+        self.points = x.integer("points", 0, state.shape.all_points.high)
+        self._other_points = x.renamed(self.points, "uncounted_points")
+
+    def __getitem__(self, ask: str) -> Query:
+        if ask not in self._built:
+            outputs: Callable[[], tuple[Expr, ...]] = getattr(self, f"_{ask}")
+            with self._lowerer.demands.gathered() as asked:
+                self._lowerer.demands.add(dict.fromkeys(rival_replacements(self._lowerer.setup), TRUE))
+                terms = outputs()
+            checks = tuple(Check(one, when) for one, when in asked.items() if when is not FALSE)
+            self._built[ask] = self._query(ask, checks, terms)
+        return self._built[ask]
+
+    def _read(self, question: str, scope: Scope) -> tuple[Expr, ...]:
+        return self._lowerer.rules.read(GAME_QUESTIONS[question], scope)
+
+    def _winner(self) -> tuple[Expr, ...]:
+        self._read("suit_led", Scope())
+        (winner,) = self._read("winner", Scope())
+        position = x.number(NOBODY)
+        for place, card in enumerate(self._lowerer.state.table):
+            position = x.if_(x.meets(card, winner), x.number(place), position)
+        return (position,)
+
+    def _legal(self) -> tuple[Expr, ...]:
+        turn = self._lowerer.state.turn
+        scope = Scope(turn).giving(hand=self.hand, hand_owner=turn)
+        self._read("suit_led", scope)
+        return self._read("play", scope)
+
+    def _at_the_end(self) -> Scope:
+        counted = x.subtract(self._lowerer.state.shape.all_points, self._other_points)
+        allies = x.maximum(x.subtract(counted, self.points), ZERO)
+        return Scope().giving(points=self.points, allies_points=allies, points_left=ZERO)
+
+    def _outcome(self) -> tuple[Expr, ...]:
+        return self._read("outcome", self._at_the_end())
+
+    def _score(self) -> tuple[Expr, ...]:
+        seats = self._lowerer.state.seats
+        scores = [self._read("score", self._at_the_end()._replace(player=x.number(seat))) for seat in seats]
+        return (x.or_(*(score[0] for score in scores)), *(score[1] for score in scores))
+
+    def _query(self, ask: str, checks: tuple[Check, ...], outputs: tuple[Expr, ...]) -> Query:
+        state = self._lowerer.state
+        explaining = [say.applies for check in checks for say in check.ask.says]
+        read = x.variables(*outputs, *(check.trouble for check in checks), *explaining)
+        if ask in ("winner", "legal"):
+            read += [state.position, *state.table, *([self.hand] if ask == "legal" else [])]
+        lacks = self._lacks_named_suit() if state.named_suit in read else FALSE
+        if not set(read).issuperset(x.variables(lacks)):
+            lacks = FALSE
+        known = self._known_inputs(ask)
+        return Query(
+            tuple(known.get(one) or _by_own_name(one) for one in dict.fromkeys(read)), lacks, checks, outputs
+        )
+
+    def _lacks_named_suit(self) -> Expr:
+        state = self._lowerer.state
+        with self._lowerer.demands.gathered():
+            (names,) = self._read("names_suit", Scope(state.leader))
+        at_the_lead = x.Substitution({state.card: state.table[0], state.position: ZERO})
+        return x.and_(x.some(state.table[0]), at_the_lead.apply(names), x.is_(state.named_suit, NO_SUIT))
+
+    def _known_inputs(self, ask: str) -> dict[Expr, Input]:
+        s = self._lowerer.state
+        players = s.shape.players
+        table, lengths = ("cards", (players, players)) if ask == "winner" else ("table", (0, players - 1))
+        inputs = [
+            Input(s.trump, "trump", "suit"),
+            Input(s.named_suit, "named_suit", "suit", NO_SUIT),
+            Input(
+                s.trick_number,
+                "trick",
+                "number",
+                bounds=(1, s.shape.hand_size + (ask in ("outcome", "score"))),
+            ),
+            Input(s.position, table, "length", bounds=lengths),
+            Input(s.turn, "seat", "number", bounds=(0, players - 1)),
+            Input(s.napoleon, "napoleon", "number", bounds=(0, players - 1)),
+            Input(s.adjutant, "adjutant", "seat", bounds=(0, players - 1)),
+            _by_own_name(self._other_points)._replace(default=0),
+            *(Input(card, table, "nth", place=place) for place, card in enumerate(s.table)),
+        ]
+        for key, by_seat in s.declared.items():
+            inputs += [
+                Input(one, "declared", "declared", 0, seat, key.name) for seat, one in enumerate(by_seat)
+            ]
+            inputs.append(Input(s.declared_now[key], "declared_in_trick", "declared", 0, None, key.name))
+        return {one.variable: one for one in inputs}
+
+
+def _by_own_name(variable: Expr) -> Input:
+    if variable.kind == "int":
+        return Input(variable, variable.name, "number", bounds=(variable.low, variable.high))
+    return Input(
+        variable,
+        variable.name,
+        "truth" if variable.kind == "bool" else "card" if variable.high == 1 else "cards",
+    )

@@ -1,1 +1,0 @@
-"""What is built from proved rules: engines, rulebooks and vectors."""

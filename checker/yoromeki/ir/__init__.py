@@ -1,0 +1,1 @@
+"""The intermediate form: expressions, state variables and transitions. Every back end reads it."""

@@ -1,0 +1,171 @@
+"""The variables that make up a game in progress."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from yoromeki import limits
+from yoromeki.cards import NO_SUIT
+from yoromeki.ir import expr as x
+from yoromeki.ir.expr import EMPTY, FALSE, Expr
+from yoromeki.model.definitions import Key
+from yoromeki.model.vocabulary import NOBODY, Outcome, Phase
+
+
+class At(IntEnum):
+    """The steps of a game. Those that wait for no player run by themselves."""
+
+    DEAL = 0
+    REVIEW = 1  # before each turn of the auction: is it over, and whose turn is it?
+    BID = 2
+    CHOOSE = 3  # chance picks among volunteers
+    CONTRACT = 4
+    CALL = 5
+    TAKE_KITTY = 6
+    DISCARD = 7
+    OPEN = 8
+    BETWEEN = 9  # before each trick
+    PLAY = 10
+    TRICK = 11
+    RESULT = 12
+    OVER = 13
+
+
+UNFINISHED = -1
+REDEAL = max(Outcome) + 1
+
+
+class Shape(NamedTuple):
+    """What is fixed for one system. The deck and the point cards may still depend on open options."""
+
+    players: int
+    hand_size: int
+    phases: tuple[Phase, ...]
+    deck: Expr
+    point_cards: Expr
+
+    @property
+    def all_points(self) -> Expr:
+        return x.count(self.point_cards)
+
+    @property
+    def kitty_size(self) -> Expr:
+        return x.maximum(x.subtract(x.count(self.deck), x.number(self.players * self.hand_size)), x.ZERO)
+
+
+class State:
+    def __init__(self, shape: Shape, declarations: dict[Key, str]) -> None:
+        """`declarations` gives each one that may be on a name of its own."""
+        self.shape = shape
+        self.initial: dict[Expr, Expr] = {}  # of every variable but the deal's
+        seats, deck, points = range(shape.players), shape.deck.mask, shape.all_points.high
+        last_seat = shape.players - 1
+
+        self.dealt = [x.set_variable(f"dealt_{seat}", deck) for seat in seats]
+        self.kitty = x.set_variable("kitty", deck)
+        self.at = self.integer("at", 0, At.OVER)
+        self.hands = [self._add(x.set_variable(f"hand_{seat}", deck), self.dealt[seat]) for seat in seats]
+        self.turn = self.integer("turn", 0, last_seat, last_seat)
+
+        self.passed = [self._flag(f"passed_{seat}") for seat in seats]
+        self.volunteered = [self._flag(f"volunteered_{seat}") for seat in seats]
+        self.passes = self.integer("passes", 0, limits.AUCTION_COUNT)
+        self.passes_in_a_row = self.integer("passes_in_a_row", 0, limits.AUCTION_COUNT)
+        self.bids_made = self.integer("bids_made", 0, limits.AUCTION_COUNT)
+        # During the auction these three hold the standing bid.
+        self.napoleon = self.integer("napoleon", NOBODY, last_seat)
+        self.bid = self.integer("bid", 0, max(points, 1))
+        self.trump = self.integer("trump", 0, NO_SUIT, NO_SUIT)
+
+        self.called = self._cards("called", single=True)
+        self.adjutant = self.integer("adjutant", NOBODY, last_seat)
+        self.discards = self._cards("discards")
+        self.to_discard = self.integer("to_discard", 0, shape.kitty_size.high)
+        self.discarded_points = self.integer("discarded_points", 0, points)
+
+        self.trick_number = self.integer("trick_number", 1, shape.hand_size + 1)
+        self.leader = self.integer("leader", 0, last_seat)
+        self.backward = self._flag("backward")
+        self.position = self.integer("position", 0, shape.players)  # how many cards are on the table
+        self.table = [self._cards(f"table_{place}", single=True) for place in seats]
+        self.named_suit = self.integer("named_suit", 0, NO_SUIT, NO_SUIT)
+        self.played = self._cards("played")
+        # Counters beside the sets, since counting over sets stalls a solver.
+        self.points_taken = [self.integer(f"points_taken_{seat}", 0, points) for seat in seats]
+        self.takers = [
+            self.integer(f"taker_{trick + 1}", NOBODY, last_seat) for trick in range(shape.hand_size)
+        ]
+        self.declared = {
+            key: [self._flag(f"declared_{name}_{seat}") for seat in seats]
+            for key, name in declarations.items()
+        }
+        self.declared_now = {key: self._flag(f"in_trick_{name}") for key, name in declarations.items()}
+        self.ending = self.integer("ending", UNFINISHED, REDEAL)
+
+        # What a move says. A pass is an offer of 0 with no trump, and volunteering an offer of 1.
+        self.offer = x.integer("offer", 0, self.bid.high if Phase.AUCTION in shape.phases else 1)
+        self.offer_trump = x.integer("offer_trump", 0, NO_SUIT)
+        self.chosen = x.integer("chosen", 0, last_seat)
+        self.card = x.set_variable("card", deck, single=True)
+        self.naming = x.integer("naming", 0, NO_SUIT)
+        self.declaring = {key: x.flag(f"declaring_{name}") for key, name in declarations.items()}
+
+    def _add(self, variable: Expr, initial: Expr) -> Expr:
+        self.initial[variable] = initial
+        return variable
+
+    def integer(self, name: str, low: int, high: int, initial: int | None = None) -> Expr:
+        return self._add(x.integer(name, int(low), int(high)), x.number(low if initial is None else initial))
+
+    def _flag(self, name: str) -> Expr:
+        return self._add(x.flag(name), FALSE)
+
+    def _cards(self, name: str, *, single: bool = False) -> Expr:
+        return self._add(x.set_variable(name, self.shape.deck.mask, single=single), EMPTY)
+
+    @property
+    def seats(self) -> range:
+        return range(self.shape.players)
+
+    @property
+    def trick(self) -> Expr:
+        return x.union(*self.table)
+
+    @property
+    def auction_counters(self) -> list[Expr]:
+        return [self.bids_made, self.passes, self.passes_in_a_row, *self.passed]
+
+    def after(self, seat: Expr, steps: int = 1) -> Expr:
+        """That many seats up."""
+        players = self.shape.players
+        return x.select(seat, [x.number((one + steps) % players) for one in self.seats], x.number(NOBODY))
+
+    def seat_at(self, place: int) -> Expr:
+        """Who plays this card of the trick."""
+        return x.if_(self.backward, self.after(self.leader, -place), self.after(self.leader, place))
+
+    def played_by(self, card: Expr) -> Expr:
+        """Who played the first of these cards to the trick."""
+        seat = x.number(NOBODY)
+        for place in reversed(self.seats):
+            seat = x.if_(x.meets(self.table[place], card), self.seat_at(place), seat)
+        return seat
+
+    def holder(self, held: Expr) -> Expr:
+        """Who was dealt all of these cards."""
+        seat = x.number(NOBODY)
+        for one in reversed(self.seats):
+            seat = x.if_(x.and_(x.some(held), x.within(held, self.dealt[one])), x.number(one), seat)
+        return seat
+
+    @property
+    def points_left(self) -> Expr:
+        gone = x.total([*self.points_taken, self.discarded_points])
+        return x.maximum(x.subtract(self.shape.all_points, gone), x.ZERO)
+
+    @property
+    def is_offer(self) -> Expr:
+        """Whether `offer` and `offer_trump` spell a move at all."""
+        no_trump = x.is_(self.offer_trump, NO_SUIT)
+        if Phase.AUCTION not in self.shape.phases:
+            return no_trump
+        return x.and_(x.at_most(self.offer, self.shape.all_points), x.implies(x.is_(self.offer, 0), no_trump))

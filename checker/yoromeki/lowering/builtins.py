@@ -1,0 +1,216 @@
+"""The meaning of each built-in value and function."""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from yoromeki import cards, limits
+from yoromeki.cards import NO_SUIT
+from yoromeki.ir import expr as x
+from yoromeki.ir.asks import Terms
+from yoromeki.ir.expr import EMPTY, FALSE, ONE, TRUE, ZERO, Expr
+from yoromeki.ir.state import State
+from yoromeki.lowering.scope import Scope
+from yoromeki.model.definitions import GAME_QUESTIONS, Node
+from yoromeki.model.vocabulary import NOBODY, Phase, Side, Type
+
+if TYPE_CHECKING:
+    from yoromeki.lowering.lowerer import Lowerer
+
+_NOBODY, _NO_SUIT = x.number(NOBODY), x.number(NO_SUIT)
+_SUITS = [x.card_set(suit) for suit in cards.SUIT_CARDS]
+REDEAL = (_NOBODY, ZERO, _NO_SUIT)
+NOTHING: dict[Type, Terms] = dict.fromkeys(Type, (_NOBODY,)) | {
+    Type.TRUTH: (FALSE,),
+    Type.NUMBER: (ZERO,),
+    Type.CARDS: (EMPTY,),
+    Type.SUIT: (_NO_SUIT,),
+    Type.CONTRACT: REDEAL,
+    Type.SCORE: (FALSE, ZERO),
+    Type.PHASES: (_NOBODY,) * (len(Phase) - 1),
+}
+
+
+def contract(player: Expr, count: Expr, trump: Expr) -> Terms:
+    """A contract for nobody is a redeal."""
+    nobody = x.is_(player, NOBODY)
+    return (player, x.if_(nobody, ZERO, count), x.if_(nobody, _NO_SUIT, trump))
+
+
+def _suit(held: Expr) -> Expr:
+    """The one suit of all these cards."""
+    suit = _NO_SUIT
+    for index in reversed(range(NO_SUIT)):
+        alone = TRUE if held.high == 1 else x.within(held, _SUITS[index])
+        suit = x.if_(x.and_(x.meets(held, _SUITS[index]), alone), x.number(index), suit)
+    return suit
+
+
+def _some_jokers(amount: Expr) -> Expr:
+    jokers = enumerate(cards.each_card(cards.JOKERS))
+    return x.union(
+        *(x.if_(x.less(x.number(index), amount), x.card_set(joker), EMPTY) for index, joker in jokers)
+    )
+
+
+def _first(table: Iterable[Expr], wanted: Expr) -> Expr:
+    found = EMPTY
+    for card in reversed(list(table)):
+        found = x.if_(x.meets(card, wanted), x.intersection(card, wanted), found)
+    return found
+
+
+_PURE: dict[str, Callable[..., Expr]] = {
+    "count": x.count,
+    "min": x.minimum,
+    "max": x.maximum,
+    "highest": x.highest,
+    "lowest": x.lowest,
+    "cards": lambda suit: x.select(suit, _SUITS, EMPTY),
+    "suit": _suit,
+    "same_colour": lambda suit: x.select(suit, [x.number(other) for other in cards.SAME_COLOUR], _NO_SUIT),
+    "some_jokers": _some_jokers,
+}
+
+_OF_STATE: dict[str, Callable[..., Expr]] = {
+    "standing_bid": lambda s: s.bid,
+    "standing_trump": lambda s: s.trump,
+    "standing_bidder": lambda s: s.napoleon,
+    "bidder": lambda s: s.turn,
+    "alone": lambda s: x.is_(s.adjutant, NOBODY),
+    "tricks_played": lambda s: x.subtract(s.trick_number, ONE),
+    "last_trick": lambda s: x.is_(s.trick_number, s.shape.hand_size),
+    "lead": lambda s: s.table[0],
+    "leading": lambda s: x.is_(s.position, 0),
+    "first": lambda s, wanted: _first(s.table, wanted),
+    "last": lambda s, wanted: _first(reversed(s.table), wanted),
+    "holder": State.holder,
+    "played_by": State.played_by,
+    "after": State.after,
+    "seat": lambda s, seat: x.select(seat, [x.number(one) for one in s.seats], _NOBODY),
+    "trick_taker": lambda s, trick: x.select(x.subtract(trick, ONE), s.takers, _NOBODY),
+}
+_OF_PLAYER = {
+    "dealt": ("dealt", EMPTY),
+    "has_passed": ("passed", FALSE),
+    "points_taken": ("points_taken", ZERO),
+}
+_LEGAL = {"legal_cards": "play", "legal_calls": "call", "legal_discards": "discard"}
+# How many times the lowering of a built-in goes round the seats, as a measure of its size.
+_ROUNDS = {
+    **dict.fromkeys(("first", "last", "after", "seat", "trick_taker", "points_left"), 2),
+    **dict.fromkeys(("holder", "points", "allies_points"), 3),
+    **dict.fromkeys(("played_by", "taker", "same_outcome"), 20),
+}
+_SELECTORS = ("highest", "lowest", "first", "last")
+
+
+def hand(state: State, scope: Scope) -> Expr:
+    player, given, owner = scope.player or _NOBODY, scope.value_of("hand"), scope.value_of("hand_owner")
+    held = x.select(player, state.hands, EMPTY)
+    return x.if_(x.equal(player, owner), given, held) if given and owner else held
+
+
+def offer_scope(state: State, scope: Scope) -> Scope:
+    """While a bid is judged, `bid` and `trump` are the ones on offer."""
+    return scope.giving(bid=state.offer, trump=state.offer_trump)
+
+
+def lower(lowerer: "Lowerer", node: Node, scope: Scope, operands: list[Expr]) -> Expr:
+    name, rules = node.op, lowerer.rules
+    if name in _SELECTORS and scope.pool is not None:
+        operands = [x.intersection(operands[0], scope.pool)]
+    if name == "some_jokers":
+        limits.DECK.enforce(sum(cards.SUIT_CARDS).bit_count() + operands[0].high, node.span)
+    if name in _PURE:
+        return _PURE[name](*operands)
+    if name == "jokers":
+        return x.intersection(lowerer.deck, x.card_set(cards.JOKERS))
+    state, player = lowerer.state, scope.player or _NOBODY
+    lowerer.spend(node.span, _ROUNDS.get(name, 0) * state.shape.players)
+    if name == "hand":
+        return hand(state, scope)
+    if given := scope.value_of(name):
+        return given
+    if name in _OF_STATE:
+        return _OF_STATE[name](state, *operands)
+    if name in _OF_PLAYER:
+        return x.select(player, getattr(state, _OF_PLAYER[name][0]), _OF_PLAYER[name][1])
+    if name in _LEGAL:
+        return rules.read(GAME_QUESTIONS[_LEGAL[name]], scope)[0]
+    if node.key and node.key not in state.declared:
+        return FALSE
+    match name:
+        case "player":
+            return player
+        case "points" | "allies_points":
+            return points_of(lowerer, Side.NAPOLEON_SIDE if name == "points" else Side.ALLIES, scope)
+        case "same_outcome":
+            return _same_outcome(lowerer, node, scope, *operands)
+        case "taker":
+            return state.played_by(rules.read(GAME_QUESTIONS["winner"], scope)[0])
+        case "standing_strength":
+            standing = x.not_(x.is_(state.napoleon, NOBODY))
+            then = scope.giving(bid=state.bid, trump=state.trump)._replace(player=state.napoleon)
+            with lowerer.demands.when(standing):
+                return x.if_(standing, rules.read(GAME_QUESTIONS["bid_strength"], then)[0], ZERO)
+        case "bid_allowed" | "pass_allowed":
+            allowed = x.and_(state.is_offer, rules.read(GAME_QUESTIONS["bid"], offer_scope(state, scope))[0])
+            passing = x.Substitution({state.offer: ZERO, state.offer_trump: _NO_SUIT})
+            return allowed if name == "bid_allowed" else passing.apply(allowed)
+        case "has_declared" if node.key:
+            return x.select(player, state.declared[node.key], FALSE)
+        case "declared_in_trick" if node.key:
+            return state.declared_now[node.key]
+        case "may_declare" if node.key:
+            allowed = rules.ask(GAME_QUESTIONS["declare"], scope, node.key).answer[0]
+            return x.Substitution({state.declaring[node.key]: TRUE}).apply(allowed)
+    # Every other value is the part of the state that has its name.
+    plain: Expr = getattr(state, name)
+    return plain
+
+
+def _same_outcome(lowerer: "Lowerer", node: Node, scope: Scope, low: Expr, high: Expr) -> Expr:
+    """Whether each final total from `low` to `high` would give the outcome that the present total gives."""
+    points, allies, left = (
+        lowerer.one(Node(name, Type.NUMBER, node.span), scope)
+        for name in ("points", "allies_points", "points_left")
+    )
+    counted = x.total([points, allies, left])
+    totals = [x.number(total) for total in range(lowerer.state.shape.all_points.high + 1)]
+    outcomes = []
+    # A supposed ending is no part of this game: a trouble there only leaves the outcome open.
+    with lowerer.demands.gathered():
+        for total in totals:
+            rest = x.maximum(x.subtract(counted, total), ZERO)
+            ending = scope.giving(points=total, allies_points=rest, points_left=ZERO)
+            ask = lowerer.rules.ask(GAME_QUESTIONS["outcome"], ending)
+            outcomes.append(x.if_(ask.trouble, _NOBODY, ask.answer[0]))
+    now = x.select(points, outcomes, _NOBODY)
+    agreeing = [
+        x.implies(x.and_(x.at_most(low, total), x.at_most(total, high)), x.equal(outcome, now))
+        for total, outcome in zip(totals, outcomes, strict=True)
+    ]
+    return x.and_(x.not_(x.is_(now, NOBODY)), *agreeing)
+
+
+def points_of(lowerer: "Lowerer", side: Side, scope: Scope) -> Expr:
+    state, rules = lowerer.state, lowerer.rules
+    sides = [
+        rules.read(GAME_QUESTIONS["side"], scope._replace(player=x.number(seat)))[0] for seat in state.seats
+    ]
+    shares = list(zip(sides, state.points_taken, strict=True))
+    if state.shape.kitty_size.high:
+        with lowerer.demands.when(x.less(ZERO, state.discarded_points)):
+            shares.append(
+                (rules.read(GAME_QUESTIONS["discards_count_for"], scope)[0], state.discarded_points)
+            )
+
+    def counted_for(wanted: int) -> Expr:
+        amounts = (x.if_(x.is_(whose, wanted), amount, ZERO) for whose, amount in shares)
+        return x.minimum(x.total(amounts), state.shape.all_points)
+
+    if side is Side.NAPOLEON_SIDE:
+        return counted_for(side)
+    # The allies have the rest. A solver cannot see that two sums of the same terms add up to the whole.
+    others = x.add(counted_for(Side.NAPOLEON_SIDE), counted_for(NOBODY))
+    return x.maximum(x.subtract(x.subtract(state.shape.all_points, state.points_left), others), ZERO)

@@ -1,0 +1,136 @@
+"""The mechanism applied move by move: which bids, calls, discards, cards and declarations are legal."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from yoromeki.cards import NO_SUIT
+from yoromeki.ir import expr as x
+from yoromeki.ir.asks import LegalAsk, Say, apart, holds_any, join, meet, only_if
+from yoromeki.ir.expr import EMPTY, FALSE, TRUE, Expr
+from yoromeki.ir.state import State
+from yoromeki.lowering import builtins
+from yoromeki.lowering.scope import Scope
+from yoromeki.model.definitions import Key, Rule
+
+if TYPE_CHECKING:
+    from yoromeki.lowering.resolution import Resolver
+
+
+class _Moves(NamedTuple):
+    """The moves in question: a set of cards, or the one move that the step's parameters spell."""
+
+    every: Expr
+    nothing: Expr
+    free: Expr  # legal with no rule saying so: keeping silent
+    somewhere: Callable[[Expr], Expr]  # whether any move at all is among these
+
+
+def card_moves(state: State, verb: str, scope: Scope) -> Expr:
+    return state.shape.deck if verb == "call" else builtins.hand(state, scope)
+
+
+def _for_some(assignments: list[dict[Expr, Expr]], possible: Expr) -> Callable[[Expr], Expr]:
+    substitutions = [x.Substitution(assignment) for assignment in assignments]
+
+    @cache
+    def somewhere(moves: Expr) -> Expr:
+        found = []
+        for substitution in substitutions:
+            found.append(substitution.apply(x.and_(possible, moves)))
+            if found[-1] is TRUE:
+                break
+        return x.or_(*found)
+
+    return somewhere
+
+
+def _moves(state: State, question: Key, scope: Scope, declaration: Key | None) -> _Moves:
+    if declaration:
+        flag = state.declaring[declaration]
+        return _Moves(TRUE, FALSE, x.not_(flag), _for_some([{flag: FALSE}, {flag: TRUE}], TRUE))
+    if question.name == "bid":
+        offers = [
+            {state.offer: x.number(count), state.offer_trump: x.number(trump)}
+            for count in range(state.offer.high + 1)
+            for trump in range(NO_SUIT, -1, -1)
+        ]
+        return _Moves(TRUE, FALSE, FALSE, _for_some(offers, state.is_offer))
+    return _Moves(card_moves(state, question.name, scope), EMPTY, EMPTY, x.some)
+
+
+def _verdicts(rules: "Resolver", rule: Rule, scope: Scope, moves: _Moves) -> tuple[Expr, Expr]:
+    """The moves that the rule allows, and those that it forbids."""
+    claim, state = rule.claim, rules.lowerer.state
+    if claim.subject:
+        named = rules.named(rule, scope, lambda: moves.every)
+        rest = only_if(x.some(named), x.minus(moves.every, named))
+    else:
+        passing = x.is_(state.offer, 0)
+        meant = {"pass": passing, "declare": x.not_(moves.free)}.get(claim.verb, x.not_(passing))
+        with rules.lowerer.demands.when(TRUE if claim.form == "must" else meant):
+            ready = rules.in_play(rule, scope)
+        named, rest = x.and_(meant, ready), x.and_(x.not_(meant), ready)
+    return {"may": (named, moves.nothing), "must_not": (moves.nothing, named), "must": (named, rest)}[
+        claim.form
+    ]
+
+
+def legal_ask(
+    rules: "Resolver", question: Key, live: list[Rule], scope: Scope, declaration: Key | None
+) -> LegalAsk:
+    moves = _moves(rules.lowerer.state, question, scope, declaration)
+    nothing = moves.nothing
+    relevant = [rule for rule in live if not rule.claim.targets or declaration in rule.claim.targets]
+    verdicts = {rule: _verdicts(rules, rule, scope, moves) for rule in relevant}
+    reach = {rule: join(nothing, *pair) for rule, pair in verdicts.items() if not rule.claim.if_possible}
+    displaced = rules.displacing(list(reach.items()), nothing)
+    says = []
+    for rule, covered in reach.items():
+        standing = tuple(apart(part, displaced(rule.key)) for part in verdicts[rule])
+        says.append(
+            Say(rule, holds_any(covered), holds_any(join(nothing, *standing)), verdicts[rule], standing)
+        )
+    allowed, forbidden = (join(nothing, *(say.standing[side] for say in says)) for side in (0, 1))
+    legal = apart(join(nothing, allowed, moves.free), forbidden)
+
+    soft = {
+        rule: apart(verdicts[rule][1], displaced(rule.key)) for rule in relevant if rule.claim.if_possible
+    }
+    removed = _narrowing(rules, soft, legal, moves)
+    says += [
+        Say(rule, holds_any(verdicts[rule][1]), holds_any(cut), (nothing, verdicts[rule][1]), (nothing, cut))
+        for rule, cut in removed.items()
+    ]
+    narrowed = apart(legal, join(nothing, *removed.values()))
+    emptied = x.and_(moves.somewhere(legal), x.not_(moves.somewhere(narrowed))) if len(soft) > 1 else FALSE
+    troubles = {
+        "conflict": x.or_(holds_any(meet(allowed, forbidden)), emptied),
+        "gap": holds_any(apart(moves.every, join(nothing, moves.free, *reach.values()))),
+        "stuck": x.and_(
+            holds_any(moves.every), x.not_(moves.somewhere(apart(moves.every, apart(forbidden, allowed))))
+        ),
+    }
+    ask = LegalAsk(question, troubles, says, narrowed, moves.every)
+    ask.somewhere, ask.emptied = moves.somewhere, emptied
+    ask.ordered = lambda one, other: x.or_(_is_above(rules, one, other), _is_above(rules, other, one))
+    return ask
+
+
+def _is_above(rules: "Resolver", higher: Key, lower: Key) -> Expr:
+    return rules.from_above(lower, lambda key: x.truth(key is higher), FALSE, ("is above", higher))
+
+
+def _narrowing(rules: "Resolver", soft: dict[Rule, Expr], legal: Expr, moves: _Moves) -> dict[Rule, Expr]:
+    """What each `if possible` rule takes away, after those above it have had their turn."""
+    tag = object()
+
+    @cache
+    def removes(rule: Rule) -> Expr:
+        left = apart(legal, rules.from_above(rule.key, removed_by, moves.nothing, tag))
+        return only_if(moves.somewhere(apart(left, soft[rule])), meet(left, soft[rule]))
+
+    def removed_by(key: Key) -> Expr:
+        return join(moves.nothing, *[removes(rule) for rule in soft if rule.key is key])
+
+    return {rule: removes(rule) for rule in soft}

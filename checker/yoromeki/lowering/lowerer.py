@@ -1,0 +1,257 @@
+"""Lowers the model's typed expressions to expressions."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from yoromeki import cards, limits
+from yoromeki.diagnostics import Span, refusal
+from yoromeki.ir import expr as x
+from yoromeki.ir.asks import Terms, differ
+from yoromeki.ir.expr import FALSE, TRUE, ZERO, Expr, Kind
+from yoromeki.ir.state import Shape, State
+from yoromeki.lowering import builtins
+from yoromeki.lowering.resolution import Resolver
+from yoromeki.lowering.scope import Demands, Scope
+from yoromeki.lowering.setup import COMPARISONS, Setup
+from yoromeki.messages import Text
+from yoromeki.model.definitions import Key, Node
+from yoromeki.model.dependencies import speaks_of_player
+from yoromeki.model.vocabulary import NOBODY, Phase, Type
+
+_KINDS: dict[Type, Kind] = {Type.TRUTH: "bool", Type.CARDS: "set"}
+_ARITHMETIC = {"+": x.add, "-": x.subtract, "*": x.multiply, "/": x.divide, "%": x.remainder}
+# `highest` picks among the pool only along these, never inside a condition or a function's argument.
+_KEEPS_POOL = (
+    "union",
+    "intersection",
+    "minus",
+    "otherwise",
+    "if",
+    "value",
+    "highest",
+    "lowest",
+    "first",
+    "last",
+)
+_PLAIN: dict[str, Callable[..., Expr]] = {
+    **{name: COMPARISONS[name] for name in ("<", "<=", ">", ">=")},
+    "not": x.not_,
+    "negate": lambda operand: x.subtract(ZERO, operand),
+    "in": x.meets,
+    "all_in": x.within,
+    "union": x.union,
+    "intersection": x.intersection,
+    "minus": x.minus,
+}
+_MIDDLE_PHASES = (
+    (),
+    (Phase.CALL,),
+    (Phase.EXCHANGE,),
+    (Phase.CALL, Phase.EXCHANGE),
+    (Phase.EXCHANGE, Phase.CALL),
+)
+_PHASE_ORDERS = [
+    (first, *middle, Phase.PLAY) for first in (Phase.AUCTION, Phase.VOLUNTEERING) for middle in _MIDDLE_PHASES
+]
+
+
+class Lowerer:
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.model = setup.model
+        self.demands = Demands()
+        self.rules = Resolver(self)
+        self.tallies: dict[tuple[Node, int | None], Expr] = {}  # by count and, if kept for each player, seat
+        self.value_names: dict[Expr, Key] = {}  # so that generated code can call a value by its name
+        self._work = 0
+
+    def game_value(self, name: str) -> Terms:
+        return self._value(self.model.game_value(name), Scope())
+
+    def game_span(self, name: str) -> Span:
+        """Of the statement that gives this value."""
+        holding = self.setup.in_force(self.model.values[self.model.game_value(name)])
+        return next(let.value.span for let, holds in reversed(holding) if holds is not FALSE)
+
+    @cached_property
+    def deck(self) -> Expr:
+        return self.game_value("deck")[0]
+
+    @cached_property
+    def state(self) -> State:
+        players, hand_size = (self.game_value(name)[0].value for name in ("players", "hand_size"))
+        limits.PLAYERS.enforce(players, self.game_span("players"))
+        if players < 2:
+            raise refusal("errors.too_few_players", self.game_span("players"), players=players)
+        if hand_size < 1:
+            raise refusal("errors.empty_hands", self.game_span("hand_size"), size=hand_size)
+        if self.deck.high < players * hand_size:
+            raise self.deck_too_small(self.deck.high)
+        phases = tuple(Phase(term.value) for term in self.game_value("phases") if term.value != NOBODY)
+        if phases not in _PHASE_ORDERS:
+            raise refusal("errors.phases", self.game_span("phases"), Text("errors.phases_help"))
+        point_cards = x.intersection(self.game_value("point_cards")[0], self.deck)
+        possible = [one.key for one in self.model.declarations if self.setup.on(one.option) is not FALSE]
+        names = {
+            key: key.name if self.model.is_visible(key) else f"{key.name}_{key.level}" for key in possible
+        }
+        return State(
+            Shape(players, hand_size, phases, self.deck, point_cards),
+            dict(sorted(names.items(), key=lambda pair: pair[1])),
+        )
+
+    def deck_too_small(self, size: int) -> Exception:
+        players, hand_size = (self.game_value(name)[0].value for name in ("players", "hand_size"))
+        spans = [self.game_span(name) for name in ("deck", "hand_size", "players")]
+        span = next((one for one in spans if not one.source.shipped), spans[0])
+        return refusal(
+            "errors.deck_too_small",
+            span,
+            size=size,
+            players=players,
+            hand=hand_size,
+            needed=players * hand_size,
+        )
+
+    def one(self, node: Node | None, scope: Scope) -> Expr:
+        """An expression of one term. No condition at all is true."""
+        return self.terms(node, scope)[0] if node else TRUE
+
+    def spend(self, span: Span, amount: int = 1) -> None:
+        self._work += amount
+        limits.CORE_SIZE.enforce(self._work, span)
+
+    def terms(self, node: Node, scope: Scope) -> Terms:
+        """Most values are one term. A score is two, a contract three and the phases four."""
+        self.spend(node.span)
+        op, args = node.op, node.args
+        if scope.pool is not None and op not in _KEEPS_POOL:
+            scope = scope._replace(pool=None)
+        match op:
+            case "constant":
+                return (x.constant(_KINDS.get(node.type, "int"), node.value),)
+            case "value" if node.key:
+                return self._value(node.key, scope)
+            case "question" if node.key:
+                return self.rules.read(node.key, scope)
+            case "if":
+                return self._branch(self.one(args[0], scope._replace(pool=None)), args[1], args[2], scope)
+            case "of":
+                return self._of(args[0], self.one(args[1], scope), scope)
+            case "without" if node.key:
+                return self.terms(args[0], scope._replace(without=scope.without | {node.key}))
+            case "no_score":
+                return (FALSE, ZERO)
+            case "as_score":
+                return (TRUE, self.one(args[0], scope))
+            case "as_number":
+                return self.terms(args[0], scope)[1:]
+            case "redeal":
+                return builtins.REDEAL
+            case "contract":
+                return builtins.contract(*[self.one(arg, scope) for arg in args])
+            case "phases":
+                if len(args) > len(Phase) - 1:
+                    raise refusal("errors.phases", node.span, Text("errors.phases_help"))
+                return (
+                    *[self.one(arg, scope) for arg in args],
+                    *[x.number(NOBODY)] * (len(Phase) - 1 - len(args)),
+                )
+        result = self._term(node, scope)
+        if result.kind == "int":
+            limits.INTEGER.enforce(max(result.high, -result.low), node.span)
+        return (result,)
+
+    def _term(self, node: Node, scope: Scope) -> Expr:
+        op, args = node.op, node.args
+        match op:
+            case "and" | "or":
+                return self._connective(node, scope)
+            case "==" | "!=":
+                different = differ(self.terms(args[0], scope), self.terms(args[1], scope))
+                return different if op == "!=" else x.not_(different)
+            case "otherwise":
+                preferred = self.one(args[0], scope)
+                found = x.some(preferred if scope.pool is None else x.intersection(preferred, scope.pool))
+                with self.demands.when(x.not_(found)):
+                    return x.if_(found, preferred, self.one(args[1], scope))
+            case "value_of" if node.key:
+                return self.setup.setting(node.key)
+            case "using":
+                return self.setup.on(node.key)
+            case "applies" if node.key:
+                return self.rules.applies(node.key, scope)
+            case "any_joker":
+                return x.card_set(cards.JOKERS)
+            case "count_players" | "sum_players":
+                each = [self._for_player(args[0], x.number(seat), scope)[0] for seat in self.state.seats]
+                return x.total(each if op == "sum_players" else map(x.one_if, each))
+            case "count_bids" | "count_tricks":
+                return self._tally(node, scope)
+        operands = [self.one(arg, scope) for arg in args]
+        if op in ("/", "%") and x.can_be_zero(operands[1]):
+            raise refusal("errors.division_by_zero", args[1].span, Text("errors.division_by_zero_help"))
+        if builder := _PLAIN.get(op) or _ARITHMETIC.get(op):
+            return builder(*operands)
+        return builtins.lower(self, node, scope, operands)
+
+    def _connective(self, node: Node, scope: Scope) -> Expr:
+        build, decided = (x.and_, FALSE) if node.op == "and" else (x.or_, TRUE)
+        result = x.not_(decided)
+        for arg in node.args:
+            if result is decided:
+                break
+            with self.demands.when(result if node.op == "and" else x.not_(result)):
+                result = build(result, self.one(arg, scope))
+        return result
+
+    def _branch(self, condition: Expr, then: Node, otherwise: Node, scope: Scope) -> Terms:
+        return self._either([(then, condition), (otherwise, x.not_(condition))], scope)
+
+    def _either(self, choices: list[tuple[Node, Expr]], scope: Scope) -> Terms:
+        """The value of the choice whose condition holds. Some condition always does."""
+        result: Terms = ()
+        for node, condition in reversed(choices):
+            if condition is not FALSE:
+                with self.demands.when(condition):
+                    terms = self.terms(node, scope)
+                result = tuple(
+                    x.if_(condition, new, old) for new, old in zip(terms, result or terms, strict=True)
+                )
+        return result
+
+    def _value(self, key: Key, scope: Scope) -> Terms:
+        def compute() -> Terms:
+            terms = self._either(
+                [(let.value, holds) for let, holds in self.setup.in_force(self.model.values[key])], scope
+            )
+            self.value_names.setdefault(terms[-1], key)
+            return terms
+
+        return self.demands.remembered((key, scope), compute)
+
+    def _for_player(self, node: Node, player: Expr, scope: Scope) -> Terms:
+        inner = scope._replace(player=player)
+        return self.demands.remembered((node, inner), lambda: self.terms(node, inner))
+
+    def _of(self, node: Node, player: Expr, scope: Scope) -> Terms:
+        """Of nobody, a value is `none`, zero or false."""
+        result = builtins.NOTHING[node.type]
+        self.spend(node.span, 2 * self.state.shape.players)
+        for seat in reversed(self.state.seats):
+            if (here := x.is_(player, seat)) is not FALSE:
+                with self.demands.when(here):
+                    terms = self._for_player(node, x.number(seat), scope)
+                result = tuple(x.if_(here, new, old) for new, old in zip(terms, result, strict=True))
+        return result
+
+    def _tally(self, node: Node, scope: Scope) -> Expr:
+        """A count over the past is a counter that the flow keeps up to date."""
+        most = limits.AUCTION_COUNT if node.op == "count_bids" else self.state.shape.hand_size
+        counters = []
+        for seat in self.state.seats if speaks_of_player(node.args[0]) else (None,):
+            name = self.model.count_names[node].replace(
+                "_in_", "_in_" if seat is None else f"_seat_{seat}_in_", 1
+            )
+            counters.append(self.tallies.setdefault((node, seat), self.state.integer(name, 0, most)))
+        return x.select(scope.player, counters, ZERO) if len(counters) > 1 and scope.player else counters[0]

@@ -1,1 +1,0 @@
-"""Runs the core: the interpreter, records and the adapter protocol."""

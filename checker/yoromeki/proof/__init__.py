@@ -1,1 +1,0 @@
-"""Core to z3: obligations, witnesses and differences."""

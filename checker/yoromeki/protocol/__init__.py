@@ -1,0 +1,1 @@
+"""The adapter protocol: its requests, and the rules' replies."""

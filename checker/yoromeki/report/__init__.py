@@ -1,0 +1,1 @@
+"""Puts positions, answers and games into a player's words."""

@@ -1,0 +1,54 @@
+"""How a house differs from the one that it extends."""
+
+from collections.abc import Iterator
+
+from yoromeki.flow.system import System
+from yoromeki.messages import Series
+from yoromeki.model.choices import choose
+from yoromeki.model.definitions import Definition, Let, Note, Rule
+from yoromeki.rulebook.blocks import Block, Entries, Entry, Paragraph
+from yoromeki.rulebook.house import House
+from yoromeki.rulebook.statements import Statements
+from yoromeki.rulebook.words import said, title_of
+
+
+class Differences:
+    """A file that extends none is compared with itself, without the options and settings given to it."""
+
+    def __init__(self, house: House) -> None:
+        self._outline, self._here = house.outline, house.survey.statements
+        self.base = house.system.model.parent or house.system.model
+        self._there = Statements(System(house.system.loaded._replace(model=self.base), choose(self.base)))
+
+    def blocks(self) -> Iterator[Block]:
+        # A value and the setting that it passes on share an entry, and the value speaks last.
+        told = {
+            entry: self._change(one, entry)
+            for one, entry in self._outline.of.items()
+            if not isinstance(one, Rule)
+        }
+        told |= {
+            self._outline.of[one]: self._outline.of[one]
+            for one in self._outline.rules
+            if one not in self._there.rules
+        }
+        if changes := [change for entry in self._outline.every_entry() if (change := told.get(entry))]:
+            yield Entries(changes, brief=True)
+        kept = {rule.key for rule in self._here.rules}
+        # A ruling that drops them has said so already.
+        kept |= {
+            key for rule in self._outline.rules if rule.claim.form == "drop" for key in rule.claim.targets
+        }
+        if gone := [rule for rule in self._there.rules if rule.key not in kept and rule.claim.form != "drop"]:
+            gone.sort(key=lambda rule: (rule.level, rule.span.start))
+            yield Paragraph(said("differences_gone", rules=Series(map(title_of, gone), plain=True)))
+
+    def _change(self, one: Definition | Note, entry: Entry) -> Entry | None:
+        """What is new only as part of a new rule is not listed by itself."""
+        if isinstance(one, Note):
+            return None if one in self._there.notes else entry
+        now, before = self._here.value(one.key), self._there.value(one.key)
+        if now is not None and before is not None:
+            return Entry(entry.link, [said("changed", now=now, before=before)]) if now != before else None
+        is_replaced = isinstance(one, Let) and one.replaces and one is not self._there.lets.get(one.key)
+        return entry if is_replaced or one.key.kind == "setting" else None

@@ -1,0 +1,161 @@
+"""The page's trick judge: the system's `winner` query as JavaScript, and a control for each of its inputs.
+
+The script holds numbers only. Every name and sentence stays in the page, where it is escaped.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from yoromeki import cards
+from yoromeki.flow.queries import Input
+from yoromeki.flow.system import System
+from yoromeki.ir import expr as x
+from yoromeki.ir.expr import Expr
+from yoromeki.messages import Text
+from yoromeki.model.vocabulary import NOBODY
+from yoromeki.rulebook.blocks import Control, Judge
+from yoromeki.rulebook.outline import Outline
+from yoromeki.rulebook.survey import Survey
+from yoromeki.rulebook.words import Code, said, title_of, trump_words
+
+# Sets are BigInts, and every expression is computed once, in order: no operator can fail.
+_FORMS = {
+    "not": "!{}",
+    "if": "{} ? {} : {}",
+    "equal": "{} === {}",
+    "less": "{} < {}",
+    "add": "{} + {}",
+    "subtract": "{} - {}",
+    "multiply": "{} * {}",
+    "divide": "Math.floor({} / {})",
+    "remainder": "({0} % {1} + {1}) % {1}",
+    "minimum": "Math.min({}, {})",
+    "maximum": "Math.max({}, {})",
+    "intersection": "{} & {}",
+    "minus": "{} & ~{}",
+    "some": "{} !== 0n",
+    "several": "({0} & {0} - 1n) !== 0n",
+    "count": '{}.toString(2).replaceAll("0", "").length',
+    "highest": "{0} & (LEVELS.findLast((level) => level & {0}) ?? 0n)",
+    "lowest": "{0} & (LEVELS.find((level) => level & {0}) ?? 0n)",
+}
+_CHAINS = {"and": " && ", "or": " || ", "union": " | "}
+_READERS = {"bool": "given({}) !== 0n", "int": "Number(given({}))", "set": "given({})"}
+_LABELLED = (
+    "trump",
+    "trick",
+    "named_suit",
+    "called",
+    "bid",
+    "napoleon",
+    "adjutant",
+    "leader",
+    "backward",
+    "played",
+)
+_SEATS = ("napoleon", "adjutant", "leader", "seat")
+
+
+def judge_of(survey: Survey, outline: Outline, trumps: Sequence[int]) -> Judge:
+    system, query = survey.system, survey.system.queries["winner"]
+    says = [say for say in survey.winner.says if say.rule in outline.of]
+    says.sort(key=lambda say: system.rank_of(say.rule.key))
+    winning = [say for say in says if say.rule.claim.form == "wins"]
+    holding = {rule: survey.turns(rule) for rule in survey.without if rule in outline.of}
+    results = {
+        "winner": query.outputs,
+        "calm": [survey.calm],
+        "lacksSuit": [query.lacks_named_suit],
+        "stands": [say.stands for say in winning],
+        "names": [say.answer[0] for say in winning],
+        "turns": [*holding.values()],
+    }
+    asked = circumstances(system)
+    names = {one.variable: f"v{index}" for index, one in enumerate(asked)}
+    names |= {card: f"card{place}" for place, card in enumerate(system.state.table)}
+    names[system.state.position] = "played"
+    return Judge(
+        "\n".join(_script(results, names)),
+        system.state.shape.players,
+        system.state.shape.deck.value,
+        [_control(system, one, names[one.variable], trumps) for one in asked],
+        [outline.of[say.rule] for say in winning],
+        [outline.of[rule] for rule in holding],
+    )
+
+
+def circumstances(system: System) -> list[Input]:
+    """All that the rules for winning a trick read, apart from its cards."""
+    inputs = [one for one in system.queries["winner"].inputs if one.field != "cards"]
+    return sorted(
+        inputs, key=lambda one: _LABELLED.index(one.field) if one.field in _LABELLED else len(_LABELLED)
+    )
+
+
+def label_of(system: System, one: Input) -> object:
+    if one.form == "declared":
+        name = next(title_of(found) for found in system.model.declarations if found.name == one.name)
+        return said(
+            "input_declared_now" if one.place is None else "input_declared", name=name, seat=one.place
+        )
+    if one.field in _LABELLED:
+        return said(f"input_{one.field}")
+    counted = (
+        node.span.text for (node, _), counter in system.lowerer.tallies.items() if counter is one.variable
+    )
+    return Code(next(counted, one.field))
+
+
+def value_words(one: Input, value: int) -> object:
+    if one.variable.kind == "set":
+        return cards.show_cards(value) or Text("words.none")
+    if one.variable.kind == "bool":
+        return Text("words.yes" if value else "words.no")
+    if one.form == "suit":
+        return trump_words(value) if one.field == "trump" or value != cards.NO_SUIT else Text("words.none")
+    if one.field in _SEATS:
+        return Text("words.none") if value == NOBODY else Text("position.seat", seat=value)
+    return value
+
+
+def _control(system: System, one: Input, name: str, trumps: Sequence[int]) -> Control:
+    variable, start = one.variable, None
+    values: Sequence[int]
+    if variable.kind == "set":
+        kind, values = "list" if one.form == "card" else "lists", [*cards.each_card(variable.mask)]
+    elif one.form == "suit":
+        kind, values = "buttons", trumps if one.field == "trump" else range(cards.NO_SUIT + 1)
+    else:
+        low, high = one.bounds or (variable.low, variable.high)
+        values = [*([NOBODY] if one.form == "seat" else []), *range(low, high + 1)]
+        kind = "buttons" if len(values) <= len(cards.RANKS) else "list"
+        start = min(2, high) if one.field == "trick" else None
+    choices = [(value, value_words(one, value)) for value in values]
+    if start is None:
+        start = 0 if kind == "lists" else values[0] if one.default is None else one.default
+    return Control(name, label_of(system, one), kind, choices, start)
+
+
+def _script(results: dict[str, Sequence[Expr]], inputs: dict[Expr, str]) -> Iterator[str]:
+    yield f"const LEVELS = [{', '.join(f'{level:#x}n' for level in cards.RANK_LEVELS)}];"
+    yield "function rules(given) {"
+    names: dict[Expr, str] = {}
+    for expr in x.walk(one for group in results.values() for one in group):
+        if expr.op == "const":
+            spellings = {
+                "bool": str(bool(expr.value)).lower(),
+                "int": f"({expr.value})",
+                "set": f"{expr.value:#x}n",
+            }
+            names[expr] = spellings[expr.kind]
+            continue
+        args = [names[arg] for arg in expr.args]
+        if expr.op == "var":
+            code = _READERS[expr.kind].format(f'"{inputs.get(expr, "")}"')
+        else:
+            code = _CHAINS[expr.op].join(args) if expr.op in _CHAINS else _FORMS[expr.op].format(*args)
+        names[expr] = f"e{len(names)}"
+        yield f"  const {names[expr]} = {code};"
+    yield "  return {"
+    yield from (f"    {key}: [{', '.join(names[one] for one in group)}]," for key, group in results.items())
+    yield "  };"
+    yield "}"

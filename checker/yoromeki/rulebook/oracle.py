@@ -1,0 +1,64 @@
+"""Asks z3 many small questions about conditions that are known beforehand."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import TypeVar
+
+from yoromeki.ir import expr as x
+from yoromeki.ir.expr import FALSE, Expr
+from yoromeki.solve.solver import Clock, Solution, Solver, TooHard
+
+T = TypeVar("T")
+# In dead ends, about ten times what the hardest question about a real house takes.
+EFFORT = 15_000
+
+
+def unhurried() -> Clock:
+    """A time limit would make the book depend on the machine's load."""
+    return Clock(math.inf)
+
+
+class Oracle:
+    """The facts hold in a superset of the real positions, so only its "no" is a proof.
+
+    Each condition gets a flag at the start. Told of them one by one, z3 would encode what they share again
+    and again, and then spend seconds on finding that the copies agree.
+    """
+
+    def __init__(self, facts: Iterable[Expr], conditions: Iterable[Expr]) -> None:
+        self._flags = {
+            one: x.flag(f"condition {index}") if one.args else one
+            for index, one in enumerate(dict.fromkeys(conditions))
+        }
+        self._solver = Solver(
+            [*facts, *(x.equal(flag, one) for one, flag in self._flags.items())], unhurried()
+        )
+
+    def solve(self, *conditions: Expr) -> Solution | None:
+        """Raises `TooHard` where z3 gives up."""
+        return self._solver.solve(*(self._flags[one] for one in conditions), effort=EFFORT)
+
+    def prefer(self, needed: Sequence[Expr], wishes: Sequence[Expr]) -> Solution | None:
+        found = self._solver.prefer(
+            [self._flags[one] for one in needed], [self._flags[one] for one in wishes]
+        )
+        return found[0] if found else None
+
+
+def possible(facts: Sequence[Expr], conditions: Mapping[T, Expr]) -> list[T]:
+    """Those that are not proved impossible. Where nothing meets the facts, that would say nothing."""
+    pending = dict.fromkeys(one for one in conditions.values() if one.op != "const")
+    impossible = {FALSE}
+    oracle = Oracle(facts, pending) if pending else None
+    with suppress(TooHard):
+        if oracle and not oracle.solve():
+            pending = {}
+    while oracle and pending:
+        condition, _ = pending.popitem()
+        with suppress(TooHard):
+            if solution := oracle.solve(condition):
+                pending = {one: None for one in pending if not solution.of(one)}
+            else:
+                impossible.add(condition)
+    return [key for key, one in conditions.items() if one not in impossible]

@@ -1,0 +1,143 @@
+"""The score table: who wins and what each scores, for each contract and count of point cards."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby, product
+
+from yoromeki.ir import expr as x
+from yoromeki.ir.expr import FALSE, ZERO, Expr, Substitution
+from yoromeki.ir.state import At
+from yoromeki.model.definitions import GAME_QUESTIONS
+from yoromeki.model.vocabulary import NOBODY, Outcome, Phase
+from yoromeki.rulebook.blocks import Paragraph, Section, Table
+from yoromeki.rulebook.survey import Survey
+from yoromeki.rulebook.words import Sentences, said, trump_words
+
+_MOST_ROWS = 44
+_VARIES = "?"
+_NO_SCORE = "–"
+
+Term = tuple[Expr, Expr]  # whether there is a value, and the value
+Cell = int | str
+
+
+class Scores:
+    """A cell holds a number only if it is the same in every seating, and whatever else has happened."""
+
+    def __init__(self, survey: Survey) -> None:
+        self._survey, self._system, self._state = survey, survey.system, survey.system.state
+        self._queries = [self._system.queries["outcome"], self._system.queries["score"]]
+        self._assumed = {
+            one.variable: x.constant(one.variable.kind, one.default)
+            for query in self._queries
+            for one in query.inputs
+            if one.default is not None
+        }
+        self._columns: dict[tuple[str, str], dict[Term, None]] = {}
+        self._outcomes: dict[Term, None] = {}
+        self._fill_columns()
+        terms = [term for column in (self._outcomes, *self._columns.values()) for term in column]
+        self._read = x.variables(*(part for term in terms for part in term))
+
+    def _fill_columns(self) -> None:
+        s, (outcome, score) = self._state, self._queries
+        casts = ["pair", "alone"] if Phase.CALL in s.shape.phases else ["alone"]
+        calm = [x.not_(x.or_(*(check.trouble for check in query.checks))) for query in self._queries]
+        for cast, napoleon in product(casts, s.seats):
+            for adjutant in [NOBODY] if cast == "alone" else [seat for seat in s.seats if seat != napoleon]:
+                seated = Substitution(
+                    self._assumed | {s.napoleon: x.number(napoleon), s.adjutant: x.number(adjutant)}
+                ).apply
+                self._outcomes[seated(calm[0]), seated(outcome.outputs[0])] = None
+                if score.outputs[0] is FALSE:
+                    continue
+                for seat in sorted(s.seats, key=lambda seat: (seat != napoleon, seat != adjutant)):
+                    role = "napoleon" if seat == napoleon else "adjutant" if seat == adjutant else "other"
+                    term = seated(x.and_(score.outputs[0], calm[1])), seated(score.outputs[1 + seat])
+                    self._columns.setdefault((cast, role), {})[term] = None
+
+    def _values(self, variable: Expr) -> Sequence[int | None]:
+        return self._survey.contracts[variable] if variable in self._read else [None]
+
+    def _rows(self, bid: int | None, trump: int | None) -> Iterator[tuple[list[int], tuple[Cell, ...]]]:
+        """The point totals that end alike, from the fewest up."""
+        s, points = self._state, self._system.queries.points
+        contract = {s.bid: x.number(bid or 0), s.trump: x.number(trump or 0)}
+        alike: dict[tuple[Cell, ...], list[int]] = {}
+        for total in range(points.high + 1):
+            known = Substitution(contract | {points: x.number(total)})
+            cells = tuple(_cell(known, column) for column in (self._outcomes, *self._columns.values()))
+            alike.setdefault(cells, []).append(total)
+        return ((totals, cells) for cells, totals in alike.items())
+
+    def section(self) -> Section:
+        bids, trumps = self._values(self._state.bid), self._values(self._state.trump)
+        rows = [self._rows_for(bid, trumps) for bid in bids]
+        shortened = sum(map(len, rows)) > _MOST_ROWS and len(rows) > 1
+        shown = [row for group in (rows[:1] if shortened else rows) for row in group]
+        # Columns of nothing but question marks would tell the reader nothing.
+        roles = [*self._columns] if any(cell != _VARIES for row in shown for cell in row[3:]) else []
+        kept = slice(0 if bids != [None] or trumps != [None] else 1, 3 + len(roles))
+        shown = [row[kept] for row in shown]
+        names = ["column_bid", "column_points", "column_winner", *(f"role_{role}" for _, role in roles)][kept]
+        casts = Counter(cast for cast, _ in roles)
+        groups = [
+            ("", len(names) - len(roles)),
+            *((said(f"cast_{cast}"), width) for cast, width in casts.items()),
+        ]
+        table = Table("numbers", [*map(said, names)], shown, groups if len(casts) > 1 else ())
+        remarks = {
+            "scores_key": True,
+            "scores_shortened": shortened,
+            "scores_undeclared": any(one.kind == "bool" for one in self._assumed),
+            "scores_all_counted": self._assumes_all_counted,
+            "scores_vary": any(cell == _VARIES for row in shown for cell in row),
+        }
+        key = Paragraph(Sentences(said(key) for key, holds in remarks.items() if holds), quiet=True)
+        return Section("score-table", said("score_table" if roles else "result_table"), [table, key])
+
+    @property
+    def _assumes_all_counted(self) -> bool:
+        """The result turns on the point cards that Napoleon's side lacks, and some may count for nobody."""
+        survey, play_over = self._survey, GAME_QUESTIONS["play_over"]
+        rules = [rule for rule in survey.effective if rule.claim.question is not play_over]
+        read = {node.op for rule in rules for node in survey.statements.nodes(rule)}
+        ending = (ask for ask, _ in self._system.steps[At.BETWEEN].checks if ask.question is play_over)
+        may_lose = self._state.shape.kitty_size is not ZERO or any(
+            ask.answer[0] is not FALSE for ask in ending
+        )
+        return may_lose and not read.isdisjoint(("allies_points", "points_left"))
+
+    def _rows_for(self, bid: int | None, trumps: Sequence[int | None]) -> list[list[object]]:
+        alike: dict[tuple[tuple[str, tuple[Cell, ...]], ...], list[int | None]] = {}
+        for trump in trumps:
+            rows = tuple((_ranges(totals), cells) for totals, cells in self._rows(bid, trump))
+            alike.setdefault(rows, []).append(trump)
+        found: list[list[object]] = []
+        for rows, group in alike.items():
+            named = [trump_words(trump) for trump in group if trump is not None and len(alike) > 1]
+            contract = Sentences([*([] if bid is None else [bid]), *named])
+            for index, (totals, (outcome, *scores)) in enumerate(rows):
+                winner = outcome if isinstance(outcome, str) else said(f"won_{Outcome(outcome).name.lower()}")
+                found.append([None if index else contract, totals, winner, *map(_signed, scores)])
+        return found
+
+
+def _cell(known: Substitution, column: dict[Term, None]) -> Cell:
+    terms = {(known.apply(exists), known.apply(value)) for exists, value in column}
+    if all(exists is FALSE for exists, _ in terms):
+        return _NO_SCORE
+    exists, value = terms.pop()
+    return _VARIES if terms or exists.op != "const" or value.op != "const" else value.value
+
+
+def _signed(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else f"{cell:+}".replace("-", "−") if cell else "0"
+
+
+def _ranges(numbers: list[int]) -> str:
+    runs = [
+        [number for _, number in run]
+        for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    ]
+    return ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]}–{run[-1]}" for run in runs)

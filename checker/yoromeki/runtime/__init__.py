@@ -1,0 +1,1 @@
+"""Plays games: records, replays, random play and examples."""

@@ -1,0 +1,1 @@
+"""Expressions to z3, and the search for a game."""

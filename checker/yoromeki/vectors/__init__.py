@@ -1,0 +1,64 @@
+"""Test vectors: requests that z3 picks from real games, each with the right reply."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from yoromeki.aside import side_by_side
+from yoromeki.flow.system import System
+from yoromeki.protocol.adapter import Json
+from yoromeki.protocol.requests import request_id
+from yoromeki.vectors.cases import Case, Cases
+from yoromeki.vectors.games import Games
+from yoromeki.vectors.harness import VECTORS_FILE, author_files, vector_lines
+from yoromeki.vectors.replies import Replies
+from yoromeki.vectors.search import Search
+from yoromeki.vectors.tricks import Tricks
+
+__all__ = ["vector_files", "vector_lines", "vector_parts", "vectors"]
+
+_ORDER = ("winner", "legal", "bid", "outcome", "score", "game")
+
+
+def vectors(system: System, language: str) -> list[Json]:
+    """Where rules that are not proved fail, `expect` is the adapter's error."""
+    found: dict[str, Json] = {}
+    with side_by_side(*vector_parts(system, language)) as made:
+        for vector in made:
+            found.setdefault(vector["id"], vector)
+    return sorted(found.values(), key=lambda vector: _ORDER.index(vector["ask"]))
+
+
+def vector_parts(system: System, language: str) -> list[Iterator[Json]]:
+    """Each is lazy, and comes out the same whether or not the other was made. A request may be in both."""
+    return [_answered(system, cases, language) for cases in case_parts(system)]
+
+
+def case_parts(system: System) -> list[Iterator[Case]]:
+    return [_trick_cases(system), _game_cases(system)]
+
+
+def _trick_cases(system: System) -> Iterator[Case]:
+    if (search := Search(system)).trumps:
+        tricks = Tricks(Cases(search))
+        yield from chain(tricks.legal_cards(), tricks.winners())
+
+
+def _game_cases(system: System) -> Iterator[Case]:
+    cases = Cases(search := Search(system))
+    for topic in (search.topics.legal, search.topics.winner) if search.trumps else ():
+        cases.sought.update(topic.slips.values())
+    games = Games(cases)
+    yield from chain(games.whole(), games.bids(), games.results(), games.each_rule())
+
+
+def _answered(system: System, cases: Iterable[Case], language: str) -> Iterator[Json]:
+    replies, seen = Replies(system), set()
+    for request, why, _, known in cases:
+        if (name := request_id(request)) not in seen:
+            seen.add(name)
+            yield {"id": name, **request, **replies.about(request, known), "why": why.say(language)}
+
+
+def vector_files(system: System, language: str) -> dict[str, str]:
+    """A text without `files.MARK` becomes the author's own, and must be written only where it is absent."""
+    return {VECTORS_FILE: vector_lines(vectors(system, language)), **author_files(language)}

@@ -1,0 +1,165 @@
+"""A twin of the rules in which each small slip of a programmer's can be switched on.
+
+A position in which the twin answers otherwise is one where that part of a rule decides.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from yoromeki import cards
+from yoromeki.diagnostics import InputError, Span
+from yoromeki.flow.system import System
+from yoromeki.ir.expr import TRUE, ZERO, Expr
+from yoromeki.model.definitions import Claim, Key, Let, Model, Node, Rule
+from yoromeki.model.vocabulary import GAME_VALUES, Type
+
+# For each comparison: the values of its left side less its right, on both sides of where it turns.
+_EDGES = {"<": (-1, 0), ">=": (-1, 0), "<=": (0, 1), ">": (0, 1), "==": (-1, 0, 1), "!=": (-1, 0, 1)}
+# What an operand becomes when it is forgotten.
+_NEUTRAL = {"union": 0, "otherwise": 0, "minus": 0, "intersection": cards.EVERY_CARD}
+_KINDS = ("off", "spares", "holds", "fails", "turns", "edge", "part", "number")
+
+
+@dataclass(frozen=True, eq=False)
+class Slip:
+    kind: str
+    owner: Rule | Let
+    part: Span
+    target: Key | None = None  # the rule that a suspension spares
+
+
+class Twin(NamedTuple):
+    system: System
+    slips: dict[Expr, Slip]  # by the flag that switches each on
+    counters: dict[Expr, Expr]  # the original's, by the twin's, whose names may differ
+
+
+def twin_of(system: System, kinds: tuple[str, ...] = _KINDS) -> Twin:
+    """A shifted number may be a divisor, and a twin may pass a limit. It then gets fewer kinds of slip."""
+    rewriter = _Rewriter(system, kinds)
+    loaded = system.loaded._replace(model=rewriter.model())
+    twin = System(loaded, replace(system.choice, open=tuple(rewriter.slips)))
+    try:
+        twin.flow, twin.queries["winner"]
+    except InputError:
+        if not kinds:
+            raise
+        return twin_of(system, kinds[:-1])
+    slips = {twin.setup.variables[key]: slip for key, slip in rewriter.slips.items()}
+    original = system.lowerer.tallies
+    return Twin(twin, slips, {one: original.get(count, ZERO) for count, one in twin.lowerer.tallies.items()})
+
+
+def _values_under(model: Model, keys: Iterable[Key]) -> set[Key]:
+    found = set(keys)
+    nodes = [let.value for key in found for let in model.values[key]]
+    while nodes:
+        node = nodes.pop()
+        nodes += node.args
+        if node.op == "value" and node.key and node.key not in found:
+            found.add(node.key)
+            nodes += [let.value for let in model.values[node.key]]
+    return found
+
+
+def _truth(op: str, *args: Node) -> Node:
+    return Node(op, Type.TRUTH, args[0].span, args)
+
+
+def _constant(like: Node, value: int) -> Node:
+    return Node("constant", like.type, like.span, value=value)
+
+
+def _if(condition: Node, then: Node, otherwise: Node) -> Node:
+    return Node("if", otherwise.type, otherwise.span, (condition, then, otherwise))
+
+
+class _Rewriter:
+    def __init__(self, system: System, kinds: tuple[str, ...]) -> None:
+        self._system, self._kinds = system, kinds
+        self.slips: dict[Key, Slip] = {}
+
+    def model(self) -> Model:
+        model, active = self._system.model, self._system.lowerer.rules.active
+        current = {rule for group in model.versions.values() for rule in group}
+        rules = [
+            new
+            for rule in model.rules
+            for new in (self._rule(rule) if rule in current and active(rule) is TRUE else [rule])
+        ]
+        # Both systems must have the same variables, so what shapes the game stays as it is.
+        shaping = _values_under(model, map(model.game_value, GAME_VALUES))
+        lets = [
+            one if one.key in shaping else replace(one, value=self._node(one, one.value))
+            for one in model.lets
+        ]
+        return replace(model, rules=tuple(rules), lets=tuple(lets), promises=())
+
+    def _switch(self, kind: str, owner: Rule | Let, part: Span, target: Key | None = None) -> Node:
+        if kind not in self._kinds:
+            return Node("constant", Type.TRUTH, part)
+        key = Key("option", f"slip {len(self.slips)}")
+        self.slips[key] = Slip(kind, owner, part, target)
+        return Node("using", Type.TRUTH, part, key=key)
+
+    def _rule(self, rule: Rule) -> list[Rule]:
+        claim = rule.claim
+        if claim.form in ("priority", "drop"):
+            return [rule]
+        on = _truth("not", self._switch("off", rule, rule.span))
+        claim = claim._replace(
+            condition=_truth("and", on, self._node(rule, claim.condition)) if claim.condition else on,
+            subject=claim.subject and self._node(rule, claim.subject),
+        )
+        if claim.form != "suspends" or len(claim.targets) < 2:
+            return [replace(rule, claim=claim)]
+        applies = Node("applies", Type.TRUTH, rule.span, key=rule.key)
+        rules = [replace(rule, claim=claim._replace(targets=()))]
+        for target in claim.targets:
+            condition = _truth("and", applies, _truth("not", self._switch("spares", rule, rule.span, target)))
+            one = Claim("suspends", condition=condition, targets=(target,))
+            rules.append(replace(rule, key=Key("rule", rule.name, rule.level), replaces=False, claim=one))
+        return rules
+
+    def _node(self, owner: Rule | Let, node: Node, *, counted: bool = False) -> Node:
+        """`counted` is inside a count over the players, where a condition holds for some and not others."""
+        if node.type is Type.NUMBER and node.op in ("constant", "value_of"):
+            down, up = (self._switch("number", owner, node.span) for _ in range(2))
+            shift = _if(down, _constant(node, -1), _if(up, _constant(node, 1), _constant(node, 0)))
+            return Node("+", Type.NUMBER, node.span, (node, shift))
+        negated = node.op == "not" and node.args[0].op not in ("and", "or")
+        inner = self._within(owner, node.args[0] if negated else node, counted=counted)
+        new = replace(node, args=(inner,)) if negated else inner
+        if node.type is not Type.TRUTH or inner.op in ("and", "or", "not", "constant"):
+            return new
+        # The switch that makes it true shows in a position where it fails.
+        fails, holds = (
+            self._switch("turns" if counted else kind, owner, node.span) for kind in ("fails", "holds")
+        )
+        return _truth("and", _truth("not", holds), _truth("or", fails, new))
+
+    def _within(self, owner: Rule | Let, node: Node, *, counted: bool) -> Node:
+        if node.op in ("count_bids", "count_tricks"):
+            return node
+        counted = counted or node.op in ("count_players", "sum_players")
+        compares = node.op in _EDGES and node.args[0].type is Type.NUMBER
+        args = []
+        for place, arg in enumerate(node.args):
+            if (place and node.op in ("/", "%")) or (compares and arg.op in ("constant", "value_of")):
+                args.append(arg)
+                continue
+            args.append(self._node(owner, arg, counted=counted))
+            if node.op in _NEUTRAL and (place or node.op != "minus"):
+                args[-1] = _if(
+                    self._switch("part", owner, arg.span), _constant(arg, _NEUTRAL[node.op]), args[-1]
+                )
+        new = replace(node, args=tuple(args))
+        if not compares:
+            return new
+        gap = Node("-", Type.NUMBER, node.span, node.args)
+        edges = [
+            _truth("and", self._switch("edge", owner, node.span), _truth("==", gap, _constant(gap, edge)))
+            for edge in _EDGES[node.op]
+        ]
+        return _truth("!=", new, _truth("or", *edges))

@@ -1,0 +1,109 @@
+"""Goals that every topic has: each rule and each part of it deciding, and each two rules meeting."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+from yoromeki.ir import expr as x
+from yoromeki.ir.asks import Ask, LegalAsk, Say, holds_any, join, meet
+from yoromeki.ir.expr import FALSE, Expr
+from yoromeki.messages import Text
+from yoromeki.model.definitions import Rule
+from yoromeki.report.wording import Named
+from yoromeki.vectors.cases import Case, Cases
+from yoromeki.vectors.mutations import Slip
+from yoromeki.vectors.search import Reached
+from yoromeki.vectors.topics import Topic
+
+_MOST_PAIRS = 300
+_LONGEST_PART = 80
+
+
+class Meeting(NamedTuple):
+    """`one` is not below `other`. When both apply, and when they also disagree and one of them stands."""
+
+    one: Say
+    other: Say
+    both: Expr
+    contest: Expr
+
+    def why(self, found: Reached, topic: Topic) -> Text:
+        prevails = found.position.of(x.and_(self.contest, stands(topic, self.one.rule)))
+        key = "vectors.prevails" if prevails else "vectors.meet"
+        return Text(key, one=Named(self.one.rule), other=Named(self.other.rule))
+
+
+def slip_words(slip: Slip) -> Text:
+    part = " ".join(slip.part.text.split())
+    part = part if len(part) <= _LONGEST_PART else part[:_LONGEST_PART] + "…"
+    return Text(
+        f"vectors.{slip.kind}", rule=Named(slip.owner), part=part, target=slip.target and slip.target.name
+    )
+
+
+def stands(topic: Topic, rule: object) -> Expr:
+    """A rule that answers no question here need not stand."""
+    found = [x.and_(when, say.stands) for ask, when in topic.checks for say in ask.says if say.rule is rule]
+    return x.or_(*found) if found else x.TRUE
+
+
+def each_slip(cases: Cases, topic: Topic) -> Iterator[Case]:
+    """One scene serves many slips, so z3 is asked only about those that no scene so far shows."""
+    search, left = cases.search, {}
+    near: dict[object, list[Reached]] = {}
+    for number, slip in topic.slips.items():
+        conditions = [stands(topic, slip.owner)] if slip.kind == "off" else []
+        if found := search.recall(topic, number, conditions, near.get(slip.owner, [])):
+            near.setdefault(slip.owner, []).append(found)
+            yield from cases.of(topic, found, slip_words(slip))
+        elif slip not in cases.sought:
+            left[number] = conditions
+    cases.sought.update(topic.slips.values())
+    topic.narrow(left)
+    idle = set()
+    for number, conditions in left.items():
+        slip = topic.slips[number]
+        # Where a rule is never missed, neither is its condition.
+        if slip.owner not in idle or slip.kind != "holds":
+            off, pins = slip.kind == "off", {topic.slip: number}
+            found = search.reach(topic, [topic.differs, *conditions], pins, insisting=off)
+            idle.update([slip.owner] if off and not found else [])
+            yield from cases.of(topic, found, slip_words(slip))
+
+
+def _disagree(topic: Topic, ask: Ask, one: Say, other: Say) -> Expr:
+    if not isinstance(ask, LegalAsk):
+        return ask.disagree(one, other)
+    opposed = join(ask.moves, meet(one.answer[0], other.answer[1]), meet(one.answer[1], other.answer[0]))
+    one_card = opposed.kind == "set" and not topic.ask
+    return x.meets(opposed, topic.system.state.card) if one_card else holds_any(opposed)
+
+
+def meetings(topic: Topic) -> list[Meeting]:
+    """Of very many, those between rules that are nearest in rank."""
+    rank = topic.system.rank_of
+    pairs: dict[tuple[Rule, Rule], list[tuple[Ask, Expr, Say, Say]]] = {}
+    for ask, when in topic.checks:
+        for one, other in combinations(sorted(ask.says, key=lambda say: rank(say.rule.key)), 2):
+            pairs.setdefault((one.rule, other.rule), []).append((ask, when, one, other))
+    found = []
+    for pair in sorted(pairs, key=lambda pair: rank(pair[1].key) - rank(pair[0].key))[:_MOST_PAIRS]:
+        both = [x.and_(when, one.applies, other.applies) for _, when, one, other in pairs[pair]]
+        contests = [
+            x.and_(meeting, x.or_(one.stands, other.stands), _disagree(topic, ask, one, other))
+            for meeting, (ask, _, one, other) in zip(both, pairs[pair], strict=True)
+        ]
+        found.append(Meeting(*pairs[pair][0][2:], x.or_(*both), x.or_(*contests)))
+    return [meeting for meeting in found if meeting.both is not FALSE]
+
+
+def each_meeting(cases: Cases, topic: Topic) -> Iterator[tuple[Meeting, Reached]]:
+    for meeting in meetings(topic):
+        if found := cases.search.reach(topic, [meeting.both], wishes=[meeting.contest]):
+            yield meeting, found
+
+
+def rule_cases(cases: Cases, topic: Topic) -> Iterator[Case]:
+    for meeting, found in each_meeting(cases, topic):
+        yield from cases.of(topic, found, meeting.why(found, topic))
+    yield from each_slip(cases, topic)

@@ -1,0 +1,140 @@
+"""What z3 is asked about. A topic is one kind of decision at one step, and a scene is a position of it.
+
+A scene comes from a superset of the real positions. It counts only once a game has been played to it.
+"""
+
+import math
+from collections.abc import Callable, Container, Iterable, Sequence
+from functools import cache, cached_property, partial
+
+from yoromeki.flow.system import System
+from yoromeki.ir import expr as x
+from yoromeki.ir.asks import differ
+from yoromeki.ir.evaluate import Position
+from yoromeki.ir.expr import EMPTY, FALSE, Expr, Substitution
+from yoromeki.ir.state import At
+from yoromeki.ir.transitions import Check
+from yoromeki.solve.solver import Clock, Solver
+from yoromeki.vectors.mutations import Slip, Twin
+from yoromeki.vectors.quick import Values, compiled, compiled_all, working_out
+
+# What a reply shows of a step, and the questions behind that.
+Observer = Callable[[System], tuple[Sequence[Expr], Sequence[Check]]]
+# Dead ends for one question to z3. No clock has a say, so every run gives the same scenes.
+_EFFORT, _MOST_EFFORT = 200, 3_000
+
+
+class Topic:
+    """Its expressions call the hand of the player on turn `hand`, whoever that is."""
+
+    def __init__(
+        self,
+        system: System,
+        twin: Twin,
+        first_solver: Solver,
+        at: At,
+        observe: Observer,
+        ask: str = "",
+        known: Iterable[Slip] = (),
+    ) -> None:
+        """`ask` is the request that shows it, unless that takes a game. `known` slips are left out."""
+        self.system, self.at, self.ask, s = system, at, ask, system.state
+        self.hand, self.slip = system.queries.hand, x.integer("slip", 0, len(twin.slips))
+        self.local = Substitution({x.select(s.turn, s.hands, EMPTY): self.hand}).apply
+        (outputs, self.checks), (others, other_checks) = observe(system), observe(twin.system)
+        # Being stuck shows in the answer, and is dear to spell out for an auction.
+        troubles = [
+            x.and_(when, shows)
+            for one, when in other_checks
+            for kind, shows in one.troubles.items()
+            if kind != "stuck"
+        ]
+        counting = Substitution(twin.counters).apply
+        changed = differ(tuple(outputs), tuple(map(counting, others)))
+        differs = self.local(x.or_(changed, *map(counting, troubles)))
+        read, known = set(x.variables(differs)), list(known)
+        self.slips: dict[int, Slip] = {}
+        switches = dict.fromkeys(twin.slips, FALSE)
+        for number, (flag, slip) in enumerate(twin.slips.items(), 1):
+            if flag in read and slip not in known:
+                self.slips[number], switches[flag] = slip, x.is_(self.slip, number)
+        self.differs = self._narrowed = Substitution(switches).apply(differs)
+        says = [say for check in self.checks for say in check.ask.says]
+        self._bustle = x.total(x.one_if(self.local(say.applies)) for say in says)
+        self._atoms = [self.local(one) for say in says for one in (say.applies, say.stands)]
+        read_too = [
+            *outputs,
+            *(one.when for one in self.checks),
+            *(one for say in says for one in say.answer),
+        ]
+        self.variables = x.variables(self.slip, self.differs, *self._atoms, *map(self.local, read_too))
+        self.whole_move: list[Expr] = []  # what a move's parameters must meet to be one at all
+        self._facts: list[Expr] = []
+        self._solver = cache(lambda for_twin: Solver(self._facts, Clock(math.inf), first_solver))
+
+    def reads(self, *variables: Expr) -> bool:
+        return any(variable in self.variables for variable in variables)
+
+    def limit(self, more: Iterable[Expr], facts: Iterable[Expr]) -> None:
+        """Scenes have these variables too, and keep these facts."""
+        self.variables = list(dict.fromkeys([*self.variables, *more]))
+        self._facts += map(self.local, facts)
+
+    @cached_property
+    def _plausible(self) -> Expr:
+        known = set(self.variables)
+        return x.and_(*(fact for fact in self._facts if known.issuperset(x.variables(fact))))
+
+    @cached_property
+    def _work_out(self) -> Callable[[Values], Values]:
+        return working_out([self._plausible, self._bustle, *self._atoms])
+
+    @cached_property
+    def differing(self) -> Callable[[Values], int]:
+        return compiled(self.differs)
+
+    def narrow(self, slips: Container[int]) -> None:
+        """z3 will be asked about these slips only. Without the others, most of the twin is the original."""
+        others = {x.is_(self.slip, number): FALSE for number in self.slips if number not in slips}
+        self._narrowed = Substitution(others).apply(self.differs)
+
+    def sketch(
+        self, conditions: Sequence[Expr], wishes: Sequence[Expr] = (), *, insisting: bool = False
+    ) -> Values | None:
+        """With as many of the first wishes as fit. z3's effort is limited, so None proves nothing."""
+        twin = self.differs in conditions
+        conditions = [self._narrowed if one is self.differs else one for one in conditions]
+        # z3 has met the parts of a conjunction before, though not the whole.
+        parts = [part for one in conditions for part in (one.args if one.op == "and" else [one])]
+        # What z3 has learnt about tricks slows it down on their twin.
+        attempt = partial(self._solver(twin and bool(self.ask)).attempt, *parts, effort=_EFFORT)
+        wishes = [wish for wish in wishes if wish.op != "const"]
+        # Few of the questions that are left for the twin have any answer, with or without wishes.
+        solution = attempt(*wishes) if wishes and not twin else None
+        if not solution and (solution := attempt(effort=_MOST_EFFORT if insisting else _EFFORT)):
+            granted: list[Expr] = []
+            for wish in wishes:
+                if better := solution if solution.of(wish) else attempt(*granted, wish):
+                    solution, granted = better, [*granted, wish]
+        return {variable: solution.of(variable) for variable in self.variables} if solution else None
+
+    def bustle(self, scene: Values, conditions: Sequence[Expr], *, real: bool = False) -> int | None:
+        """How many rules apply in the scene. None unless it has the conditions, and is plausible or real."""
+        value = Position(self._work_out(scene)).of
+        if not (real or value(self._plausible)):
+            return None
+        for condition in conditions:
+            if not (self.differing(scene) if condition is self.differs else value(condition)):
+                return None
+        return value(self._bustle)
+
+    def has(self, scene: Values, conditions: Sequence[Expr]) -> bool:
+        return self.bustle(scene, conditions, real=True) is not None
+
+    @cached_property
+    def likeness(self) -> Callable[[Values], tuple[int, ...]]:
+        """How each test in the rules' conditions comes out, and those numbers that tell scenes apart."""
+        tests = [one for one in x.walk(self._atoms) if one.kind == "bool" and one.args]
+        numbers = [one for one in self.variables if one.kind != "set"]
+        telling = [self.system.state.trick_number] if self.ask else numbers
+        return compiled_all([*(one for one in tests if one.args[0].kind != "bool"), *telling])

@@ -1,0 +1,133 @@
+"""Findings, games and judgements, as cards on a table."""
+
+from collections.abc import Iterable, Iterator
+
+from yoromeki import cards
+from yoromeki.api import Rules
+from yoromeki.flow.system import System
+from yoromeki.ir.asks import LegalAsk
+from yoromeki.ir.evaluate import Position
+from yoromeki.ir.state import At
+from yoromeki.messages import Text, spoken
+from yoromeki.model.definitions import WINNER
+from yoromeki.model.vocabulary import NOBODY, Phase
+from yoromeki.protocol.adapter import Json
+from yoromeki.protocol.judging import Judgement
+from yoromeki.report.narration import move_words
+from yoromeki.report.page import Line
+from yoromeki.report.wording import bid_words, circumstances
+from yoromeki.runtime.game import Game
+from yoromeki.runtime.records import move_of
+from yoromeki.settle.draft import Draft
+from yoromeki.settle.questions import Question
+from yoromeki.workbench.views import place
+
+# The lines of a finding that the drawn table shows already.
+_DRAWN = ("position.table", "position.hand")
+
+
+def lines_view(lines: Iterable[Line], language: str) -> list[Json]:
+    return [
+        {"words": spoken(line.words, language), "indent": line.indent, "tone": line.tone} for line in lines
+    ]
+
+
+def question_view(draft: Draft, question: Question) -> Json:
+    finding, language = question.finding, draft.language
+    table = _table_of(question, language)
+    scene = [one for one in finding.scene if not table or getattr(one, "key", "") not in _DRAWN]
+    if table and question.failure and question.failure.question is WINNER:
+        scene[0] = Text("web.example_says", expected=question.failure.case.expected.span.text)
+    return {
+        "headline": finding.headline.say(language),
+        "words": question.words.say(language),
+        "table": table,
+        "scene": [spoken(one, language) for one in scene],
+        "charges": [
+            {"words": spoken(words, language), **place(span, draft.text)} for words, span in finding.charges
+        ],
+        "help": [spoken(words, language) for words in finding.help],
+        "answers": [
+            {
+                "words": answer.words.say(language),
+                "reason": answer.reason.say(language) if answer.reason else "",
+                "cards": cards.codes(answer.cards),
+                "text": answer.draft.text,
+            }
+            for answer in question.answers
+        ],
+        "frames": list(_frames(question.game, language)) if question.game else [],
+    }
+
+
+def _in_order(held: int) -> list[str]:
+    return [cards.code(card) for card in cards.as_held(held)]
+
+
+def _table_of(question: Question, language: str) -> Json | None:
+    trouble, game = question.finding.trouble, question.game
+    if question.failure and question.failure.case.table:
+        trick = [{"card": cards.code(card), "seat": None} for card in question.failure.case.table]
+        said = {name: value for name, value, _ in question.failure.case.givens if isinstance(value, int)}
+        about = circumstances(said.get("trump"), said.get("trick"), said.get("named_suit"))
+        return {"about": about.say(language), "trick": trick, "hand": []}
+    if not trouble or not game or game.at not in (At.DISCARD, At.PLAY, At.TRICK):
+        return None
+    holding = isinstance(trouble.ask, LegalAsk)
+    hand = _in_order(game.values[game.state.hands[game.turn]]) if holding else []
+    return _table(game.system, game.position, language) | {"hand": hand}
+
+
+def _table(system: System, position: Position, language: str) -> Json:
+    s, value = system.state, position.of
+    trump = value(s.trump) if Phase.AUCTION in s.shape.phases and value(s.at) > At.CONTRACT else None
+    about = circumstances(
+        trump, value(s.trick_number) if value(s.at) in (At.PLAY, At.TRICK) else None, value(s.named_suit)
+    )
+    trick = [
+        {"card": cards.code(value(card)), "seat": value(s.seat_at(index))}
+        for index, card in enumerate(s.table)
+        if value(card)
+    ]
+    return {"about": about.say(language), "trick": trick}
+
+
+def _frames(game: Game, language: str) -> Iterator[Json]:
+    """The deal, then the table after each move and as each trick is taken."""
+    s = game.state
+    positions = [*(taken.position for taken in game.history), game.position]
+
+    def frame(words: Text, position: Position, winner: int = NOBODY) -> Json:
+        value = position.of
+        roles = {value(s.adjutant): Text("web.adjutant")}
+        if value(s.at) >= At.CONTRACT:
+            bid = bid_words(value(s.bid), value(s.trump)) if value(s.bid) else ""
+            roles[value(s.napoleon)] = Text("web.napoleon", bid=bid)
+        return _table(game.system, position, language) | {
+            "words": words.say(language),
+            "winner": winner,
+            "kitty": _in_order(value(s.kitty)) if value(s.at) <= At.CALL and not value(s.discards) else [],
+            "seats": [
+                {"hand": _in_order(value(s.hands[seat])), "role": spoken(roles.get(seat, ""), language)}
+                for seat in s.seats
+            ],
+        }
+
+    yield frame(Text("web.dealt"), positions[0])
+    for taken, after in zip(game.history, positions[1:], strict=True):
+        if taken.transition.parameters:
+            yield frame(move_words(move_of(taken, s)), after)
+        elif taken.transition.at is At.TRICK:
+            taker = after.of(s.leader)
+            yield frame(Text("web.taken", seat=taker), taken.position, taker)
+
+
+def judgement_view(draft: Draft, trick: Json) -> Json:
+    rules, request = Rules(draft.loaded, draft.choice), trick | {"ask": "winner"}
+    if lacking := rules.adapter().lacking(request):
+        return {"lacking": lacking}
+    consultation = rules.adapter().consult(request)
+    lines = list(Judgement(rules.system, consultation).lines())
+    if consultation.troubles:
+        return {"lines": lines_view(lines, draft.language)}
+    return {"winner": consultation.outputs[0], "lines": lines_view(lines[1:], draft.language)}

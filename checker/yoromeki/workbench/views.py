@@ -1,0 +1,157 @@
+"""A rule file as the page shows it: its switches, its own rules and its errors."""
+
+from collections.abc import Iterator, Sequence
+
+from yoromeki import cards
+from yoromeki.diagnostics import InputError, Problem, Span
+from yoromeki.messages import Series, Text, spoken
+from yoromeki.model import choices
+from yoromeki.model.definitions import Model, Need, Option, Setting
+from yoromeki.model.load import load_shipped, shipped
+from yoromeki.model.outline import choosable, group_of, option_prose, parts_of
+from yoromeki.model.vocabulary import GROUPS, Phase
+from yoromeki.protocol.adapter import Json
+from yoromeki.rulebook.words import title_of
+from yoromeki.settle.draft import Draft
+from yoromeki.settle.editing import Layout
+from yoromeki.settle.forms import named_cards
+from yoromeki.settle.writing import called
+from yoromeki.syntax import tree
+from yoromeki.workbench.workspace import widest_house
+
+
+def place(span: Span | None, text: str) -> Json:
+    """Where it is in the editor's text, if it is there at all."""
+    if not span:
+        return {}
+    own = {"start": span.start, "end": span.end, "line": span.line} if span.source.text == text else {}
+    return {"file": str(span), **own}
+
+
+def errors_view(error: InputError, text: str, language: str) -> Json:
+    def view(problem: Problem) -> Json:
+        help = spoken(problem.help or "", language)
+        return {"message": problem.message.say(language), "help": help, **place(problem.span, text)}
+
+    return {"errors": [*map(view, error.problems)]}
+
+
+def rules_view(draft: Draft) -> Json:
+    """As much as can be told. Switches can be shown, and used, while only an option's needs are unmet."""
+    view: Json = {"text": draft.text, "errors": []}
+    try:
+        view["rules"] = _rules(draft)
+        view["table"] = _table(draft)
+        _ = draft.failures
+    except InputError as error:
+        view |= errors_view(error, draft.text, draft.language)
+    return view
+
+
+def houses(language: str) -> list[Json]:
+    models = {name: load_shipped(name).model for name in shipped()}
+    return [
+        {"name": name, "title": model.title, "sentence": model.prose.say(language)}
+        for name, model in models.items()
+    ]
+
+
+def _rules(draft: Draft) -> Json:
+    model, language, widest = draft.model, draft.language, widest_house()
+    grouped: dict[str, list[Json]] = {group: [] for group in GROUPS}
+    for one in choosable(model):
+        view = _setting(draft, one) if isinstance(one, Setting) else _option(draft, one)
+        grouped[group_of(draft.loaded, one)].append(
+            {"name": one.name, "title": title_of(one).say(language), **view}
+        )
+    parent = model.parent.source if model.parent else None
+    more = len(load_shipped(widest).model.names["option"].keys() - model.names["option"].keys())
+    return {
+        "title": model.title,
+        "house": parent.name.rpartition(".")[0] if parent and parent.shipped else None,
+        "parent": model.parent.title if model.parent else None,
+        "more": {"house": widest, "count": more},
+        "groups": [
+            {"title": Text(f"words.group_{group}").say(language), "entries": found}
+            for group, found in grouped.items()
+        ],
+        "own": list(_own_rules(draft)),
+    }
+
+
+def _setting(draft: Draft, setting: Setting) -> Json:
+    model, choice = draft.model, draft.choice
+    assignments = choices.assignments_to(model, choice, setting.key)
+    fixing = [
+        called(model.options[one.option])
+        for one in assignments
+        if one.option and one.option in choice.options
+    ]
+    return {
+        "sentence": setting.prose.say(draft.language),
+        "search": " ".join(setting.prose),
+        "value": choices.setting_value(model, choice, setting.key),
+        "low": setting.low,
+        "high": setting.high,
+        "fixed": bool(fixing),
+        "notes": [Text("web.fixed_by", options=Series(fixing)).say(draft.language)] if fixing else [],
+    }
+
+
+def _option(draft: Draft, option: Option) -> Json:
+    model, prose = draft.model, option_prose(draft.model, option)
+    needs = [Series((_need(model, one) for one in either), alternatives=True) for either in option.needs]
+    related: dict[str, Sequence[object]] = {
+        "needs": needs,
+        "brings": [called(model.options[key]) for key in option.brings],
+        "excludes": [called(model.options[key]) for key in choices.rivals(model, option.key)],
+    }
+    return {
+        "sentence": prose.say(draft.language),
+        "search": " ".join((*prose, *(text for part in parts_of(model, option.key) for text in part.prose))),
+        "on": option.key in draft.choice.options,
+        "notes": [
+            Text(f"web.{key}", things=Series(things)).say(draft.language)
+            for key, things in related.items()
+            if things
+        ],
+    }
+
+
+_COMPARISONS = {"==": "is", "!=": "not", "<": "below", "<=": "at_most", ">": "above", ">=": "at_least"}
+
+
+def _need(model: Model, need: Need) -> Text:
+    if not need.comparison:
+        return called(model.options[need.key])
+    setting = called(model.settings[need.key])
+    return Text(f"web.need_{_COMPARISONS[need.comparison]}", setting=setting, value=need.value)
+
+
+def _own_rules(draft: Draft) -> Iterator[Json]:
+    own = {
+        one.span.start: one
+        for one in (*draft.model.rules, *draft.model.waivers)
+        if one.span.source is draft.source
+    }
+    for what, start, _ in Layout(draft).statements:
+        if isinstance(what, tree.Rule | tree.Waive):
+            waiver = isinstance(what, tree.Waive)
+            title = Text("web.waiver") if waiver else title_of(own[what.name.span.start])
+            yield {
+                "start": start,
+                "title": spoken(title, draft.language),
+                "sentence": what.prose.say(draft.language),
+                "ruling": getattr(what, "is_ruling", waiver),
+            }
+
+
+def _table(draft: Draft) -> Json:
+    shape = draft.system.state.shape
+    return {
+        "players": shape.players,
+        "tricks": shape.hand_size,
+        "deck": cards.codes(shape.deck.value),
+        "trumps": Phase.AUCTION in shape.phases,
+        "named": {name: spoken(words, draft.language) for name, words in named_cards(draft).items()},
+    }
