@@ -79,7 +79,7 @@ class Figures(NamedTuple):
     figures: Sequence[Figure]
 
 
-class Transition(NamedTuple):
+class Step(NamedTuple):
     """Part of a ladder, from its strongest card down. With `any_suit`, only the cards' ranks are meant."""
 
     column: int  # the same in every ladder that has such a step
@@ -89,7 +89,7 @@ class Transition(NamedTuple):
 
 
 class Ladders(NamedTuple):
-    ladders: Sequence[tuple[object, Sequence[Transition]]]  # each with its heading, or None
+    ladders: Sequence[tuple[object, Sequence[Step]]]  # each with its heading, or None
     columns: int
 
 

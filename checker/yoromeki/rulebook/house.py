@@ -11,7 +11,7 @@ from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.messages import Series
 from yoromeki.model.vocabulary import Phase
-from yoromeki.rulebook.blocks import Block, Facts, Figure, Items, Ladders, Paragraph, Section, Transition
+from yoromeki.rulebook.blocks import Block, Facts, Figure, Items, Ladders, Paragraph, Section, Step
 from yoromeki.rulebook.judge import circumstances, label_of, value_words
 from yoromeki.rulebook.ladder import Rung, Strength
 from yoromeki.rulebook.outline import Outline
@@ -91,11 +91,11 @@ class House:
             sentences.append(said("ladder_exceptions", rules=names))
         return [Paragraph(Sentences(sentences)), Ladders(ladders, len(columns))] if ladders else []
 
-    def _step(self, rung: Rung, column: int) -> Transition:
+    def _step(self, rung: Rung, column: int) -> Step:
         label = said(f"rung_{rung.when}", rule=self.outline.link(rung.rule))
         if rung.when == "following":
-            return Transition(column, label, [held & -held for held in rung.order], any_suit=True)
-        return Transition(column, label, rung.order)
+            return Step(column, label, [held & -held for held in rung.order], any_suit=True)
+        return Step(column, label, rung.order)
 
     def figure(self, worked: Worked) -> Figure:
         system, winner, value = self.system, self.survey.winner, worked.position.of

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from yoromeki import cards
 from yoromeki.files import MARK
 from yoromeki.rulebook import blocks
-from yoromeki.rulebook.blocks import Block, Document, Entry, Section, Transition
+from yoromeki.rulebook.blocks import Block, Document, Entry, Section, Step
 from yoromeki.rulebook.words import Sentences, Speller, Strong, said
 
 # All that CommonMark or GitHub would obey: marks anywhere, marks that open a block, and bare addresses.
@@ -111,6 +111,6 @@ class _Writer:
         return "- " + "\n  - ".join(lines)
 
 
-def _order(step: Transition) -> str:
+def _order(step: Step) -> str:
     shown = [cards.show_cards(held) for held in step.cards]
     return " › ".join(one[1:] if step.any_suit else one for one in shown)
