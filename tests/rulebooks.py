@@ -8,7 +8,7 @@ from random import Random
 
 from helpers import FOURTEEN, rules_from
 from yoromeki import api, cards
-from yoromeki.check.findings import Report
+from yoromeki.check.reporting import Report
 from yoromeki.ir.evaluate import Position
 from yoromeki.ir.state import At
 from yoromeki.model.choices import choose, with_needs

@@ -6,11 +6,11 @@ from random import Random
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from yoromeki.flow.invariants import Facts
 
 import referee
 from helpers import rules_from
 from yoromeki import api, cards
-from yoromeki.flow.invariants import Facts
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Position

@@ -13,7 +13,7 @@ from yoromeki.protocol.adapter import Adapter
 from yoromeki.runtime.vetting import vet_arithmetic
 
 if TYPE_CHECKING:
-    from yoromeki.check.findings import Report
+    from yoromeki.check.reporting import Report
     from yoromeki.conformance import Conformance, Identification
     from yoromeki.diff import Comparison
 

@@ -1,6 +1,7 @@
 """Cards as bits. A set of cards is an integer, and one card is a set of one."""
 
 from collections.abc import Container, Iterator
+from random import Random
 
 from yoromeki.spelling import fold
 
@@ -19,6 +20,7 @@ RANK_CARDS = tuple(
 JOKERS = EVERY_CARD - sum(SUIT_CARDS)
 # From the weakest up. A joker has no rank, so it counts as below every card that has one.
 RANK_LEVELS = (JOKERS, *RANK_CARDS)
+_EACH = [1 << place for place in range(len(CODES))]
 SAME_COLOUR = (3, 2, 1, 0)
 
 _SUIT_WORDS = (
@@ -97,6 +99,22 @@ def each_card(cards: int) -> Iterator[int]:
         card = cards & -cards
         yield card
         cards ^= card
+
+
+def any_card(cards: int, rng: Random) -> int:
+    """None, if there are none."""
+    for _ in range(int(rng.random() * cards.bit_count())):
+        cards &= cards - 1
+    return cards & -cards
+
+
+def shuffled(cards: int, rng: Random) -> list[int]:
+    return sorted([card for card in _EACH if card & cards], key=lambda _: rng.random())
+
+
+def suit_of(card: int) -> int:
+    """All the cards of its suit, or all the jokers."""
+    return next((suit for suit in SUIT_CARDS if card & suit), JOKERS)
 
 
 def highest(cards: int) -> int:

@@ -5,24 +5,24 @@ from typing import NamedTuple
 
 from yoromeki.check.findings import Finding
 from yoromeki.check.witness import Referee
+from yoromeki.flow.transitions import Location, Transition
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Ask, Say
 from yoromeki.ir.expr import FALSE, TRUE, Expr
-from yoromeki.ir.state import At
-from yoromeki.ir.transitions import Transition
 from yoromeki.model.definitions import Definition, Key, Model, Rule
 from yoromeki.model.order import rules_above
 from yoromeki.runtime.troubles import Cause
-from yoromeki.solve.search import Explorer, NoGame, Sought
+from yoromeki.solve.search import QUICK, Budget, Goal, NoGame, Reached, Search
 
 
 class Suspect(NamedTuple):
-    """A cause that the superset of positions allows."""
+    """A cause that the invariants allow."""
 
-    explorer: Explorer
+    search: Search
     cause: Cause
     culprits: tuple[Definition, ...]
-    sought: Sought[Finding]
+    at: Location
+    condition: Expr
 
 
 class _Asking(NamedTuple):
@@ -34,13 +34,13 @@ class _Asking(NamedTuple):
 class _Topic(NamedTuple):
     """One question at one step. It may be asked there more than once, as of each seat."""
 
-    explorer: Explorer
-    at: At
+    search: Search
+    at: Location
     question: Key
     askings: list[_Asking]
 
-    def sketch(self, *conditions: Expr) -> bool:
-        return bool(self.explorer.sketch(self.at, *conditions))
+    def allows(self, *conditions: Expr) -> bool:
+        return bool(self.search.prover.allows(self.at, *conditions))
 
     def trouble(self, kind: str) -> Expr:
         return x.or_(*(x.and_(one.due, one.ask.troubles.get(kind, FALSE)) for one in self.askings))
@@ -59,14 +59,14 @@ class _Topic(NamedTuple):
         return self.where(lambda asking, *says: asking.ask.clash(*says), one, other)
 
 
-def _topics(explorer: Explorer, step: Transition) -> list[_Topic]:
+def _topics(search: Search, step: Transition) -> list[_Topic]:
     topics: dict[object, _Topic] = {}
     calm_so_far = TRUE
     for check in step.checks:
         ask = check.ask
         # Each pair of rival replacements is a topic of its own.
         identity = ask.question if ask.answer else ask
-        topic = topics.setdefault(identity, _Topic(explorer, step.at, ask.question, []))
+        topic = topics.setdefault(identity, _Topic(search, step.at, ask.question, []))
         topic.askings.append(
             _Asking(ask, x.and_(calm_so_far, check.when), {say.rule: say for say in ask.says})
         )
@@ -84,16 +84,16 @@ class Inquiry:
         self.unsettled: list[Suspect] = []
         self.left_out: dict[tuple[Key, Key], None] = {}  # conflicts that a reported one stands for
 
-    def examine(self, explorer: Explorer, step: Transition) -> None:
+    def examine(self, search: Search, step: Transition) -> None:
         # The history makes every later question dearer, so first all is settled that does not need it.
         doubtful = [
             (topic, kind)
-            for topic in _topics(explorer, step)
+            for topic in _topics(search, step)
             for kind in dict.fromkeys(kind for one in topic.askings for kind in one.ask.troubles)
-            if explorer.sketch(step.at, topic.trouble(kind), history=False)
+            if search.prover.allows(step.at, topic.trouble(kind), history=False)
         ]
         for topic, kind in doubtful:
-            if not topic.sketch(topic.trouble(kind)):
+            if not topic.allows(topic.trouble(kind)):
                 continue
             if kind == "conflict" and any(one.says for one in topic.askings):
                 self._conflicts(topic)
@@ -101,20 +101,37 @@ class Inquiry:
                 self._by_culprits(topic, kind)
 
     def _pursue(self, topic: _Topic, kind: str, culprits: tuple[Definition, ...], condition: Expr) -> None:
-        explorer, cause = topic.explorer, Cause.of(kind, topic.question, culprits)
-        sought = Sought(topic.at, condition, lambda game, _: self._referee.confirm(game, cause))
+        search, cause = topic.search, Cause.of(kind, topic.question, culprits)
+        suspect = Suspect(search, cause, culprits, topic.at, condition)
         if known := self.findings.get(cause):
-            fewer = explorer.system.setup.fewer_options_than(len(known.system.choice.options))
-            if topic.sketch(condition, fewer):
-                plainer = explorer.find_quickly(sought._replace(condition=x.and_(condition, fewer)))
+            fewer = search.system.setup.fewer_options_than(len(known.system.choice.options))
+            if topic.allows(condition, fewer):
+                plainer = self._find(suspect._replace(condition=x.and_(condition, fewer)), QUICK)
                 if isinstance(plainer, Finding) and plainer.trouble and plainer.trouble.cause == cause:
                     self.findings[cause] = plainer
         elif not self.is_reported(cause):
-            result = explorer.find_quickly(sought)
-            if result is NoGame.UNKNOWN:
-                self.unsettled.append(Suspect(explorer, cause, culprits, sought))
-            elif result is not NoGame.IMPOSSIBLE:
-                self.report(cause, result)
+            self.unsettled.append(suspect)
+            self.pursue(suspect, QUICK)
+
+    def _find(self, suspect: Suspect, budget: Budget) -> Finding | NoGame:
+        found: list[Finding] = []
+
+        def confirm(reached: Reached) -> object:
+            found.extend(filter(None, [self._referee.confirm(reached, suspect.cause)]))
+            return found
+
+        result = suspect.search.reach(Goal(suspect.at, suspect.condition, confirm), budget)
+        return result if isinstance(result, NoGame) else found[0]
+
+    def pursue(self, suspect: Suspect, budget: Budget) -> NoGame | None:
+        """It stays unsettled unless a game shows it or z3 refutes it. The game may show more culprits."""
+        result = None if self.is_reported(suspect.cause) else self._find(suspect, budget)
+        if isinstance(result, Finding) and result.trouble:
+            self._shown.add(suspect.cause)
+            self.findings.setdefault(result.trouble.cause, result)
+        if result not in (NoGame.UNKNOWN, NoGame.EXHAUSTED):
+            self.unsettled.remove(suspect)
+        return result if isinstance(result, NoGame) else None
 
     def is_reported(self, cause: Cause) -> bool:
         return (
@@ -122,12 +139,6 @@ class Inquiry:
             or cause in self._shown
             or (cause.kind != "conflict" and any(one.covers(cause) for one in self.findings))
         )
-
-    def report(self, suspected: Cause, finding: Finding) -> None:
-        """The game may show more culprits than were suspected."""
-        assert finding.trouble
-        self._shown.add(suspected)
-        self.findings.setdefault(finding.trouble.cause, finding)
 
     def _by_culprits(self, topic: _Topic, kind: str) -> None:
         """One cause for each least set of culprits. It stands for all positions that have at least those."""
@@ -139,7 +150,7 @@ class Inquiry:
         trouble = topic.trouble(kind)
         remaining = [trouble]
         absent = [x.not_(when) for when in present.values()]
-        while position := topic.explorer.plainest_sketch(topic.at, remaining, absent):
+        while position := topic.search.prover.prefers(topic.at, remaining, absent):
             culprits = tuple(culprit for culprit, when in present.items() if position.of(when))
             culprits = culprits[:1] if kind == "tie" else culprits
             together = x.and_(*(present[culprit] for culprit in culprits))
@@ -152,19 +163,19 @@ class Inquiry:
         pairs.sort(key=lambda pair: -sum(len(self._above[rule.key]) for rule in pair))
         for pair in pairs:
             clash, unhidden = topic.clash(*pair), topic.where(self._unhidden, *pair)
-            if self._has_conflict(topic.question, *pair) or unhidden is clash or topic.sketch(unhidden):
+            if self._has_conflict(topic.question, *pair) or unhidden is clash or topic.allows(unhidden):
                 self._pursue(topic, "conflict", pair, clash)
             else:
                 self.left_out[pair[0].key, pair[1].key] = None
         if not any(cause[:2] == ("conflict", topic.question) for cause in self.findings):
             # Nothing should be left. If something is, it must not pass for proved.
             rest = x.and_(topic.trouble("conflict"), x.not_(x.or_(*(topic.clash(*pair) for pair in pairs))))
-            if topic.sketch(rest):
+            if topic.allows(rest):
                 self._pursue(topic, "conflict", (), rest)
 
     def _is_plainest(self, topic: _Topic, *pair: Rule) -> bool:
         """The conflict is reported already, with no more options than these rules need here."""
-        system, known = topic.explorer.system, self.findings.get(Cause.of("conflict", topic.question, pair))
+        system, known = topic.search.system, self.findings.get(Cause.of("conflict", topic.question, pair))
         owners = {option for rule in pair for option in (rule.option, rule.key.option) if option}
         return known is not None and len(known.system.choice.options) <= len(
             _with_required(system.model, {*system.choice.options, *owners})
@@ -196,7 +207,7 @@ def _with_required(model: Model, options: set[Key]) -> set[Key]:
 
 def _clashing(topic: _Topic, is_done: Callable[[Rule, Rule], bool]) -> Iterator[tuple[Rule, Rule]]:
     """Asks once for each rule whether any other stands with it, and only then which, and how."""
-    system = topic.explorer.system
+    system = topic.search.system
     above = rules_above(system.model, system.choice.options)
     rules = list(dict.fromkeys(rule for one in topic.askings for rule in one.says))
 
@@ -209,8 +220,8 @@ def _clashing(topic: _Topic, is_done: Callable[[Rule, Rule], bool]) -> Iterator[
             for other in rules[index + 1 :]
             if one.key not in above[other.key] and other.key not in above[one.key] and not is_done(one, other)
         }
-        while position := topic.explorer.sketch(topic.at, x.or_(*others.values())):
+        while position := topic.search.prover.allows(topic.at, x.or_(*others.values())):
             for other in [other for other, together in others.items() if position.of(together)]:
                 del others[other]
-                if position.of(clash := topic.clash(one, other)) or topic.sketch(clash):
+                if position.of(clash := topic.clash(one, other)) or topic.allows(clash):
                     yield one, other

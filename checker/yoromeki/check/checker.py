@@ -4,36 +4,35 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from yoromeki.check import possibilities
-from yoromeki.check.causes import Inquiry
-from yoromeki.check.findings import Finding, Open, Report
+from yoromeki.check.causes import Inquiry, Suspect
+from yoromeki.check.findings import Finding, Open
 from yoromeki.check.fixes import advised
 from yoromeki.check.lints import cautions
+from yoromeki.check.reporting import Report
 from yoromeki.check.witness import Referee
 from yoromeki.diagnostics import refusal
 from yoromeki.flow.promises import is_kept
 from yoromeki.flow.system import System
+from yoromeki.flow.transitions import Transition
 from yoromeki.ir import expr as x
 from yoromeki.ir.expr import FALSE
-from yoromeki.ir.state import At
-from yoromeki.ir.transitions import Transition
 from yoromeki.messages import Text
 from yoromeki.model.definitions import GAME_QUESTIONS, WINNABLE
 from yoromeki.model.order import rules_above
 from yoromeki.report import wording
+from yoromeki.report.observation import Words
 from yoromeki.runtime.examples import Failure, run_examples
-from yoromeki.solve.search import Explorer, NoGame
-from yoromeki.solve.solver import Clock, OutOfTime, Solver
-
-# Once there is a finding the verdict is settled, and the slow search for more gets only this long.
-_SECONDS_FOR_MORE = 15.0
+from yoromeki.solve.budget import Meter, OutOfTime
+from yoromeki.solve.search import Budget, NoGame, Search, in_turns
+from yoromeki.solve.solver import Solver
 
 
 def check(whole: System, seconds: float, progress: Callable[[float], None]) -> Report:
     """`progress` is told the share of the steps that is done."""
-    loaded, clock = whole.loaded, Clock(seconds)
+    loaded, meter = whole.loaded, Meter(seconds)
     report = Report(loaded.model, whole.choice)
     try:
-        systems = whole.by_shape(clock.check) if whole.choice.open else [whole]
+        systems = whole.by_shape(meter.check) if whole.choice.open else [whole]
         report.combinations = sum(system.setup.combinations() for system in systems)
     except OutOfTime:
         report.open += map(Open, GAME_QUESTIONS.values())
@@ -41,49 +40,54 @@ def check(whole: System, seconds: float, progress: Callable[[float], None]) -> R
     if not systems:
         raise refusal("errors.no_combination")
     report.examples, failures = run_examples(loaded)
-    explorers = [Explorer(system, clock) for system in systems]
+    searches = [Search(system, meter) for system in systems]
     referee = Referee(loaded)
     inquiry = Inquiry(referee, rules_above(loaded.model))
-    for index, explorer in enumerate(explorers):
+    for index, search in enumerate(searches):
+        between = search.system.flow.asked_at["play_over"]
         # What is asked between tricks is mostly asked at the end too, where fewer rules lead to it.
-        steps = sorted(explorer.system.steps.values(), key=lambda step: step.at is At.BETWEEN)
+        steps = sorted(search.system.transitions.values(), key=lambda step: step.at == between)
         for done, step in enumerate(steps):
-            progress((index + done / len(steps)) / len(explorers))
+            progress((index + done / len(steps)) / len(searches))
             try:
-                _require_a_deal(explorer.system, step, clock)
-                inquiry.examine(explorer, step)
+                _require_a_deal(search.system, step, meter)
+                inquiry.examine(search, step)
             except OutOfTime:
                 asked = [one.ask.question for one in step.checks if one.trouble is not FALSE]
                 report.open += map(Open, asked or [GAME_QUESTIONS["void_deal"]])
             if whole.choice.open:
-                explorer.forget()
+                search.prover.forget()
     for system in systems:
         _note_coverage(report, system)
-    _settle_slowly(inquiry, report, clock, has_findings=bool(failures))
-    found = [*inquiry.findings.values(), *_possibilities(explorers, referee, report, clock)]
+    _settle_slowly(inquiry, meter, has_findings=bool(failures))
+    left = (one for one in inquiry.unsettled if not inquiry.is_reported(one.cause))
+    report.open += (Open(one.cause.question, one.cause.kind, one.culprits) for one in left)
+    found = [*inquiry.findings.values(), *_possibilities(searches, referee, report)]
     findings = [*sorted(found, key=_plainest_first), *map(_broken_example, failures)]
     report.findings = advised(loaded.model, findings, inquiry.left_out)
     report.open = list(dict.fromkeys(report.open))
-    report.obligations = [one for explorer in explorers for one in explorer.obligations]
+    report.obligations = [one for search in searches for one in search.prover.obligations]
     with suppress(OutOfTime):
-        report.warnings += cautions(explorers, clock, is_proved=report.verdict == "proved")
+        report.warnings += cautions(
+            [one.prover for one in searches], meter, is_proved=report.verdict == "proved"
+        )
     return report
 
 
-def _require_a_deal(system: System, step: Transition, clock: Clock) -> None:
+def _require_a_deal(system: System, step: Transition, meter: Meter) -> None:
     """A combination in which the cards cannot be dealt would be proved for nothing."""
     shape = system.state.shape
     short = x.less(x.count(shape.deck), x.number(shape.players * shape.hand_size))
     if (
-        step.at is At.DEAL
+        step.at == system.flow.locations[0]
         and short is not FALSE
-        and (position := Solver(system.setup.constraints, clock).solve(short))
+        and (position := Solver(system.setup.constraints, meter).solve(short))
     ):
         raise system.lowerer.deck_too_small(position.of(shape.deck).bit_count())
 
 
 def _note_coverage(report: Report, system: System) -> None:
-    asked = {one.ask.question for step in system.steps.values() for one in step.checks}
+    asked = {one.ask.question for step in system.transitions.values() for one in step.checks}
     questions = [*GAME_QUESTIONS.values(), *(one.key for one in system.model.questions)]
     report.questions = {key: None for key in questions if key in asked or key in report.questions}
     promises = [WINNABLE] * (WINNABLE in asked) + [one.key for one in system.model.promises]
@@ -93,38 +97,26 @@ def _note_coverage(report: Report, system: System) -> None:
     }
 
 
-def _settle_slowly(inquiry: Inquiry, report: Report, clock: Clock, *, has_findings: bool) -> None:
-    """The suspects that guided play did not reach share the time that is left."""
-    budget = Clock(_SECONDS_FOR_MORE, clock) if has_findings or inquiry.findings else clock
-    for index, suspect in enumerate(inquiry.unsettled):
-        if inquiry.is_reported(suspect.cause):
-            continue
-        suspect.explorer.clock = Clock(budget.left / min(3, len(inquiry.unsettled) - index), budget)
+def _settle_slowly(inquiry: Inquiry, meter: Meter, *, has_findings: bool) -> None:
+    def pursue(suspect: Suspect, budget: Budget) -> object:
         try:
-            result = suspect.explorer.find_slowly(suspect.sought)
-        except OutOfTime:
-            result = NoGame.UNKNOWN
-        suspect.explorer.clock = clock
-        if suspect.explorer.system.choice.open:
-            suspect.explorer.forget()
-        if result is NoGame.UNKNOWN:
-            report.open.append(Open(suspect.cause.question, suspect.cause.kind, suspect.culprits))
-        elif result is not NoGame.IMPOSSIBLE:
-            inquiry.report(suspect.cause, result)
-            budget = Clock(_SECONDS_FOR_MORE, budget)
+            return inquiry.pursue(suspect, budget)
+        finally:
+            if suspect.search.system.choice.open:
+                suspect.search.prover.forget()
+
+    in_turns(inquiry.unsettled[:], pursue, meter, lambda: has_findings or inquiry.findings)
 
 
-def _possibilities(
-    explorers: list[Explorer], referee: Referee, report: Report, clock: Clock
-) -> list[Finding]:
+def _possibilities(searches: list[Search], referee: Referee, report: Report) -> list[Finding]:
     broken: dict[object, Finding] = {}
-    for explorer in explorers:
-        if not possibilities.every_bid_has_an_ending(explorer):
+    for search in searches:
+        if not possibilities.every_bid_has_an_ending(search):
             report.open.append(Open(WINNABLE, "unwinnable"))
-        for step in explorer.system.steps.values():
-            for goal in (goal for goal in step.goals if goal.promise not in broken):
+        for step in search.system.transitions.values():
+            for goal in (goal for goal in step.possibilities if goal.promise not in broken):
                 try:
-                    result = possibilities.examine(explorer, referee, step, goal)
+                    result = possibilities.examine(search, referee, step, goal)
                 except OutOfTime:
                     result = NoGame.UNKNOWN
                 if isinstance(result, Finding):
@@ -141,7 +133,7 @@ def _plainest_first(finding: Finding) -> tuple[int, int]:
 
 def _broken_example(failure: Failure) -> Finding:
     case, system = failure.case, failure.system
-    scene: list[wording.Words] = [" ".join(case.span.text.split())]
+    scene: list[Words] = [" ".join(case.span.text.split())]
     charges = [(Text("position.decides", rule=wording.Named(rule)), rule.span) for rule in failure.rules]
     if failure.trouble:
         scene.append(wording.headline(failure.trouble))

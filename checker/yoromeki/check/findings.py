@@ -1,21 +1,17 @@
 """What a check reports."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from yoromeki.diagnostics import Span
-from yoromeki.files import MARK
 from yoromeki.flow.system import System
 from yoromeki.messages import Speakable
 from yoromeki.model.choices import Choice, base_value
 from yoromeki.model.definitions import Definition, Key, Model
-from yoromeki.report.page import Line, render
-from yoromeki.report.wording import Words, label
+from yoromeki.report.observation import Words
+from yoromeki.report.wording import label
 from yoromeki.runtime.records import Record
 from yoromeki.runtime.troubles import Trouble
-from yoromeki.solve.search import Obligation
-from yoromeki.solve.smt import unsatisfiable
 
 FORMAT = 1
 
@@ -108,57 +104,3 @@ class Open(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         return {"question": self.question.name, "kind": self.kind, "rules": [one.name for one in self.named]}
-
-
-@dataclass
-class Report:
-    model: Model
-    choice: Choice
-    combinations: int = 0
-    findings: list[Finding] = field(default_factory=list)
-    warnings: list[Caution] = field(default_factory=list)
-    open: list[Open] = field(default_factory=list)
-    questions: dict[Key, None] = field(default_factory=dict)  # those that the game asks, in order
-    promises: Mapping[Key, None] = field(default_factory=dict)
-    examples: int = 0
-    obligations: list[Obligation] = field(default_factory=list)
-
-    @property
-    def verdict(self) -> str:
-        return "findings" if self.findings else "undecided" if self.open else "proved"
-
-    def lines(self, *, everything: bool = False) -> Iterator[Line]:
-        from yoromeki.check.reporting import report_lines
-
-        return report_lines(self, everything=everything)
-
-    def text(self, language: str = "en") -> str:
-        return render(self.lines(everything=True), language)
-
-    def smt_files(self) -> dict[str, str]:
-        """Each question that z3 answered with "no such position", as a script for any solver."""
-        return {
-            f"{index:04}_{one.at.name.lower()}.smt2": unsatisfiable(
-                one.assertions, f"{MARK}. Step: {one.at.name.lower()}."
-            )
-            for index, one in enumerate(self.obligations, 1)
-        }
-
-    def to_json(self, language: str = "en") -> dict[str, Any]:
-        result = {
-            "format": FORMAT,
-            "verdict": self.verdict,
-            "combinations": self.combinations,
-            "use": chosen_options(self.model, self.choice),
-            "set": chosen_settings(self.model, self.choice),
-            "findings": [finding.to_json(language) for finding in self.findings],
-            "warnings": [warning.to_json(language) for warning in self.warnings],
-            "open": [one.to_json() for one in self.open],
-        }
-        if self.verdict == "proved":
-            result["proved"] = {
-                "questions": [key.name for key in self.questions],
-                "promises": [key.name for key in self.promises],
-                "examples": self.examples,
-            }
-        return result

@@ -12,7 +12,8 @@ from yoromeki.messages import Text
 from yoromeki.model.definitions import GAME_QUESTIONS, Definition, Key, Model, Rule
 from yoromeki.model.order import rules_above
 from yoromeki.model.vocabulary import Type
-from yoromeki.report.wording import Words, label
+from yoromeki.report.observation import Words
+from yoromeki.report.wording import label
 from yoromeki.runtime.troubles import Trouble
 from yoromeki.spelling import without_comments
 

@@ -7,32 +7,32 @@ from functools import cached_property
 from yoromeki.check.findings import Caution
 from yoromeki.diagnostics import InputError
 from yoromeki.flow.system import System
+from yoromeki.flow.transitions import Location
 from yoromeki.ir import expr as x
 from yoromeki.ir.expr import FALSE, TRUE, Expr, Substitution
-from yoromeki.ir.state import At
 from yoromeki.messages import Text
 from yoromeki.model.choices import Choice
 from yoromeki.model.definitions import Key, Model, Rule
-from yoromeki.solve.search import Explorer
-from yoromeki.solve.solver import Clock
+from yoromeki.solve.budget import Meter
+from yoromeki.solve.prover import Prover
 
-Chances = dict[Rule, list[tuple[At, Expr]]]
+Chances = dict[Rule, list[tuple[Location, Expr]]]
 # With more rules or options than this, each is looked at less closely, and may get no warning.
 _FEW = 12
 
 
-def cautions(explorers: list[Explorer], clock: Clock, *, is_proved: bool) -> Iterator[Caution]:
+def cautions(provers: list[Prover], meter: Meter, *, is_proved: bool) -> Iterator[Caution]:
     """Each is proved, never guessed. Users cannot mend shipped files: only `--all-options` looks at one."""
-    model, choice = explorers[0].system.model, explorers[0].system.choice
+    model, choice = provers[0].system.model, provers[0].system.choice
     own = {one.source for one in model.lineage if not one.source.shipped or (one is model and choice.open)}
     if not own:
         return
     yield from _hidden_names(model)
-    if not any(explorer.sketch(At.OPEN, TRUE) for explorer in explorers):
+    if not any(prover.allows(prover.system.flow.asked_at["first_leader"], TRUE) for prover in provers):
         if is_proved:  # otherwise a finding says why
             yield Caution("never_played", (), model.span, Text("warnings.never_played"))
         return
-    wide = _Anywhere(explorers[0].system, clock)
+    wide = _Anywhere(provers[0].system, meter)
 
     rules = [
         rule
@@ -42,15 +42,15 @@ def cautions(explorers: list[Explorer], clock: Clock, *, is_proved: bool) -> Ite
         and rule.claim.form not in ("priority", "drop")
         and not model.is_dropped_for_good(rule)
     ]
-    idle = _never(explorers, rules, deciding=True)
-    idle = _never(wide.explorers, idle, deciding=True) if idle and wide.explorers else []
-    dead = _never(wide.explorers, idle, deciding=False) if idle else []
+    idle = _never(provers, rules, deciding=True)
+    idle = _never(wide.provers, idle, deciding=True) if idle and wide.provers else []
+    dead = _never(wide.provers, idle, deciding=False) if idle else []
     for rule in sorted(idle, key=lambda one: (one.level, one.span.start)):
-        kind = "dead_rule" if rule in dead else "shadowed_rule"
+        kind = "dead_rule" if rule in dead else "idle_rule" if rule.claim.if_possible else "shadowed_rule"
         yield Caution(kind, (rule.name,), rule.span, Text(f"warnings.{kind}", name=rule.name))
     options = {key: one for key, one in model.options.items() if not one.span.source.shipped}
     for key, option in options.items():
-        if wide.explorers and not _matters(wide.explorers, key, closely=len(options) <= _FEW):
+        if wide.provers and not _matters(wide.provers, key, closely=len(options) <= _FEW):
             yield Caution(
                 "idle_option", (key.name,), option.span, Text("warnings.idle_option", name=key.name)
             )
@@ -75,17 +75,17 @@ def _hidden_names(model: Model) -> Iterator[Caution]:
 class _Anywhere:
     """The same files with every option and setting open: nothing is idle here by mere choice."""
 
-    def __init__(self, system: System, clock: Clock) -> None:
-        self._system, self._clock = system, clock
+    def __init__(self, system: System, meter: Meter) -> None:
+        self._system, self._meter = system, meter
 
     @cached_property
-    def explorers(self) -> list[Explorer]:
+    def provers(self) -> list[Prover]:
         model = self._system.model
         bare = replace(model, assignments=tuple(one for one in model.assignments if one.option))
         everything = Choice(frozenset(), {}, (*model.options, *model.settings))
         try:
-            systems = System(self._system.loaded._replace(model=bare), everything).by_shape(self._clock.check)
-            return [Explorer(system, self._clock) for system in systems if system.steps]
+            systems = System(self._system.loaded._replace(model=bare), everything).by_shape(self._meter.check)
+            return [Prover(system, self._meter) for system in systems if system.transitions]
         except InputError:
             # Some setting that is not in use breaks a limit. Then nothing is known, and nothing is said.
             return []
@@ -93,38 +93,38 @@ class _Anywhere:
 
 def _chances(system: System, *, deciding: bool) -> Chances:
     chances: Chances = {}
-    for step in system.steps.values():
-        for ask, when in step.checks:
+    for step in system.transitions.values():
+        for ask, when in step.asked.items():
             for say in ask.says:
                 chances.setdefault(say.rule, []).append(
                     (step.at, x.and_(when, say.stands if deciding else say.applies))
                 )
-            for rule, applies in ask.blamed if ask.question.kind == "question" else ():
+            for rule, applies in ask.blamed if ask.question.kind in ("question", "rule") else ():
                 if isinstance(rule, Rule) and rule.claim.form == "suspends":
                     chances.setdefault(rule, []).append((step.at, x.and_(when, applies)))
     return chances
 
 
-def _never(explorers: list[Explorer], rules: list[Rule], *, deciding: bool) -> list[Rule]:
+def _never(provers: list[Prover], rules: list[Rule], *, deciding: bool) -> list[Rule]:
     """Those of the rules that no real game has standing, or applying."""
-    # A rule that only suspends other suspensions shows in no question, so nothing is said of it.
-    model = explorers[0].system.model
+    # A rule that suspends other suspensions may show in no question, so nothing is said of it.
+    model = provers[0].system.model
     idle = [
         rule
         for rule in rules
         if rule.claim.question
-        or any(one.claim.question for key in rule.claim.targets for one in model.versions[key])
+        or all(one.claim.question for key in rule.claim.targets for one in model.versions[key])
     ]
-    for explorer in explorers:
-        chances = _chances(explorer.system, deciding=deciding) if idle else {}
-        for at in explorer.system.steps:
+    for prover in provers:
+        chances = _chances(prover.system, deciding=deciding) if idle else {}
+        for at in prover.system.transitions:
             here = {
-                rule: x.or_(*(when for where, when in chances.get(rule, ()) if where is at)) for rule in idle
+                rule: x.or_(*(when for where, when in chances.get(rule, ()) if where == at)) for rule in idle
             }
             here = {rule: when for rule, when in here.items() if when is not FALSE}
             while here:
                 rule, when = next(iter(here.items()))
-                position = explorer.sketch(
+                position = prover.allows(
                     at, when, history=not rule.span.source.shipped and len(rules) <= _FEW
                 )
                 seen = [one for one, also in here.items() if position and position.of(also)]
@@ -133,24 +133,20 @@ def _never(explorers: list[Explorer], rules: list[Rule], *, deciding: bool) -> l
     return idle
 
 
-def _matters(explorers: list[Explorer], option: Key, *, closely: bool) -> bool:
-    model = explorers[0].system.model
+def _matters(provers: list[Prover], option: Key, *, closely: bool) -> bool:
+    model = provers[0].system.model
     owners = [one.option for one in (*model.assignments, *model.promises, *model.waivers)]
     if model.options[option].brings or option in owners or any(note.option is option for note in model.notes):
         return True
-    for explorer in explorers:
-        system, shape = explorer.system, explorer.system.state.shape
+    for prover in provers:
+        system, shape = prover.system, prover.system.state.shape
         if option not in system.setup.variables:
             return True
         switch = system.setup.variables[option]
         off = Substitution({switch: FALSE})
-        for step in system.steps.values():
+        for step in system.transitions.values():
             calm = [step.calm, off.apply(step.calm)]
-            results = [
-                *step.updates.values(),
-                *((system.flow.result.points, *system.flow.result.scores) if step.at is At.RESULT else ()),
-            ]
-            changed = x.or_(*(x.not_(x.equal(one, off.apply(one))) for one in results))
+            changed = x.or_(*(x.not_(x.equal(one, off.apply(one))) for one in step.effects))
             differs = [
                 x.not_(x.equal(one, off.apply(one))) for one in (step.calm, shape.deck, shape.point_cards)
             ]
@@ -161,7 +157,7 @@ def _matters(explorers: list[Explorer], option: Key, *, closely: bool) -> bool:
                 )
             )
             if x.or_(*differs) is not FALSE and (
-                not closely or explorer.sketch(step.at, switch, x.or_(*differs))
+                not closely or prover.allows(step.at, switch, x.or_(*differs))
             ):
                 return True
     return False

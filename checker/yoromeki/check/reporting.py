@@ -1,18 +1,75 @@
-"""A check's report, for a reader."""
+"""A check's report, as JSON and for a reader."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
-from yoromeki.check.findings import Finding, Open, Report, chosen_options, chosen_settings
+from yoromeki.check.findings import FORMAT, Caution, Finding, Open, chosen_options, chosen_settings
+from yoromeki.files import MARK
 from yoromeki.messages import Series, Text, quoted
+from yoromeki.model.choices import Choice
+from yoromeki.model.definitions import Key, Model
 from yoromeki.model.order import question_text
 from yoromeki.model.vocabulary import QUESTIONS
-from yoromeki.report.page import Line
-from yoromeki.report.wording import Words
+from yoromeki.report.observation import Words
+from yoromeki.report.page import Line, render
+from yoromeki.solve.smt import unsatisfiable
+from yoromeki.solve.solver import Obligation
 
 # With more findings than this, a summary by option and the first few stand for them.
 _MOST_IN_FULL = 25
 _FIRST_FEW = 5
+
+
+@dataclass
+class Report:
+    model: Model
+    choice: Choice
+    combinations: int = 0
+    findings: list[Finding] = field(default_factory=list)
+    warnings: list[Caution] = field(default_factory=list)
+    open: list[Open] = field(default_factory=list)
+    questions: dict[Key, None] = field(default_factory=dict)  # those that the game asks, in order
+    promises: Mapping[Key, None] = field(default_factory=dict)
+    examples: int = 0
+    obligations: list[Obligation] = field(default_factory=list)
+
+    @property
+    def verdict(self) -> str:
+        return "findings" if self.findings else "undecided" if self.open else "proved"
+
+    def lines(self, *, everything: bool = False) -> Iterator[Line]:
+        return report_lines(self, everything=everything)
+
+    def text(self, language: str = "en") -> str:
+        return render(self.lines(everything=True), language)
+
+    def smt_files(self) -> dict[str, str]:
+        """Each question that z3 answered with "no such position", as a script for any solver."""
+        return {
+            f"{index:04}_{one.at}.smt2": unsatisfiable(one.assertions, f"{MARK}. Step: {one.at}.")
+            for index, one in enumerate(self.obligations, 1)
+        }
+
+    def to_json(self, language: str = "en") -> dict[str, Any]:
+        result = {
+            "format": FORMAT,
+            "verdict": self.verdict,
+            "combinations": self.combinations,
+            "use": chosen_options(self.model, self.choice),
+            "set": chosen_settings(self.model, self.choice),
+            "findings": [finding.to_json(language) for finding in self.findings],
+            "warnings": [warning.to_json(language) for warning in self.warnings],
+            "open": [one.to_json() for one in self.open],
+        }
+        if self.verdict == "proved":
+            result["proved"] = {
+                "questions": [key.name for key in self.questions],
+                "promises": [key.name for key in self.promises],
+                "examples": self.examples,
+            }
+        return result
 
 
 def choice_words(use: list[str], settings: dict[str, int]) -> Words:

@@ -6,10 +6,12 @@ from yoromeki.model.choices import Choice, validate
 from yoromeki.model.definitions import Definition
 from yoromeki.model.load import Loaded
 from yoromeki.report import wording
-from yoromeki.runtime.game import Game, Table
+from yoromeki.report.observation import observe
+from yoromeki.runtime.game import Table
 from yoromeki.runtime.records import Record, read_record, record_of
 from yoromeki.runtime.replay import Replay, replay
 from yoromeki.runtime.troubles import Cause, Trouble
+from yoromeki.solve.search import Reached
 
 
 class Referee:
@@ -28,12 +30,13 @@ class Referee:
             self._tables[identity] = Table(fixed)
         return self._tables[identity]
 
-    def replay(self, game: Game) -> Replay:
+    def replay(self, reached: Reached) -> Replay:
+        game = reached.game.rewound(reached.steps)
         table = self.table(game.system, game.system.setup.fixing(game.values))
         return replay(table, read_record(record_of(game).to_json(), table.system))
 
-    def confirm(self, game: Game, cause: Cause) -> Finding | None:
-        result = self.replay(game)
+    def confirm(self, reached: Reached, cause: Cause) -> Finding | None:
+        result = self.replay(reached)
         found = [trouble for trouble in result.game.troubles if cause.covers(trouble.cause)]
         if result.illegal is not None or not found:
             return None
@@ -57,7 +60,7 @@ def finding_of(system: System, trouble: Trouble, record: Record) -> Finding:
         span=trouble.named[0].span if trouble.named else system.model.span,
         system=system,
         headline=wording.headline(trouble),
-        scene=tuple(wording.scene(system, trouble)),
+        scene=tuple(observe(system, trouble.position).scene(trouble.ask)),
         charges=tuple((words, one.span) for words, one in wording.charges(system, trouble)),
         record=record,
         trouble=trouble,

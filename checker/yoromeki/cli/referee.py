@@ -32,7 +32,7 @@ def replay_command(rules: Rules, game: str) -> int:
 @with_rules
 def answer_command(rules: Rules) -> None:
     adapter = rules.adapter(console.language)
-    rules.system.flow  # noqa: B018 - a fault in the rules shows now, and not as the reply to some request
+    rules.system.transitions  # noqa: B018 - a fault in the rules shows now, and not as the reply to some request
     for line in lines_of(cast(io.BufferedReader, sys.stdin.buffer)):
         if (reply := adapter.answer_line(line)) is not None:
             console.show_json(reply, indent=None)

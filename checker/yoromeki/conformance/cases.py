@@ -12,8 +12,8 @@ from yoromeki.protocol.adapter import Adapter, Json
 from yoromeki.protocol.requests import game_request, request_id
 from yoromeki.runtime.game import Table
 from yoromeki.runtime.random_play import random_game
-from yoromeki.runtime.records import read_record, record_of
-from yoromeki.runtime.replay import Replay, attempt, replay
+from yoromeki.runtime.records import record_of
+from yoromeki.runtime.replay import Replay
 from yoromeki.vectors import vector_parts
 
 DEFAULT_GAMES = 20
@@ -51,7 +51,7 @@ def with_id(request: Json) -> Json:
 
 
 def _random_cases(system: System, games: int, seed: int) -> Iterator[Case]:
-    adapter, rng, table = Adapter(system), Random(seed), Table.unwatched(system)
+    adapter, rng, table = Adapter(system, watching=False), Random(seed), Table.unwatched(system)
     sampler = Sampler(system, rng)
     for _ in range(games):
         game = random_game(table, rng)
@@ -71,22 +71,18 @@ def _random_cases(system: System, games: int, seed: int) -> Iterator[Case]:
         requests = [one for one in positions if one["ask"] != "legal" or rng.random() < _HANDS_ASKED]
         record = record_of(game)
         requests += [*filter(None, crowded), *results, *sampler.bids(record), *sampler.games(record)]
-        yield from (Case(with_id(request), _quick_answer(request, adapter, table)) for request in requests)
+        yield from (Case(with_id(request), right_reply(request, adapter)) for request in requests)
         yield Case(with_id(game_request(record)), Replay(record, game).reply)
 
 
-def _quick_answer(request: Json, adapter: Adapter, table: Table) -> Json:
-    """Looking for troubles at each move takes most of a game's time, so that is left to `_confirmed`."""
-    if request["ask"] == "bid":
-        return {"allowed": attempt(*adapter.proposal(request)) is None}
-    if request["ask"] != "game":
-        return adapter.answer(request)
-    return replay(table, read_record(request["game"], adapter.system)).reply
-
-
 def _confirmed(case: Case, reply: Reply | None, adapter: Adapter) -> Case:
-    quick = case.rules is None and case.request["ask"] in ("bid", "game")
-    if not quick or reply is None or is_skip(reply) or not failure_of(case, reply):
+    """Looking for troubles at each move would take most of a game's time, so it waits for a wrong reply."""
+    if (
+        case.request["ask"] not in ("bid", "game")
+        or reply is None
+        or is_skip(reply)
+        or not failure_of(case, reply)
+    ):
         return case
     return case._replace(expect=right_reply(case.request, adapter))
 

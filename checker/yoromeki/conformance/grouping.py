@@ -7,7 +7,6 @@ from typing import NamedTuple
 from yoromeki import cards, fields
 from yoromeki.conformance.replies import Case, Failure, meaning
 from yoromeki.flow.system import System
-from yoromeki.ir.state import At
 from yoromeki.protocol.adapter import Adapter, Json
 from yoromeki.protocol.deciding import deciding_rules
 from yoromeki.protocol.requests import Requests, game_request
@@ -53,12 +52,12 @@ def _where_they_part(failure: Failure, adapter: Adapter, own: list[str]) -> list
         return own
     before = game_request(record.up_to(index))
     game, requests = adapter.replayed(before).game, Requests(adapter.system)
-    just_taken = game.tricks[-1:] if not game.values[game.state.position] else []
+    just_taken = game.answering("winner")[-1:] if not game.values[game.state.position] else []
     taking = [rule for one in just_taken for rule in deciding_rules(adapter, requests.about("winner", one))]
     if index is None or index == expect.get("illegal"):
         return own + taking if index is None else own or taking
     allowing = deciding_rules(adapter, game_request(record.up_to(index + 1)))
-    if game.at is not At.PLAY:
+    if game.at != adapter.system.flow.asked_at["play"]:
         return allowing
     playing = deciding_rules(adapter, requests.about("legal", game.position))
     declaring = [rule for rule in allowing if rule not in playing and record.moves[index].declare]

@@ -4,17 +4,16 @@ from collections.abc import Iterator
 from random import Random
 
 from yoromeki import cards
+from yoromeki.flow.moves import Move
+from yoromeki.flow.queries import QUESTION_OF
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Position
-from yoromeki.ir.state import At
 from yoromeki.protocol.adapter import Adapter, Json
 from yoromeki.protocol.requests import Requests, game_request
 from yoromeki.runtime.game import Game
-from yoromeki.runtime.records import OFFERS, Move, Record
+from yoromeki.runtime.records import Record
 from yoromeki.runtime.special import special_groups
-
-_ASKED_AT = {At.TRICK: ("winner",), At.PLAY: ("legal",), At.RESULT: ("outcome", "score")}
 
 
 class Sampler:
@@ -25,12 +24,16 @@ class Sampler:
         # A card that is named alone comes up more often.
         groups = [cards.codes(group) for group in special_groups(system, "winner", "legal")]
         self._special = [code for group in groups for code in group * (2 if len(group) == 1 else 1)]
+        moves = system.flow.asking("bid").moves
+        assert moves
+        self._offers = moves.kinds
         self._leads: dict[str, list[str]] = {}
 
     def positions(self, game: Game) -> Iterator[Json]:
         """Those whose answer follows from the protocol's own fields and the ones that the rules must have."""
+        asked_at = self._system.flow.asked_at
         for step, position in game.history:
-            for ask in _ASKED_AT.get(step.at, ()):
+            for ask in (ask for ask, question in QUESTION_OF.items() if asked_at[question] == step.at):
                 if not self._turns_on_optional_field(ask, position):
                     yield self._requests.about(ask, position)
 
@@ -50,7 +53,7 @@ class Sampler:
     def bids(self, record: Record) -> Iterator[Json]:
         """At each turn of the auction: the move that was made, and another."""
         for index, move in enumerate(record.moves):
-            if move.kind in OFFERS:
+            if move.kind in self._offers:
                 so_far = record.up_to(index)
                 yield self._requests.bid(so_far, move)
                 yield self._requests.bid(so_far, self._other_offer(move, so_far))
@@ -64,18 +67,18 @@ class Sampler:
 
     def _other_offer(self, move: Move, so_far: Record) -> Move:
         top, rng = self._system.state.offer.high, self._rng
-        if top == 1:
-            return Move("volunteer" if move.kind == "pass" else "pass", move.seat)
+        if not self._system.state.shape.has_bids:
+            return Move(self._offers[move.kind == self._offers[0]], move.seat)
         standing = max((one.points for one in so_far.moves), default=0)
         count = standing + rng.randint(-1, 1) if standing and rng.random() < 0.8 else rng.randint(1, top)
-        return Move("bid", move.seat, min(max(count, 1), top), rng.randrange(cards.NO_SUIT + 1))
+        return Move(self._offers[0], move.seat, min(max(count, 1), top), rng.randrange(cards.NO_SUIT + 1))
 
     def _other_move(self, move: Move, so_far: Record) -> Move:
-        if move.kind in OFFERS:
+        if move.kind in self._offers:
             return self._other_offer(move, so_far)
-        if move.kind not in ("call", "play"):
+        if move.kind.value != "card":
             return move
-        gone = sum(sum(one.cards) for one in so_far.moves if one.kind != "call")
+        gone = sum(sum(one.cards) for one in so_far.moves if one.kind.name != "call")
         held = list(cards.each_card(so_far.hands[move.seat] & ~gone)) or move.cards
         return Move(move.kind, move.seat, cards=(self._rng.choice(held),))
 

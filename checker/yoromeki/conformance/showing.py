@@ -9,17 +9,17 @@ from yoromeki.conformance.grouping import Group, parting_move
 from yoromeki.conformance.process import Fault, shortened
 from yoromeki.conformance.replies import Case, Failure, meaning
 from yoromeki.diagnostics import InputError
+from yoromeki.flow.moves import Move
 from yoromeki.flow.system import System
 from yoromeki.ir.expr import Expr
-from yoromeki.ir.state import At
 from yoromeki.messages import Series, Text, quoted
 from yoromeki.model.definitions import Rule
 from yoromeki.protocol.adapter import Adapter, Json
 from yoromeki.protocol.requests import game_request
 from yoromeki.report import wording
-from yoromeki.report.narration import move_words
+from yoromeki.report.observation import Words, observe
 from yoromeki.report.page import Line
-from yoromeki.report.wording import Words, sentence
+from yoromeki.report.wording import sentence
 from yoromeki.runtime import records
 from yoromeki.runtime.replay import NO_RESULT
 
@@ -119,9 +119,9 @@ def _scene(failure: Failure, adapter: Adapter) -> Iterator[Words]:
         yield from _game(failure, adapter) if failure.ask == "game" else _auction(request, adapter)
         return
     if failure.ask in ("winner", "legal"):
-        yield wording.trick_words(
+        yield observe(
             adapter.system, adapter.consult(request, _moment(request, adapter.system)).position
-        )
+        ).trick()
     else:
         key = "conform.contract" if request.get("bid") else "conform.no_contract"
         yield Text(key, bid=request.get("bid"), points=request.get("points"))
@@ -150,8 +150,8 @@ def _moment(request: Json, system: System) -> dict[Expr, int]:
 def _auction(request: Json, adapter: Adapter) -> Iterator[Words]:
     earlier = records.read_moves(request["bids"], "bids", adapter.system.model)
     if earlier:
-        yield Text("conform.so_far", moves=Series(map(move_words, earlier), plain=True))
-    yield Text("conform.proposed", move=move_words(adapter.proposal(request)[1]))
+        yield Text("conform.so_far", moves=Series(map(Move.words, earlier), plain=True))
+    yield Text("conform.proposed", move=adapter.proposal(request).move.words())
     if isinstance(hand := request.get("hand"), list):
         held = {cards.parse_card(str(card)) or 0 for card in hand}
         yield Text("position.hand", cards=cards.show_cards(sum(held)))
@@ -163,18 +163,18 @@ def _game(failure: Failure, adapter: Adapter) -> Iterator[Words]:
     game = adapter.replayed(game_request(record.up_to(index))).game
     system, state = adapter.system, game.state
     yield Text("conform.a_game", moves=len(record.moves))
-    if game.at > At.CONTRACT and game.values[state.napoleon] >= 0:
-        yield Series(wording.parties(system, game.position), plain=True)
+    if (seen := observe(system, game.position)).has_contract:
+        yield Series(seen.parties(), plain=True)
     elif moves := record.moves[:index]:
-        yield Text("conform.so_far", moves=Series(map(move_words, moves), plain=True))
+        yield Text("conform.so_far", moves=Series(map(Move.words, moves), plain=True))
     if game.values[state.discards]:
         yield Text("conform.discarded", cards=cards.show_cards(game.values[state.discards]))
     for move in record.moves[: None if index is None else index + 1]:
         yield from (Text("replay.declares", seat=move.seat, name=key.name) for key in move.declare)
-    if game.values[state.position] or game.tricks:
-        yield wording.trick_words(system, game.position if game.values[state.position] else game.tricks[-1])
+    for position in [game.position] if seen.table else game.answering("winner")[-1:]:
+        yield observe(system, position).trick()
     if index is not None:
         move = record.moves[index]
-        yield Text("conform.move", index=index, move=move_words(move))
+        yield Text("conform.move", index=index, move=move.words())
         if move.seat in state.seats:
-            yield Text("position.hand", cards=cards.show_cards(game.values[state.hands[move.seat]]))
+            yield Text("position.hand", cards=cards.show_cards(seen.hand(move.seat)))

@@ -38,7 +38,7 @@ def conform(
         if ask not in ASKS:
             raise not_one_of("--require", ask, ASKS)
     adapter = Adapter(system)
-    system.flow  # noqa: B018 - a fault in the rules shows before anything is started
+    system.transitions  # noqa: B018 - a fault in the rules shows before anything is started
     if isinstance(program, Path):
         return Conformance(adapter, read_recording(program, adapter), required)
     # Forking must come first, since the program is served by threads.

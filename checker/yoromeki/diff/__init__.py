@@ -5,18 +5,18 @@ from contextlib import suppress
 from dataclasses import replace
 
 from yoromeki.diagnostics import InputError
-from yoromeki.diff.aspects import QUESTIONS_AT, Identity
+from yoromeki.diff.aspects import Identity
+from yoromeki.diff.beyond import Onlooker
 from yoromeki.diff.comparison import Comparison, Difference, Unsettled
 from yoromeki.diff.describing import described, value_difference
-from yoromeki.diff.product import Pairing, game_let
+from yoromeki.diff.product import Product
 from yoromeki.diff.shares import Sample
 from yoromeki.diff.sightings import is_real
-from yoromeki.diff.suspects import Search
+from yoromeki.diff.suspects import Inquiry
 from yoromeki.flow.system import System
-from yoromeki.ir.state import At
 from yoromeki.model.definitions import Node
-from yoromeki.model.vocabulary import GAME_VALUES, Phase
-from yoromeki.solve.solver import Clock
+from yoromeki.model.vocabulary import GAME_VALUES
+from yoromeki.solve.budget import Meter, OutOfTime
 
 __all__ = ["Comparison", "Difference", "compare"]
 
@@ -26,41 +26,39 @@ _DEALING = ("players", "hand_size", "deck")
 
 def compare(a: System, b: System, seconds: float, *, quick: bool = False) -> Comparison:
     """`quick` is for the verdict alone: it stops at the first difference, and plays no random games."""
-    clock = Clock(seconds)
+    meter = Meter(seconds)
     swapped = _range_of_bids(a) < _range_of_bids(b)
     if unlike := [name for name in _DEALING if a.lowerer.game_value(name) != b.lowerer.game_value(name)]:
-        sample = Sample.of([] if quick else _at_each_table(a, b), (), clock, parted=True)
+        sample = Sample.of([] if quick else _at_each_table(a, b), (), meter, parted=True)
         differences = [value_difference(name, a, b) for name in unlike]
-        return Comparison(a, b, differences, _beyond(sample, ()), [], sample.games)
+        return Comparison(a, b, differences, _beyond(sample, (), a, b, meter), [], sample.games)
 
-    search, sample = Search(Pairing(a, b, swapped=swapped), clock), Sample()
-    if quick:
-        any(search.pursue(suspect) for suspect in search.suspects())
-    elif suspects := list(search.suspects()):
-        sample = Sample.of([search.pairing, Pairing(a, b, swapped=not swapped)], search.risky, clock)
+    inquiry, sample = Inquiry(Product(a, b, swapped=swapped), meter), Sample()
+    suspects = inquiry.suspects() if quick else list(inquiry.suspects())
+    if suspects and not quick:
+        sample = Sample.of([inquiry.product, Product(a, b, swapped=not swapped)], inquiry.risky, meter)
         for identity, sightings in sample.before.items():
-            any(search.offer(identity, sighting) for sighting in sightings)
-        for suspect in suspects:
-            search.pursue(suspect)
-    search.settle_slowly(first_only=quick)
-    if not search.shown:
-        return Comparison(a, b, [], [], _left_open(search), 0)
+            any(inquiry.offer(identity, sighting) for sighting in sightings)
+    inquiry.pursue_each(suspects, first_only=quick)
+    if not inquiry.shown:
+        return Comparison(a, b, [], [], _left_open(inquiry), 0)
     differences = _commonest_first(
         described(identity, sighting, record, sample.share(identity))
-        for identity, (sighting, record) in search.shown.items()
+        for identity, (sighting, record) in inquiry.shown.items()
     )
-    left = [] if quick else _left_open(search)
-    return Comparison(a, b, differences, _beyond(sample, search.shown), left, sample.games)
+    left = [] if quick else _left_open(inquiry)
+    return Comparison(a, b, differences, _beyond(sample, inquiry.shown, a, b, meter), left, sample.games)
 
 
 def _range_of_bids(system: System) -> tuple[bool, int]:
     """The side with the greater drives the proof, since its variables can spell the other's bids too."""
-    return Phase.AUCTION in system.state.shape.phases, system.steps[At.BID].parameters[0].variable.high
+    return system.state.shape.has_bids, system.state.offer.high
 
 
-def _left_open(search: Search) -> list[Unsettled]:
-    suspects = dict.fromkeys(one.identity for one in search.unsettled if one.identity not in search.shown)
-    steps = [Unsettled(question) for at in search.unexamined for question in QUESTIONS_AT[at]]
+def _left_open(inquiry: Inquiry) -> list[Unsettled]:
+    suspects = dict.fromkeys(one.identity for one in inquiry.unsettled if one.identity not in inquiry.shown)
+    phases = inquiry.product.driver.flow.phase_at
+    steps = [Unsettled(one) for at in inquiry.unexamined for one in phases[at].questions[at] or ("phases",)]
     return [*(Unsettled(one.question, one.rules) for one in suspects), *dict.fromkeys(steps)]
 
 
@@ -68,34 +66,35 @@ def _commonest_first(differences: Iterable[Difference]) -> list[Difference]:
     return sorted(differences, key=lambda one: (-(one.share or 0), one.place_in_play, one.rules))
 
 
-def _beyond(sample: Sample, reported: Container[Identity]) -> list[Difference]:
-    """What random play met only where the two had parted already."""
-    found = [
-        described(identity, sighting, None, sample.share(identity))
-        for identity, sightings in sample.after.items()
-        if identity not in reported
-        and sample.touched[identity]
-        and (sighting := next(filter(is_real, sightings), None))
-    ]
+def _beyond(
+    sample: Sample, reported: Container[Identity], a: System, b: System, meter: Meter
+) -> list[Difference]:
+    """What random play met only where the two had parted already, in positions that both can have."""
+    onlookers, found = {True: Onlooker(a, meter), False: Onlooker(b, meter)}, []
+    with suppress(OutOfTime):
+        for identity, sightings in sample.after.items():
+            real = filter(is_real, sightings if identity not in reported and sample.touched[identity] else ())
+            if sighting := next((one for one in real if onlookers[one.product.swapped].can_have(one)), None):
+                found.append(described(identity, sighting, None, sample.share(identity)))
     return _commonest_first(found)
 
 
-def _at_each_table(a: System, b: System) -> list[Pairing]:
+def _at_each_table(a: System, b: System) -> list[Product]:
     """Each one's own games, with the other's rules looking on."""
-    pairings = []
+    products = []
     # A rule may make no sense with the other's players: it may divide by zero.
     with suppress(InputError):
-        pairings.append(Pairing(a, _dealt_as(b, a)))
+        products.append(Product(a, _dealt_as(b, a)))
     with suppress(InputError):
-        pairings.append(Pairing(_dealt_as(a, b), b, swapped=True))
-    return pairings
+        products.append(Product(_dealt_as(a, b), b, swapped=True))
+    return products
 
 
 def _dealt_as(system: System, other: System) -> System:
     """The same rules, for the other's players and cards."""
     lets = []
     for name in _DEALING:
-        let = game_let(system, name)
+        let = system.lowerer.game_let(name)
         value = Node(
             "constant", GAME_VALUES[name], let.value.span, value=other.lowerer.game_value(name)[0].value
         )

@@ -5,31 +5,18 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from yoromeki.cards import NO_SUIT
-from yoromeki.diff.product import Pairing, Side, game_let
+from yoromeki.diff.product import Product, Side
+from yoromeki.flow.phases.opening import BID, REVIEW
+from yoromeki.flow.phases.result import RESULT
+from yoromeki.flow.phases.tricks import BETWEEN, PLAY, TRICK
+from yoromeki.flow.transitions import Location
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Ask, LegalAsk, apart, differ, meet, only_if
 from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import FALSE, TRUE, Expr, Substitution
-from yoromeki.ir.state import At
-from yoromeki.lowering import builtins
-from yoromeki.lowering.scope import Scope
-from yoromeki.model.definitions import Definition
+from yoromeki.model.definitions import Definition, Key
 
 Rules = tuple[Definition, ...]
-QUESTIONS_AT = {
-    At.DEAL: ("void_deal",),
-    At.REVIEW: ("auction_over", "sits_out", "all_pass"),
-    At.BID: ("bid",),
-    At.CHOOSE: ("bid",),
-    At.CONTRACT: ("phases",),
-    At.CALL: ("call",),
-    At.DISCARD: ("discard",),
-    At.OPEN: ("first_leader",),
-    At.BETWEEN: ("play_over", "direction"),
-    At.PLAY: ("play", "names_suit", "declare"),
-    At.TRICK: ("winner",),
-    At.RESULT: ("outcome", "score"),
-}
 
 
 class Voice(NamedTuple):
@@ -51,7 +38,7 @@ class Identity(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Aspect:
-    at: At
+    at: Location
     question: str
     shows: Expr  # a condition, or the cards that only the mover allows
     voices: tuple[Voice, Voice]
@@ -89,30 +76,38 @@ def _voice(side: Side, ask: Ask | None, *, allowing: bool = True) -> Voice:
 
 
 def _value_voice(side: Side, name: str, when: Expr = TRUE) -> Voice:
-    return Voice([((game_let(side.system, name),), when)])
+    return Voice([((side.system.lowerer.game_let(name),), when)])
 
 
 def _unequal(one: Expr, other: Expr) -> Expr:
     return differ((one,), (other,))
 
 
-def aspects_of(pairing: Pairing, at: At) -> list[Aspect]:
+def aspects_of(product: Product, at: Location) -> list[Aspect]:
     """Where neither side is in trouble."""
-    maker = _Maker(pairing, at)
-    made = getattr(maker, at.name.lower())()
+    maker = _Maker(product, at)
+    special = {REVIEW: maker.review, BID: maker.bid, BETWEEN: maker.between, PLAY: maker.play}
+    made = (special | {TRICK: maker.trick, RESULT: maker.result}).get(at, maker.each_question)()
     return [one for one in made if one.shows is not FALSE and one.shows is not x.EMPTY]
 
 
 class _Maker:
-    """Has a method for each step."""
+    """Where one question's answer bears on whether another's matters, the location has a method of its own."""
 
-    def __init__(self, pairing: Pairing, at: At) -> None:
-        self._pairing, self._at, self._sides, self._state = pairing, at, pairing.sides, pairing.state
-        self._next = [side.next_step(at) for side in self._sides]
-        self._on_turn = Scope(self._state.turn)
+    def __init__(self, product: Product, at: Location) -> None:
+        self._product, self._at, self._sides, self._state = product, at, product.sides, product.state
 
-    def _asks(self, question: str, scope: Scope | None = None) -> list[Ask]:
-        return [side.ask(question, scope) for side in self._sides]
+    def _ask(self, side: Side, question: str, seat: int | None = None, declaration: Key | None = None) -> Ask:
+        scope = side.flow.scope(self._at)
+        return side.flow.ask(
+            question, scope if seat is None else scope._replace(player=x.number(seat)), declaration
+        )
+
+    def _asks(self, question: str, seat: int | None = None) -> list[Ask]:
+        return [self._ask(side, question, seat) for side in self._sides]
+
+    def _going(self, target: Location) -> list[Expr]:
+        return [side.targets(self._at)[target] for side in self._sides]
 
     def _answers(self, asks: Sequence[Ask]) -> list[Expr]:
         return [side.shared(ask.answer[0]) for side, ask in zip(self._sides, asks, strict=True)]
@@ -137,12 +132,8 @@ class _Maker:
             yield Aspect(self._at, question, only, (ours, theirs), mover, made=x.truth(not mover))
 
     def _cards(self, question: str) -> Iterator[Aspect]:
-        asks = self._asks(question, self._on_turn)
+        asks = self._asks(question)
         return self._legality(question, asks, self._answers(asks))
-
-    def _phases(self) -> Iterator[Aspect]:
-        allowed = x.and_(self._sides[0].steps[self._at].guard, self._pairing.shadow_allows(self._at))
-        yield self._of_value("phases", x.and_(_unequal(*self._next), allowed))
 
     def _under_suit_led(self, aspect: Aspect) -> Iterator[Aspect]:
         """Where the two disagree on the suit led, it is the rules for that which decide."""
@@ -155,27 +146,33 @@ class _Maker:
         yield replace(led, voices=(ours, theirs), mover=aspect.mover, made=aspect.made)
         yield replace(aspect, shows=only_if(x.not_(other_suit), aspect.shows))
 
-    def deal(self) -> Iterator[Aspect]:
-        yield self._aspect("void_deal", _unequal(*self._next))
+    def each_question(self) -> Iterator[Aspect]:
+        driver, product = self._sides[0], self._product
+        alike = x.and_(driver.transitions[self._at].guard, product.shadow_allows(self._at))
+        for question in driver.flow.phase_at[self._at].questions[self._at]:
+            if isinstance(self._ask(driver, question), LegalAsk):
+                yield from self._cards(question)
+            else:
+                yield self._aspect(question, differs := self._differ(self._asks(question)))
+                alike = x.and_(alike, x.not_(differs))
+        yield self._of_value("phases", x.and_(product.branches(self._at), alike))
 
     def review(self) -> Iterator[Aspect]:
         """An auction and a round of volunteering have only their passes in common."""
-        alike = self._sides[0].has_auction == self._sides[1].has_auction
+        alike = self._sides[0].has_bids == self._sides[1].has_bids
         comparable = TRUE if alike else x.is_(self._state.bids_made, 0)
         return (replace(one, shows=x.and_(one.shows, comparable)) for one in self._next_turn())
 
     def _next_turn(self) -> Iterator[Aspect]:
         s, sides = self._state, self._sides
-        going_on = [x.is_(following, At.BID) for following in self._next]
-        asks = [side.ask("auction_over") if side.has_auction else None for side in sides]
+        going_on = self._going(BID)
+        asks = [self._ask(side, "auction_over") if side.has_bids else None for side in sides]
         yield self._aspect("auction_over", _unequal(*going_on), asks)
         all_passed = x.and_(*map(x.not_, going_on), x.is_(s.bids_made, 0))
         yield self._aspect("all_pass", x.and_(self._differ(self._asks("all_pass")), all_passed))
-        turns = [side.after(At.REVIEW, side.state.turn) for side in sides]
+        turns = [side.after(REVIEW, side.state.turn) for side in sides]
         for seat in s.seats:
-            asks = [
-                side.ask("sits_out", Scope(x.number(seat))) if side.has_auction else None for side in sides
-            ]
+            asks = [self._ask(side, "sits_out", seat) if side.has_bids else None for side in sides]
             out = [
                 side.shared(ask.answer[0]) if ask else FALSE for side, ask in zip(sides, asks, strict=True)
             ]
@@ -183,60 +180,42 @@ class _Maker:
             yield self._aspect("sits_out", x.and_(_unequal(*turns), skipped, *going_on), asks)
 
     def bid(self) -> Iterator[Aspect]:
-        s, pairing, (driver, shadow) = self._state, self._pairing, self._sides
-        asks = [side.ask("bid", builtins.offer_scope(side.state, self._on_turn)) for side in self._sides]
-        legal = [driver.steps[At.BID].guard, pairing.shadow_allows(At.BID)]
-        if driver.has_auction != shadow.has_auction:
+        s, product, (driver, shadow) = self._state, self._product, self._sides
+        asks = self._asks("bid")
+        legal = [driver.transitions[BID].guard, product.shadow_allows(BID)]
+        if driver.has_bids != shadow.has_bids:
             passing = x.is_(s.offer, 0)
             yield self._of_value("phases", x.and_(legal[0], x.not_(passing)))
-            if not shadow.has_auction:
+            if not shadow.has_bids:
                 move = {shadow.state.offer: 1, shadow.state.offer_trump: NO_SUIT}
                 may = Substitution({one: x.number(value) for one, value in move.items()})
-                volunteering = self._of_value("phases", shadow.shared(may.apply(shadow.steps[At.BID].guard)))
+                volunteering = self._of_value(
+                    "phases", shadow.shared(may.apply(shadow.transitions[BID].guard))
+                )
                 yield replace(
                     volunteering, mover=1, move={one.name: n for one, n in move.items()}, made=FALSE
                 )
             legal[0] = x.and_(legal[0], passing)
         ours, theirs = self._legality("bid", asks, legal)
         # No bid is higher than the number of point cards, and it takes no rule to say so.
-        too_high = x.not_(x.and_(pairing.shadow_spells, shadow.shared(shadow.state.is_offer)))
+        too_high = x.not_(x.and_(product.shadow_spells, shadow.shared(shadow.state.is_offer)))
         if shadow.shared(shadow.state.is_offer) is not s.is_offer:
             refusing = [*_value_voice(shadow, "point_cards", too_high).deciders, *ours.voices[1].deciders]
             ours = replace(ours, voices=(ours.voices[0], ours.voices[1]._replace(deciders=refusing)))
         yield from (ours, theirs)
 
-    def choose(self) -> Iterator[Aspect]:
-        yield from ()
-
-    contract = _phases
-
-    def call(self) -> Iterator[Aspect]:
-        yield from self._cards("call")
-        yield from self._phases()
-
-    def discard(self) -> Iterator[Aspect]:
-        yield from self._cards("discard")
-        yield from self._phases()
-
-    def open(self) -> Iterator[Aspect]:
-        yield self._aspect("first_leader", self._differ(self._asks("first_leader")))
-
     def between(self) -> Iterator[Aspect]:
-        yield self._aspect("play_over", _unequal(*self._next))
+        yield self._aspect("play_over", self._product.branches(BETWEEN))
         if len(self._state.seats) > 2:
-            ways = [side.after(At.BETWEEN, side.state.backward) for side in self._sides]
-            yield self._aspect(
-                "direction", x.and_(_unequal(*ways), *(x.is_(one, At.PLAY) for one in self._next))
-            )
+            ways = [side.after(BETWEEN, side.state.backward) for side in self._sides]
+            yield self._aspect("direction", x.and_(_unequal(*ways), *self._going(PLAY)))
 
     def play(self) -> Iterator[Aspect]:
         s = self._state
         for aspect in self._cards("play"):
             yield from self._under_suit_led(aspect)
-        playable = x.and_(
-            *(x.meets(s.card, legal) for legal in self._answers(self._asks("play", self._on_turn)))
-        )
-        asks = self._asks("names_suit", self._on_turn)
+        playable = x.and_(*(x.meets(s.card, legal) for legal in self._answers(self._asks("play"))))
+        asks = self._asks("names_suit")
         names = self._answers(asks)
         for mover in (0, 1):
             shows = x.and_(names[1 - mover], x.not_(names[mover]), x.is_(s.position, 0), playable)
@@ -253,7 +232,7 @@ class _Maker:
         sides, legal, asks = [], [], []
         for side in self._sides:
             keys = [key for key, flag in side.state.declaring.items() if flag.name == name]
-            ask = side.ask("declare", self._on_turn, keys[0]) if keys else None
+            ask = self._ask(side, "declare", None, keys[0]) if keys else None
             sides.append(side.reading(said))
             legal.append(sides[-1].shared(ask.answer[0]) if ask else x.not_(declared))
             asks.append(ask)
@@ -262,16 +241,15 @@ class _Maker:
             one, other = (_voice(sides[index], asks[index], allowing=index == mover) for index in (0, 1))
             shows = x.and_(legal[mover], x.not_(legal[1 - mover]), playable)
             made = x.and_(x.truth(not mover), x.equal(ours, declared))
-            yield Aspect(At.PLAY, "declare", shows, (one, other), mover, {name: declared.value}, made)
+            yield Aspect(PLAY, "declare", shows, (one, other), mover, {name: declared.value}, made)
 
     def trick(self) -> Iterator[Aspect]:
         yield from self._under_suit_led(self._aspect("winner", self._differ(self._asks("winner"))))
 
     def result(self) -> Iterator[Aspect]:
         """Each question feeds the next, so the first that differs is the one that decides."""
-        s, rest = self._state, self._pairing.parts(At.RESULT)
-        seats = [Scope(x.number(seat)) for seat in s.seats]
-        sides = [self._asks("side", seat) for seat in seats]
+        s, rest = self._state, self._product.parts(RESULT)
+        sides = [self._asks("side", seat) for seat in s.seats]
         yield from (self._aspect("side", x.and_(self._differ(asks), rest), asks) for asks in sides)
         rest = x.and_(rest, x.not_(x.or_(*map(self._differ, sides))))
 
@@ -287,5 +265,5 @@ class _Maker:
 
         outcome = self._differ(self._asks("outcome"))
         yield self._aspect("outcome", x.and_(outcome, rest))
-        for asks in (self._asks("score", seat) for seat in seats):
+        for asks in (self._asks("score", seat) for seat in s.seats):
             yield self._aspect("score", x.and_(self._differ(asks), x.not_(outcome), rest), asks)

@@ -10,8 +10,8 @@ from yoromeki.flow.system import System
 from yoromeki.messages import Text, quoted, spoken
 from yoromeki.model.definitions import Definition
 from yoromeki.model.vocabulary import GAME_VALUES, QUESTIONS
+from yoromeki.report.observation import Words
 from yoromeki.report.page import Line, render
-from yoromeki.report.wording import Words
 from yoromeki.runtime.records import Record
 
 _SIDES = ("A", "B")

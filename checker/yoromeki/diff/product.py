@@ -1,42 +1,38 @@
-"""Two rule sets over one game: the driver's variables hold the position, and the shadow reads them."""
+"""The product of two rule sets: the driver's variables hold the position, and the shadow reads them."""
 
 from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
 
+from yoromeki.flow.moves import Parameter
 from yoromeki.flow.system import System
+from yoromeki.flow.transitions import AT, OVER, Location, Transition
 from yoromeki.ir import expr as x
-from yoromeki.ir.asks import Ask, differ
-from yoromeki.ir.evaluate import Position
+from yoromeki.ir.asks import Check, differ
+from yoromeki.ir.evaluate import Position, Values
 from yoromeki.ir.expr import FALSE, TRUE, Expr, Substitution
-from yoromeki.ir.state import At
-from yoromeki.ir.transitions import Check, Transition
-from yoromeki.lowering.scope import Scope
-from yoromeki.model.definitions import GAME_QUESTIONS, Key, Let
-from yoromeki.model.vocabulary import Phase
 from yoromeki.runtime.game import Table
 
 
-def game_let(system: System, name: str) -> Let:
-    """The statement that gives one of the values which the game itself reads."""
-    holding = system.setup.in_force(system.model.values[system.model.game_value(name)])
-    return next(let for let, holds in reversed(holding) if holds is not FALSE)
-
-
-def _variables(system: System) -> list[Expr]:
-    s, steps = system.state, system.steps
-    moves = [one.variable for step in steps.values() for one in step.parameters]
-    return [*s.dealt, s.kitty, *s.initial, *dict.fromkeys([*moves, s.chosen])]
+def variables_of(system: System) -> dict[str, Expr]:
+    s = system.state
+    moves = [one.variable for step in system.transitions.values() for one in step.parameters]
+    return {one.name: one for one in (*s.dealt, s.kitty, *s.initial, *moves)}
 
 
 class Side:
-    """One of the two. `shared` rewrites its expressions over the pairing's variables."""
+    """One of the two. `shared` rewrites its expressions over the product's variables."""
 
     def __init__(self, system: System, meanings: dict[Expr, Expr]) -> None:
-        self.system, self.state, self.steps = system, system.state, system.steps
+        self.system, self.flow, self.state, self.transitions = (
+            system,
+            system.flow,
+            system.state,
+            system.transitions,
+        )
         self.shared: Callable[[Expr], Expr] = Substitution(meanings).apply if meanings else lambda expr: expr
-        self.has_auction = Phase.AUCTION in self.state.shape.phases
+        self.has_bids = self.state.shape.has_bids
 
     @cached_property
     def table(self) -> Table:
@@ -52,29 +48,30 @@ class Side:
         side.shared = lambda expr: self.shared(first.apply(expr))
         return side
 
-    def ask(self, question: str, scope: Scope | None = None, declaration: Key | None = None) -> Ask:
-        """An asking that the flow has made already."""
-        with self.system.lowerer.demands.gathered():
-            return self.system.lowerer.rules.ask(GAME_QUESTIONS[question], scope or Scope(), declaration)
+    def after(self, at: Location, variable: Expr) -> Expr:
+        return self.shared(self.transitions[at].updates.get(variable, variable))
 
-    def after(self, at: At, variable: Expr) -> Expr:
-        return self.shared(self.steps[at].updates.get(variable, variable))
+    def is_silent(self, at: Location) -> bool:
+        """A phase starts there with no move and no question, as by picking up the kitty."""
+        return at != OVER and next(iter(self.flow.phase_at[at].questions.items())) == (at, ())
 
-    def next_step(self, at: At) -> Expr:
-        """Picking up the kitty is no move and asks nothing, so what follows it counts instead."""
-        following = self.after(at, self.state.at)
-        if At.TAKE_KITTY not in self.steps:
-            return following
-        return x.if_(x.is_(following, At.TAKE_KITTY), self.after(At.TAKE_KITTY, self.state.at), following)
+    def targets(self, at: Location) -> dict[Location, Expr]:
+        """What follows a silent step counts in its place."""
+        found: dict[Location, Expr] = {}
+        for target, when in self.transitions[at].targets.items():
+            for one, also in (self.targets(target) if self.is_silent(target) else {target: TRUE}).items():
+                found[one] = x.or_(found.get(one, FALSE), x.and_(self.shared(when), also))
+        return found
 
-    def view(self, position: Position) -> Position:
+    def view(self, at: Location, position: Position) -> Values:
         """The state in this side's own variables, with no move."""
         s = self.state
-        return Position({one: position.of(self.shared(one)) for one in (*s.dealt, s.kitty, *s.initial)})
+        values = {one: position.of(self.shared(one)) for one in (*s.dealt, s.kitty, *s.initial)}
+        return values | {AT: self.flow.locations.index(at)}
 
-    def parameters(self, at: At, said: Mapping[str, int]) -> dict[Expr, int]:
+    def parameters(self, at: Location, said: Mapping[str, int]) -> Values:
         """A move that is told by its parameters' names. One that is left out is zero."""
-        return {one.variable: said.get(one.variable.name, 0) for one in self.steps[at].parameters}
+        return {one.variable: said.get(one.variable.name, 0) for one in self.transitions[at].parameters}
 
 
 def said_in(position: Position, step: Transition) -> dict[str, int]:
@@ -83,148 +80,157 @@ def said_in(position: Position, step: Transition) -> dict[str, int]:
     return {one.name: position.of(one) for one in known}
 
 
-class Pairing:
+class Product:
     """Both have the same players, hand size and deck. Variables are matched by name, never by identity.
 
     What a player can see is kept once, and `parts` says when a step would leave it unequal. What may
-    differ unseen (counts over the past, and the points where the point cards differ) is kept twice.
+    differ unseen (history variables, and the points where the point cards differ) is kept twice.
     """
 
     def __init__(self, a: System, b: System, *, swapped: bool = False) -> None:
         """The driver is `a`, unless they are `swapped`."""
         self.swapped = swapped
         driver, shadow = (b, a) if swapped else (a, b)
-        self.driver = Side(driver, {})
-        self.state = self.driver.state
-        self._by_name = {one.name: one for one in _variables(driver)}
-        theirs = _variables(shadow)  # lowers the flow, which finds the counts
+        self.driver, self.state = Side(driver, {}), driver.state
+        self._by_name, theirs = variables_of(driver), variables_of(shadow)
         self.private = {one: x.renamed(one, f"{one.name} of the other") for one in self._unshared(shadow)}
-        self.shadow = Side(shadow, {one: self._meaning(one) for one in theirs})
+        self.shadow = Side(shadow, {one: self._meaning(one) for one in theirs.values()})
         self.sides = (self.driver, self.shadow)
-        idle = (At.TAKE_KITTY,) if self.state.shape.kitty_size.high else (At.TAKE_KITTY, At.DISCARD)
-        self.common_steps = [at for at in driver.steps if at in shadow.steps and at not in idle]
-        names = {one.name for one in theirs}
-        # Declarations that the shadow lacks, and the flags that they set.
-        self._never_set = [one for one in _variables(driver) if one.kind == "bool" and one.name not in names]
+        silent = [at for at in driver.transitions if self.driver.is_silent(at)]
+        skipped = [
+            one for at in silent for one, when in driver.transitions[at].targets.items() if when is FALSE
+        ]
+        idle = [
+            *silent,
+            *(
+                at
+                for at in skipped
+                if any(driver.flow.phase_at[at] is driver.flow.phase_at[one] for one in silent)
+            ),
+        ]
+        self.common = [at for at in driver.transitions if at in shadow.transitions and at not in idle]
+        s = self.state
+        declaring = (*s.declaring.values(), *s.declared_now.values(), *s.declared_flags)
+        self._never_set = [one for one in declaring if one.name not in theirs]
 
     def _unshared(self, shadow: System) -> list[Expr]:
-        ours, theirs = self.state.shape, shadow.state.shape
-        unshared = list(shadow.lowerer.tallies.values())
-        if ours.point_cards is not theirs.point_cards:
-            unshared += [*shadow.state.points_taken, shadow.state.discarded_points]
-        if (Phase.EXCHANGE in ours.phases) != (Phase.EXCHANGE in theirs.phases):
-            unshared += [shadow.state.discards, shadow.state.discarded_points]
-        return unshared
+        ours, s = self.state.shape, shadow.state
+        unshared = [
+            *s.history,
+            *(one for one in s.initial if one.kind != "bool" and one.name not in self._by_name),
+        ]
+        if ours.point_cards is not s.shape.point_cards:
+            unshared += [*s.points_taken, s.discarded_points]
+        if ("discard" in self.driver.flow.asked_at) != ("discard" in shadow.flow.asked_at):
+            unshared += [s.stock, s.discards, s.discarded_points]
+        # Two players follow one another whichever way play runs.
+        return unshared + [s.backward] * (ours.players == 2)
 
     def _meaning(self, variable: Expr) -> Expr:
         if variable in self.private:
             return self.private[variable]
         if (twin := self._by_name.get(variable.name)) is None:
-            assert variable.kind == "bool", "only a declaration can be the shadow's alone"
-            return FALSE
+            return FALSE if variable.kind == "bool" else variable  # of a move that the driver never makes
         # A bid that the shadow cannot count is not allowed there, so this changes no game that both play.
         return x.minimum(twin, x.number(variable.high)) if variable.kind == "int" else twin
 
     @cached_property
     def shadow_spells(self) -> Expr:
         """Whether the driver's offer is a move of the shadow's game at all."""
-        alike = self.driver.has_auction == self.shadow.has_auction
+        alike = self.driver.has_bids == self.shadow.has_bids
         return x.at_most(self.state.offer, x.number(self.shadow.state.offer.high if alike else 0))
 
-    def shadow_allows(self, at: At) -> Expr:
-        guard = self.shadow.shared(self.shadow.steps[at].guard)
-        if at is At.BID:
-            return x.and_(self.shadow_spells, guard)
-        unknown = [flag for flag in self.state.declaring.values() if flag in self._never_set]
-        return x.and_(guard, *map(x.not_, unknown if at is At.PLAY else ()))
+    def shadow_allows(self, at: Location) -> Expr:
+        said = [one.variable for one in self.driver.transitions[at].parameters]
+        spelt = self.shadow_spells if self.state.offer in said else TRUE
+        unknown = (x.not_(flag) for flag in self._never_set if flag in said)
+        return x.and_(spelt, self.shadow.shared(self.shadow.transitions[at].guard), *unknown)
 
-    def parts(self, at: At) -> Expr:
+    def branches(self, at: Location) -> Expr:
+        """The two go on to different locations."""
+        ours, theirs = (side.targets(at) for side in self.sides)
+        return x.or_(*(x.and_(when, x.not_(theirs.get(target, FALSE))) for target, when in ours.items()))
+
+    def parts(self, at: Location) -> Expr:
         """Taking the step leaves the two in different positions, or with different results."""
-        s, (driver, shadow) = self.state, self.sides
-        found = [differ((driver.next_step(at),), (shadow.next_step(at),))]
-        for theirs in shadow.state.initial:
+        driver, shadow = self.sides
+        found = [
+            self.branches(at),
+            differ(*(tuple(map(one.shared, one.transitions[at].results)) for one in self.sides)),
+        ]
+        for theirs in (one for one in shadow.state.initial if one not in self.private):
             ours = self._by_name.get(theirs.name)
-            # Two players follow one another whichever way play runs.
-            if (
-                not ours
-                or theirs in self.private
-                or ours is s.at
-                or (ours is s.backward and len(s.seats) == 2)
-            ):
-                continue
-            if ours in driver.steps[at].updates or theirs in shadow.steps[at].updates:
-                matters = x.is_(driver.next_step(at), At.BID) if (at, ours) == (At.REVIEW, s.turn) else TRUE
-                found.append(x.and_(matters, differ((driver.after(at, ours),), (shadow.after(at, theirs),))))
-        if at is At.RESULT:
-            results = [(side, side.system.flow.result) for side in self.sides]
-            one, other = (tuple(map(side.shared, (r.points, r.has_scores, *r.scores))) for side, r in results)
-            found.append(differ(one, other))
+            if ours and (ours in driver.transitions[at].updates or theirs in shadow.transitions[at].updates):
+                found.append(differ((driver.after(at, ours),), (shadow.after(at, theirs),)))
         return x.or_(*found)
 
     @cached_property
     def following(self) -> System:
-        """The driver's games, with the shadow's own counters kept beside them."""
+        """The driver's games, with the shadow's own variables kept beside them."""
         steps = {}
-        for at, step in self.driver.steps.items():
-            written = self.shadow.steps[at].updates if at in self.shadow.steps else {}
-            counters = {
-                new: self.shadow.after(at, old) for old, new in self.private.items() if old in written
-            }
-            steps[at] = replace(step, updates=step.updates | counters, goals=[])
+        for at, step in self.driver.transitions.items():
+            written = self.shadow.transitions[at].updates if at in self.shadow.transitions else {}
+            own = {new: self.shadow.after(at, old) for old, new in self.private.items() if old in written}
+            steps[at] = replace(step, updates=step.updates | own, possibilities=[])
         return self._system_of(steps)
 
     @cached_property
     def lockstep(self) -> System:
         """The games that both play alike. Each ends, unfinished, where they part."""
-        steps = dict(self.following.steps)
-        steps |= {at: self._together(steps[at]) for at in self.common_steps}
-        return self._system_of(steps)
+        steps = self.following.transitions
+        return self._system_of(steps | {at: self._together(steps[at]) for at in self.common})
 
     @cached_property
     def lockstep_table(self) -> Table:
         return Table.unwatched(self.lockstep)
 
     def _together(self, step: Transition) -> Transition:
-        s, at, shadow = self.state, step.at, self.shadow
-        calm = shadow.shared(shadow.steps[at].calm)
-        conditions = (self.shadow_allows(at), TRUE if calm is step.calm else calm, x.not_(self.parts(at)))
-        guard = x.and_(step.guard, *conditions)
-        updates = {one: value for one, value in step.updates.items() if one not in self._never_set}
-        if not step.parameters:
-            updates[s.at] = x.if_(x.and_(guard, step.calm), updates[s.at], x.number(At.OVER))
-        parameters = tuple(
-            ours._replace(among=x.intersection(ours.among, shadow.shared(theirs)))
-            if ours.among and (theirs := shadow.steps[at].parameters[0].among)
-            else ours
-            for ours in step.parameters
+        at, shadow = step.at, self.shadow
+        calm = shadow.shared(shadow.transitions[at].calm)
+        guard = x.and_(
+            step.guard, self.shadow_allows(at), TRUE if calm is step.calm else calm, x.not_(self.parts(at))
         )
-        return Transition(at, parameters, guard, updates, [self._narrowed(check) for check in step.checks])
+        updates = {one: value for one, value in step.updates.items() if one not in self._never_set}
+        step = replace(step, guard=guard, updates=updates, checks=[*map(self._narrowed, step.checks)])
+        if step.moves:
+            step.moves, (first, *rest) = copy(step.moves), step.parameters
+            among = x.intersection(first.among, shadow.shared(shadow.transitions[at].legal))
+            step.moves.parameters = (Parameter(first.variable, among), *rest)
+        else:
+            onward = {
+                one: x.and_(guard, step.calm, when) for one, when in step.targets.items() if one != OVER
+            }
+            step.targets = onward | {OVER: x.not_(x.or_(*onward.values()))}
+        return step
 
     def _narrowed(self, check: Check) -> Check:
-        """The facts about a past declaration are read from its asking, which must speak for both."""
+        """The invariants about a past declaration are read from its asking, which must speak for both."""
         if not check.ask.declaration:
             return check
         flag, shadow = self.state.declaring[check.ask.declaration], self.shadow
-        asks = [
-            shadow.ask("declare", Scope(shadow.state.turn), key)
-            for key, one in shadow.state.declaring.items()
-            if one.name == flag.name
-        ]
+        keys = (key for key, one in shadow.state.declaring.items() if one.name == flag.name)
         ask = copy(check.ask)
-        ask.answer = (x.and_(ask.answer[0], *(shadow.shared(one.answer[0]) for one in asks)),)
+        ask.answer = (
+            x.and_(
+                ask.answer[0],
+                *(shadow.shared(shadow.flow.ask("declare", None, key).answer[0]) for key in keys),
+            ),
+        )
         return Check(ask, check.when)
 
-    def _system_of(self, steps: dict[At, Transition]) -> System:
+    def _system_of(self, steps: dict[Location, Transition]) -> System:
         driver, shadow = self.driver.system, self.shadow.system
         system = System(driver.loaded, driver.choice)
-        system.lowerer, system.flow = copy(driver.lowerer), copy(driver.flow)
-        system.lowerer.state = copy(self.state)
-        system.state.initial = self.state.initial | {
-            new: shadow.state.initial[old] for old, new in self.private.items()
+        system.flow.transitions = steps
+        system.state.initial |= self.state.initial
+        system.state.initial |= {
+            new: self.shadow.shared(shadow.state.initial[old]) for old, new in self.private.items()
         }
+        system.state.history += [*self.state.history, *map(self.private.__getitem__, shadow.state.history)]
         # The two may share a count's node, so the shadow's goes under a copy of it.
-        system.lowerer.tallies = driver.lowerer.tallies | {
-            (copy(node), seat): self.private[one] for (node, seat), one in shadow.lowerer.tallies.items()
+        theirs = {
+            count._replace(node=copy(count.node)): self.private[one]
+            for count, one in shadow.lowerer.counters.items()
         }
-        system.flow.steps = steps
+        system.lowerer.counters |= driver.lowerer.counters | theirs
         return system

@@ -6,15 +6,14 @@ from dataclasses import dataclass, field
 from random import Random
 
 from yoromeki.diff.aspects import Identity
-from yoromeki.diff.product import Pairing
+from yoromeki.diff.product import Product
 from yoromeki.diff.sightings import Sighting
 from yoromeki.diff.stops import with_troubles
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Ask
-from yoromeki.ir.state import At
 from yoromeki.runtime.game import Game, Step, Table
 from yoromeki.runtime.random_play import random_game
-from yoromeki.solve.solver import Clock, OutOfTime
+from yoromeki.solve.budget import Meter, OutOfTime
 
 GAMES_A_SIDE = 200
 _KEPT = 3
@@ -30,13 +29,13 @@ class Sample:
 
     @staticmethod
     def of(
-        pairings: list[Pairing], risky: Collection[Ask], clock: Clock, *, parted: bool = False
+        products: list[Product], risky: Collection[Ask], meter: Meter, *, parted: bool = False
     ) -> "Sample":
-        """Games of each pairing's driver. `parted` says that none of them is a game of the shadow's."""
+        """Games of each product's driver. `parted` says that none of them is a game of the shadow's."""
         sample = Sample()
         try:
-            for pairing in sorted(pairings, key=lambda one: one.swapped):
-                sample._play(pairing, risky, clock, parted=parted)
+            for product in sorted(products, key=lambda one: one.swapped):
+                sample._play(product, risky, meter, parted=parted)
         except OutOfTime:
             # The games are still real, but a share of however many there was time for would not repeat.
             return Sample(before=sample.before)
@@ -45,13 +44,13 @@ class Sample:
     def share(self, identity: Identity) -> float | None:
         return self.touched[identity] / self.games if self.games else None
 
-    def _play(self, pairing: Pairing, risky: Collection[Ask], clock: Clock, *, parted: bool) -> None:
-        watcher, rng = _Watcher(pairing, risky), Random(int(pairing.swapped))
-        table = Table(pairing.following, lambda check: check.ask in risky)
+    def _play(self, product: Product, risky: Collection[Ask], meter: Meter, *, parted: bool) -> None:
+        watcher, rng = _Watcher(product, risky), Random(int(product.swapped))
+        table = Table(product.following, lambda check: check.ask in risky)
         for _ in range(GAMES_A_SIDE):
-            clock.check()
+            meter.check()
             touching = {}
-            for identity, sighting, late in watcher.sightings(random_game(table, rng, watcher.until)):
+            for identity, sighting, late in watcher.sightings(random_game(table, rng, within=watcher.within)):
                 kept = (self.after if parted or late else self.before).setdefault(identity, [])
                 kept[:] = sorted([*kept, sighting], key=lambda one: len(one.history))[:_KEPT]
                 if _was_made(sighting):
@@ -65,19 +64,21 @@ def _was_made(sighting: Sighting) -> bool:
     value = sighting.position.of
     if not value(sighting.aspect.made):
         return False
-    return sighting.part.kind != "set" or bool(value(sighting.part) & value(sighting.pairing.state.card))
+    return sighting.part.kind != "set" or bool(value(sighting.part) & value(sighting.product.state.card))
 
 
 class _Watcher:
-    def __init__(self, pairing: Pairing, risky: Collection[Ask]) -> None:
-        self._pairing = pairing
-        steps = {at: with_troubles(pairing, at, risky)[0] for at in pairing.common_steps}
+    def __init__(self, product: Product, risky: Collection[Ask]) -> None:
+        self._product = product
+        steps = {at: with_troubles(product, at, risky)[0] for at in product.common}
         self._aspects = {at: aspects for at, aspects in steps.items() if aspects}
         self._calm = {
-            at: x.and_(*(side.shared(side.steps[at].calm) for side in pairing.sides)) for at in steps
+            at: x.and_(*(side.shared(side.transitions[at].calm) for side in product.sides)) for at in steps
         }
-        self._parting = {at: x.or_(x.not_(pairing.shadow_allows(at)), pairing.parts(at)) for at in steps}
-        self.until = At.OVER if max(self._aspects, default=At.DEAL) > At.OPEN else At.PLAY
+        self._parting = {at: x.or_(x.not_(product.shadow_allows(at)), product.parts(at)) for at in steps}
+        after = product.driver.flow.graph.after
+        # A game goes on only as long as something may still differ.
+        self.within = {at for at in after if not after[at].union([at]).isdisjoint(self._aspects)}
 
     def sightings(self, game: Game) -> Iterator[tuple[Identity, Sighting, bool]]:
         """Each comes with whether the two had parted before it."""
@@ -90,10 +91,10 @@ class _Watcher:
                 if (stopped and not in_trouble) or not position.of(aspect.shows):
                     continue
                 if in_trouble or position.of(self._calm[step.at]):
-                    for identity, part in aspect.split(position, swapped=self._pairing.swapped):
+                    for identity, part in aspect.split(position, swapped=self._product.swapped):
                         yield (
                             identity,
-                            Sighting(self._pairing, aspect, part, visits[:index], position),
+                            Sighting(self._product, aspect, part, visits[:index], position),
                             parted,
                         )
                 parts = parts or in_trouble or bool(position.of(self._parting[step.at]))

@@ -4,16 +4,14 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
-from yoromeki.diagnostics import InputError
 from yoromeki.diff.aspects import Aspect
-from yoromeki.diff.product import Pairing, Side, said_in
+from yoromeki.diff.product import Product, Side, said_in
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import Expr
-from yoromeki.ir.state import At
 from yoromeki.runtime.game import Game, Step, Table
 from yoromeki.runtime.random_play import random_moves
-from yoromeki.runtime.records import Record, moves_of, read_deal, record_of
+from yoromeki.runtime.records import Record, is_in_mid_move, moves_of, record_of
 from yoromeki.runtime.replay import Replay, replay
 
 # A turn that differs shows with the next move, and a direction with the one after that.
@@ -23,7 +21,7 @@ _MOST_MORE_MOVES = 3
 class Sighting(NamedTuple):
     """A position in one of the driver's games, at which `part` of an aspect shows."""
 
-    pairing: Pairing
+    product: Product
     aspect: Aspect
     part: Expr
     history: Sequence[Step]
@@ -34,18 +32,16 @@ class Sighting(NamedTuple):
         """What the next move must say to show it. Nothing, where the step waits for none."""
         if self.part.kind == "set":
             cards = self.position.of(self.part)
-            return {self.pairing.state.card.name: cards & -cards}
-        said = said_in(self.position, self.pairing.driver.steps[self.aspect.at])
+            return {self.product.state.card.name: cards & -cards}
+        said = said_in(self.position, self.product.driver.transitions[self.aspect.at])
         read = {one.name for one in x.variables(self.part)}
         return {name: value for name, value in said.items() if name in read} | {**self.aspect.move}
 
 
 def in_lockstep(sighting: Sighting) -> Sighting | None:
     """The same, played again from the deal, if both take every step to it alike and it still shows."""
-    pairing, index = sighting.pairing, len(sighting.history)
-    if not _is_a_deal(sighting):
-        return None
-    game = _played_so_far(sighting, pairing.driver, pairing.lockstep_table)
+    product, index = sighting.product, len(sighting.history)
+    game = _played_so_far(sighting, product.driver, product.lockstep_table)
     visits = [*game.history, *([] if game.stopped else [Step(game.transition, game.position)])]
     if len(visits) <= index or not all(position.of(step.guard) for step, position in visits[:index]):
         return None
@@ -54,30 +50,20 @@ def in_lockstep(sighting: Sighting) -> Sighting | None:
     position = position.given(
         {one.variable: said[name] for one in step.parameters if (name := one.variable.name) in said}
     )
-    if step.at is not sighting.aspect.at or not position.of(sighting.part):
+    if step.at != sighting.aspect.at or not position.of(sighting.part):
         return None
     return sighting._replace(history=visits[:index], position=position)
 
 
-def _is_a_deal(sighting: Sighting) -> bool:
-    state, value = sighting.pairing.state, sighting.position.of
-    deal = Record(tuple(map(value, state.dealt)), value(state.kitty), ())
-    try:
-        read_deal(deal.to_json(), sighting.pairing.driver.system)
-    except InputError:
-        return False
-    return True
-
-
 def game_showing(sighting: Sighting) -> Record | None:
-    sides = sighting.pairing.sides
+    sides = sighting.product.sides
     mover = sides[sighting.aspect.mover]
     game = _played_so_far(sighting, mover, mover.unwatched)
-    agreed = len(moves_of(game.history, game.state)) - _is_discarding(game)
+    agreed = len(moves_of(game)) - is_in_mid_move(game)
     if (move := sighting.move) and not _go_on(game, move):
         return None
     for _ in range(_MOST_MORE_MOVES):
-        while _is_discarding(game) and _go_on(game, {}):
+        while is_in_mid_move(game) and _go_on(game, {}):
             pass
         record = record_of(game)
         replays = [replay(side.table, _as_read_by(side, mover, record)) for side in sides]
@@ -92,22 +78,17 @@ def game_showing(sighting: Sighting) -> Record | None:
 
 def is_real(sighting: Sighting) -> bool:
     """Whether the driver's own game gets there without trouble."""
-    driver = sighting.pairing.driver
+    driver = sighting.product.driver
     return len(_played_so_far(sighting, driver, driver.table).history) >= len(sighting.history)
 
 
 def _played_so_far(sighting: Sighting, side: Side, table: Table) -> Game:
-    state, value = sighting.pairing.state, sighting.position.of
+    state, value = sighting.product.state, sighting.position.of
     game = table.deal([value(dealt) for dealt in state.dealt], value(state.kitty))
     for step, position in sighting.history:
-        if step.parameters and not game.stopped:
-            game.make(side.parameters(game.at, said_in(position, step)))
+        if step.moves and (game.stopped or not game.make(side.parameters(game.at, said_in(position, step)))):
+            break
     return game
-
-
-def _is_discarding(game: Game) -> bool:
-    """A record has all the discards as one move."""
-    return game.at is At.DISCARD and game.history[-1].transition.at is At.DISCARD
 
 
 def _go_on(game: Game, wanted: Mapping[str, int]) -> bool:
@@ -115,8 +96,7 @@ def _go_on(game: Game, wanted: Mapping[str, int]) -> bool:
         return False
     for candidate in random_moves(game, Random(0)):
         move = {one: wanted.get(one.name, value) for one, value in candidate.items()}
-        if game.allows(move):
-            game.make(move)
+        if game.make(move):
             return True
     return False
 
@@ -129,7 +109,7 @@ def _as_read_by(reader: Side, writer: Side, record: Record) -> Record:
 
 
 def _gets_through(result: Replay, moves: int) -> bool:
-    return len(moves_of(result.game.history, result.game.state)) >= moves
+    return len(moves_of(result.game)) >= moves
 
 
 def _part_ways(one: Replay, other: Replay) -> bool:
@@ -147,6 +127,6 @@ def _part_ways(one: Replay, other: Replay) -> bool:
     contracts = {
         tuple(game.values[part] for part in (game.state.napoleon, game.state.bid, game.state.trump))
         for game in (one.game, other.game)
-        if game.at > At.CONTRACT
+        if game.system.flow.is_contracted(game.at) and not game.troubles
     }
     return told(one) != told(other) or len(contracts) > 1

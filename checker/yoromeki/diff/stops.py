@@ -6,30 +6,29 @@ from itertools import combinations, product
 
 from yoromeki.cards import each_card
 from yoromeki.diff.aspects import Aspect, Rules, Voice, aspects_of
-from yoromeki.diff.product import Pairing, Side
+from yoromeki.diff.product import Product, Side
+from yoromeki.flow.transitions import Location
 from yoromeki.ir import expr as x
-from yoromeki.ir.asks import Ask, only_if
+from yoromeki.ir.asks import Ask, Check, only_if
 from yoromeki.ir.expr import FALSE, TRUE, Expr, Substitution
-from yoromeki.ir.state import At
-from yoromeki.ir.transitions import Check
 
 
-def troubles_of(side: Side, at: At) -> list[tuple[Ask, str, Expr]]:
+def troubles_of(side: Side, at: Location) -> list[tuple[Ask, str, Expr]]:
     """Each that may show at the step, with some move. A move's parameters are left free."""
-    parameters = [one.variable for one in side.steps[at].parameters]
+    parameters = [one.variable for one in side.transitions[at].parameters]
     free = side.reading(Substitution({one: x.renamed(one, f"any {one.name}") for one in parameters}))
     return [
         (ask, kind, trouble)
-        for ask, when in side.steps[at].checks
+        for ask, when in side.transitions[at].checks
         for kind, shows in ask.troubles.items()
         if (trouble := free.shared(x.and_(when, shows))) is not FALSE
     ]
 
 
-def _for_some_move(side: Side, at: At, check: Check) -> Callable[[Expr], Expr]:
+def _for_some_move(side: Side, at: Location, check: Check) -> Callable[[Expr], Expr]:
     """A question about a move is asked of every move, so a trouble with any of them stops the game."""
     read = x.variables(check.trouble, *(say.stands for say in check.ask.says))
-    parameters = [one.variable for one in side.steps[at].parameters if one.variable in read]
+    parameters = [one.variable for one in side.transitions[at].parameters if one.variable in read]
     values = [
         each_card(one.mask) if one.kind == "set" else range(one.low, one.high + 1) for one in parameters
     ]
@@ -51,10 +50,10 @@ def _culprits(ask: Ask, kind: str) -> list[tuple[Rules, Expr]]:
     return [] if kind == "unwinnable" else [((one,), when) for one, when in ask.culprits(kind)]
 
 
-def _stops(side: Side, at: At, risky: Collection[Ask]) -> Iterator[tuple[Voice, Expr]]:
+def _stops(side: Side, at: Location, risky: Collection[Ask]) -> Iterator[tuple[Voice, Expr]]:
     """Only the first question that is in trouble counts."""
     calm_so_far = TRUE
-    for check in (check for check in side.steps[at].checks if check.ask in risky):
+    for check in (check for check in side.transitions[at].checks if check.ask in risky):
         somehow = _for_some_move(side, at, check)
         for kind, shows in check.ask.troubles.items():
             culprits = [(rules, somehow(x.and_(shows, when))) for rules, when in _culprits(check.ask, kind)]
@@ -62,11 +61,11 @@ def _stops(side: Side, at: At, risky: Collection[Ask]) -> Iterator[tuple[Voice, 
         calm_so_far = x.and_(calm_so_far, x.not_(somehow(check.ask.trouble)))
 
 
-def with_troubles(pairing: Pairing, at: At, risky: Collection[Ask]) -> tuple[list[Aspect], Expr]:
+def with_troubles(product: Product, at: Location, risky: Collection[Ask]) -> tuple[list[Aspect], Expr]:
     """Every aspect of the step, and when neither side stops at it. Only the `risky` askings can."""
-    stops = [list(_stops(side, at, risky)) for side in pairing.sides]
+    stops = [list(_stops(side, at, risky)) for side in product.sides]
     calm = x.not_(x.or_(*(shows for side in stops for _, shows in side)))
-    aspects = [replace(one, shows=only_if(calm, one.shows)) for one in aspects_of(pairing, at)]
+    aspects = [replace(one, shows=only_if(calm, one.shows)) for one in aspects_of(product, at)]
     unreported = TRUE
     for index in (0, 1):
         found = []

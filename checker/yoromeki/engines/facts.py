@@ -7,11 +7,10 @@ from typing import NamedTuple
 from yoromeki import __version__, cards, files
 from yoromeki.engines.naming import one_line, sentence
 from yoromeki.engines.plan import Plan
+from yoromeki.flow.flow import KINDS
 from yoromeki.ir import expr as x
-from yoromeki.ir.state import At
 from yoromeki.messages import Text, catalogue
 from yoromeki.model.choices import setting_value
-from yoromeki.model.vocabulary import Phase
 from yoromeki.runtime import records
 from yoromeki.runtime.replay import ENDINGS
 
@@ -75,14 +74,17 @@ def about_cards(plan: Plan) -> Iterator[Fact]:
 
 def about_rules(plan: Plan) -> Iterator[Fact]:
     system, state, shape = plan.system, plan.state, plan.state.shape
+    due = {at: step.moves.kinds[0].name for at, step in system.transitions.items() if step.moves}
     yield _integer("PLAYERS", shape.players)
     yield _integer("HAND_SIZE", shape.hand_size)
     yield _integer("TOP_OFFER", state.offer.high)
     yield _integer("POINT_COUNT", shape.all_points.value)
-    yield Fact("OFFER", "bid" if Phase.AUCTION in shape.phases else "volunteer", "str", "string")
+    yield Fact("OFFER", due[plan.bid.at], "str", "string")
     yield _integer("FORMAT", records.FORMAT)
-    yield _words("KINDS", records.KINDS)
-    yield from (_integer(f"AT_{at.name}", at) for at in At)
+    yield _words("KINDS", tuple(KINDS))
+    yield from (_integer(f"AT_{at.upper()}", place) for place, at in enumerate(plan.locations))
+    yield _words("DUE", tuple(due.get(at, "") for at in plan.locations))
+    yield _integer("AFTER_THE_DEAL", plan.locations.index(system.flow.locations[1]))
     # An ending is looked up by one more than its number, since an unfinished game's is -1.
     yield _words("ENDINGS", tuple(name for _, name in sorted(ENDINGS.items())))
     made = list(state.declaring)
@@ -92,7 +94,7 @@ def about_rules(plan: Plan) -> Iterator[Fact]:
         "DECLARATION_PLACES", {name: made.index(key) if key in made else -1 for name, key in known}, int
     )
     yield Fact("BID_READS_OTHER_HANDS", system.auction_reads_other_hands, "bool", "boolean")
-    read = x.variables(system.steps[At.BID].guard)
+    read = x.variables(plan.bid.guard)
     own = tuple(dealt in read or hand in read for dealt, hand in zip(state.dealt, state.hands, strict=True))
     yield Fact("BID_READS_HAND", own, "tuple[bool, ...]", "boolean[]")
     rules = [rule for group in system.model.versions.values() for rule in group]

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
-from yoromeki.ir.asks import LegalAsk, Say, WinnerAsk
+from yoromeki.ir.asks import Check, LegalAsk, Say, WinnerAsk
 from yoromeki.ir.expr import Expr
-from yoromeki.ir.transitions import Check
 from yoromeki.model.definitions import Definition
 
 _SCRIPT_WORDS = """
@@ -88,7 +87,7 @@ def labels(system: System, checks: Iterable[Check]) -> Iterator[tuple[Expr, Labe
     """What the expressions behind these questions are called in the rules. The first name given counts."""
     checks, state = list(checks), system.state
     yield state.trick, Label("trick", None)
-    yield x.select(state.turn, state.hands, x.EMPTY), Label("hand", None)
+    yield state.hand_on_turn, Label("hand", None)
     yield x.is_(state.offer, 0), Label("passing", None)
     yield x.not_(x.is_(state.offer, 0)), Label("bidding", None)
     for expr, key in system.lowerer.value_names.items():

@@ -7,14 +7,14 @@ from typing import Literal, NamedTuple
 from yoromeki.cards import NO_SUIT
 from yoromeki.engines import naming, specialise
 from yoromeki.engines.forms import Forms, Lists
-from yoromeki.flow import sight
+from yoromeki.flow.flow import every_location
 from yoromeki.flow.system import System
+from yoromeki.flow.transitions import AT, Location, Transition
 from yoromeki.ir import expr as x
-from yoromeki.ir.asks import LegalAsk
+from yoromeki.ir.asks import Check, LegalAsk
 from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import FALSE, TRUE, Expr
-from yoromeki.ir.state import At, State
-from yoromeki.ir.transitions import Check, Transition
+from yoromeki.ir.state import State
 from yoromeki.messages import Text
 from yoromeki.model.definitions import GAME_QUESTIONS, Definition
 from yoromeki.protocol.adapter import POSITION_ASKS
@@ -22,8 +22,9 @@ from yoromeki.report.wording import headline
 from yoromeki.runtime.troubles import Trouble
 
 # The variables that the driver reads by name, besides the lists.
-_SHOWN = """at turn kitty napoleon bid trump called adjutant discards to_discard trick_number leader position
-    named_suit ending"""
+_SHOWN = (
+    "turn kitty napoleon bid trump called adjutant discards trick_number leader position named_suit ending"
+)
 _SHOWN_LISTS = ("dealt", "hands", "table", "points_taken", "takers")
 
 
@@ -67,7 +68,7 @@ class Failure(NamedTuple):
 
 def _lists(system: System) -> Lists:
     state = system.state
-    names = (*_SHOWN_LISTS, "passed", "volunteered")
+    names = (*_SHOWN_LISTS, "passed")
     found = {name: tuple(getattr(state, name)) for name in names}
     return found | {f"declared_{index}": tuple(flags) for index, flags in enumerate(state.declared.values())}
 
@@ -75,7 +76,12 @@ def _lists(system: System) -> Lists:
 class Plan:
     def __init__(self, system: System, language: str) -> None:
         self.system, self.language = system, language
-        steps, state = system.steps, system.state
+        steps, state = system.transitions, system.state
+        self.locations = every_location()
+        self.bid, self._play, self._end = map(system.flow.asking, ("bid", "play", "outcome"))
+        counting = (step.moves.steps for step in steps.values() if step.moves and step.moves.steps)
+        self._steps_left = next(counting, x.integer("to_discard", 0, 0))
+        self.seat = x.renamed(state.turn, "chosen")  # of a move
         # What is worked out once as a move falls due, and then read for each move that is tried.
         self.legal = x.set_variable("legal", state.shape.deck.mask)
         self.special = x.renamed(self.legal, "special")
@@ -89,11 +95,16 @@ class Plan:
         simpler[points] = x.count(x.intersection(state.trick, state.shape.point_cards))
         self._simplify = specialise.Simplifier(simpler)
         self._simplify_at = {
-            at: specialise.Simplifier(specialise.proved_answers(step.checks) | simpler)
+            at: specialise.Simplifier(
+                specialise.proved_answers(step.checks) | simpler | {state.stock: state.kitty}
+            )
             for at, step in steps.items()
         }
         self._updates = {
-            at: {variable: self._simplify_at[at](value) for variable, value in step.updates.items()}
+            at: {
+                variable: self._simplify_at[at](value)
+                for variable, value in (step.updates | {AT: step.next(self.locations)}).items()
+            }
             for at, step in steps.items()
         }
         self.steps = {at: self._step(step) for at, step in steps.items()}
@@ -101,7 +112,7 @@ class Plan:
         self.kept = self._kept()
         self.lists = {name: members for name, members in self._lists.items() if members[0] in self.kept}
         for at, section in self.steps.items():
-            take = Routine(f"take_{at.name.lower()}", "move", "nothing", writes=self._writes(at))
+            take = Routine(f"take_{at}", "move", "nothing", writes=self._writes(at))
             section.routines["take"] = take
         self.queries = {ask: self._query(ask) for ask in POSITION_ASKS}
 
@@ -114,7 +125,11 @@ class Plan:
         """Of the variables that stand alone, but for the kitty."""
         listed = {member for members in self.lists.values() for member in members}
         own = {one: value for one, value in self.state.initial.items() if one in self.kept - listed}
-        return own | {self.legal: x.EMPTY, self.special: x.EMPTY, self.situation: x.number(-1)}
+        return (
+            {AT: x.ZERO, self._steps_left: x.ZERO}
+            | own
+            | {self.legal: x.EMPTY, self.special: x.EMPTY, self.situation: x.number(-1)}
+        )
 
     def _section(self, title: str, checks: Sequence[Check], simplify: specialise.Simplifier) -> Section:
         labels: dict[Expr, naming.Label] = {}
@@ -123,15 +138,16 @@ class Plan:
         return Section(title, self._forms, labels, naming.rules_behind(checks))
 
     def _step(self, step: Transition) -> Section:
-        name, simplify = step.at.name.lower(), self._simplify_at[step.at]
+        name, simplify = step.at, self._simplify_at[step.at]
         section = self._section(Text(f"engines.step_{name}").say(self.language), step.checks, simplify)
         if not step.parameters:
             return section
         guard, ahead = step.guard, {}
-        if among := step.parameters[0].among:
+        if step.parameters[0].variable.kind == "set":
+            among = step.legal
             guard = x.Substitution({among: self.legal}).apply(guard) if among.args else guard
             ahead = {self.legal: among, self.special: self._special(step, among)}
-        elif step.at is At.BID:
+        elif step is self.bid:
             offer = (self.state.offer_trump, self.state.offer)
             ahead = {self.situation: specialise.situation(simplify(guard), *offer)}
         writes = [Write(target, value, frozenset()) for target, value in ahead.items()]
@@ -167,30 +183,29 @@ class Plan:
 
     def _card_situation(self, step: Transition) -> Expr:
         """It decides the ways in which a legal card may be played."""
-        state, among = self.state, step.parameters[0].among
-        assert among
+        state, among = self.state, step.legal
         guard = self._simplify(x.Substitution({x.meets(state.card, among): TRUE}).apply(step.guard))
         return specialise.situation(guard, state.naming, *state.declaring.values())
 
     def _readings(self) -> Section:
-        steps, result = self.system.steps, self.system.flow.result
+        result = self.system.flow.result
         title = Text("engines.readings").say(self.language)
-        section = self._section(title, steps[At.RESULT].checks, self._simplify)
+        section = self._section(title, self._end.checks, self._simplify)
         naming_rules = _joined(
             (say.rule.name, say.stands)
-            for check in steps[At.PLAY].checks
+            for check in self._play.checks
             for say in check.ask.says
             if check.ask.question is GAME_QUESTIONS["names_suit"]
         )
-        viewer = self.state.chosen
-        seen = [sight.has_seen_kitty(self.state, viewer), sight.knows_adjutant(self.state, viewer)]
+        knows = self.system.flow.knows(self.seat)
+        seen = [knows.get(one, TRUE) for one in (self.state.kitty, self.state.adjutant)]
         routines = [
             Routine("final_count", "state", "values", [result.points, result.has_scores, *result.scores]),
             Routine("seen_by", "move", "values", seen),
-            Routine("card_situation", "move", "number", [self._card_situation(steps[At.PLAY])]),
-            Routine("may_declare", "move", "values", self._may_declare(steps[At.PLAY])),
+            Routine("card_situation", "move", "number", [self._card_situation(self._play)]),
+            Routine("may_declare", "move", "values", self._may_declare(self._play)),
             Routine("wants_suit", "move", "names", [*naming_rules.values()], [*naming_rules]),
-            Routine("failure_of_bid", "move", "number", [self._failure(steps[At.BID].checks)]),
+            Routine("failure_of_bid", "move", "number", [self._failure(self.bid.checks)]),
         ]
         section.routines = {routine.name: routine.simplified(self._simplify) for routine in routines}
         return section
@@ -215,7 +230,7 @@ class Plan:
 
     def _kept(self) -> set[Expr]:
         """The variables that something reads. A list is kept whole or not at all."""
-        roots = [getattr(self.state, name) for name in _SHOWN.split()]
+        roots = [AT, self._steps_left, *(getattr(self.state, name) for name in _SHOWN.split())]
         roots += [member for name in _SHOWN_LISTS for member in self._lists[name]]
         for section in (*self.steps.values(), self.readings):
             for routine in section.routines.values():
@@ -229,9 +244,9 @@ class Plan:
                 return kept
             roots += whole
 
-    def _writes(self, at: At) -> list[Write]:
+    def _writes(self, at: Location) -> list[Write]:
         updates = {one: value for one, value in self._updates[at].items() if one in self.kept}
-        updates[self.state.at] = self._with_step_names(updates[self.state.at])
+        updates[AT] = self._with_step_names(updates[AT])
         indexed = []
         for members in self.lists.values():
             if members[0] in updates and (write := self._indexed(members, updates)):
@@ -244,7 +259,9 @@ class Plan:
     def _with_step_names(self, at: Expr) -> Expr:
         if at.op == "if":
             return x.if_(at.args[0], *map(self._with_step_names, at.args[1:]))
-        return self._forms.symbol(f"AT_{At(at.value).name}", at.value) if at.op == "const" else at
+        return (
+            self._forms.symbol(f"AT_{self.locations[at.value].upper()}", at.value) if at.op == "const" else at
+        )
 
     def _indexed(self, members: tuple[Expr, ...], updates: Mapping[Expr, Expr]) -> Write | None:
         values = [updates.get(member, member) for member in members]

@@ -10,7 +10,6 @@ from yoromeki.engines.specialise import is_inside
 from yoromeki.engines.writer import Writer
 from yoromeki.ir import expr as x
 from yoromeki.ir.expr import Expr
-from yoromeki.ir.state import At
 
 _ARITHMETIC = {"add": "+", "subtract": "-", "multiply": "*", "divide": "//", "remainder": "%"}
 _COMPARISONS = {"equal": ("!=", "=="), "less": (">=", "<")}
@@ -78,7 +77,7 @@ class PythonWriter(Writer):
 
     def step_list(self) -> list[str]:
         steps = []
-        for at in At:
+        for at in self.plan.locations:
             routines = self.plan.steps[at].routines if at in self.plan.steps else {}
             steps.append(f"_Step({', '.join(f'{part}=_{one.name}' for part, one in routines.items())})")
         return self.bracketed("STEPS = (", steps, ")")

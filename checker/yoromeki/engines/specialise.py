@@ -5,9 +5,8 @@ from functools import cache
 from math import prod
 
 from yoromeki.ir import expr as x
-from yoromeki.ir.asks import LegalAsk, WinnerAsk
+from yoromeki.ir.asks import Check, LegalAsk, WinnerAsk
 from yoromeki.ir.expr import EMPTY, FALSE, TRUE, Expr
-from yoromeki.ir.transitions import Check
 
 _MOST_SITUATIONS = 1 << 52  # what a JavaScript number holds exactly
 

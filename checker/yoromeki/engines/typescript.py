@@ -11,7 +11,6 @@ from yoromeki.engines.plan import Routine, Section, Write
 from yoromeki.engines.writer import Writer
 from yoromeki.ir import expr as x
 from yoromeki.ir.expr import Expr
-from yoromeki.ir.state import At
 
 _SPLIT = 2 * len(cards.RANKS)
 _HALVES = ("_lo", "_hi")
@@ -114,11 +113,11 @@ class TypeScriptWriter(Writer):
 
     def step_list(self) -> list[str]:
         steps = []
-        for at in At:
+        for at in self.plan.locations:
             routines = self.plan.steps[at].routines if at in self.plan.steps else {}
             parts = ", ".join(f"{part}: {_function_name(one.name)}" for part, one in routines.items())
             steps.append(f"step({{ {parts} }})" if parts else "step({})")
-        return self.bracketed("const STEPS: Transition[] = [", steps, "];")
+        return self.bracketed("const STEPS: Step[] = [", steps, "];")
 
     def function(self, routine: Routine, section: Section) -> list[str]:
         name = _function_name(routine.name)

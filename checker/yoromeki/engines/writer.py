@@ -41,7 +41,7 @@ class Writer(ABC):
             state.offer: "m.offer",
             state.offer_trump: "m.suit",
             state.naming: "m.suit",
-            state.chosen: "m.seat",
+            plan.seat: "m.seat",
             state.card: "m.card",
             **{flag: f"m.declaring[{place}]" for place, flag in enumerate(state.declaring.values())},
         }

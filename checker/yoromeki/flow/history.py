@@ -1,57 +1,128 @@
-"""Looks back from one step of a game to an earlier one."""
+"""The terms in which an invariant speaks of the past."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from enum import IntEnum, auto
+from typing import NamedTuple
 
-from yoromeki.flow.system import System
+from yoromeki.cards import JOKERS, SUIT_CARDS
+from yoromeki.flow.transitions import OVER, Location, Transition
 from yoromeki.ir import expr as x
-from yoromeki.ir.expr import Expr, Substitution
-from yoromeki.ir.state import At
+from yoromeki.ir.expr import TRUE, Expr, Substitution
+
+Proved = Mapping[Location, Sequence[Expr]]
 
 
-class Timeline:
-    """What the past no longer shows is a "ghost": a fresh variable, of which only some value is right."""
+class Tier(IntEnum):
+    """Each is dearer for a solver than the last. Any subset of the invariants is sound."""
 
-    def __init__(self, system: System, now: At) -> None:
-        self._state, self._steps, self._groups, self._now = (
-            system.state,
-            system.steps,
-            system.flow.groups,
-            now,
-        )
+    BASIC = auto()  # the position alone
+    RECENT = auto()  # the moves that the next most often turns on
+    HISTORY = auto()  # where every card is, and each move that still shows
+    SIZES = auto()  # how many cards are where
 
-    def _place(self, at: At) -> int:
-        return next(index for index, group in enumerate(self._groups) if at in group)
 
-    def comes_before(self, at: At, later: At) -> bool:
-        return at in self._steps and self._place(at) < self._place(later)
+class Invariants(NamedTuple):
+    tier: Tier
+    facts: Iterable[Expr]  # lazy, since most are never needed
+    about: Collection[Expr] = ()  # a search for a goal that reads one of these takes them at any tier
 
-    def is_past(self, at: At) -> bool:
-        return self.comes_before(at, self._now)
 
-    def _written(self, places: range) -> set[Expr]:
-        steps = [self._steps[at] for place in places for at in self._groups[place] if at in self._steps]
-        return {variable for step in steps for variable in step.updates}
+def by_suit(held: Expr) -> list[Expr]:
+    return [x.count(x.intersection(held, x.card_set(group))) for group in (*SUIT_CARDS, JOKERS)]
 
-    def untouched(self, at: At) -> dict[Expr, Expr]:
-        """The variables that no step can have written before this one, with their first values."""
-        place = self._place(at)
-        written = self._written(range(place + (len(self._groups[place]) > 1)))
-        return {variable: value for variable, value in self._state.initial.items() if variable not in written}
 
-    def then(self, at: At, label: str, known: Mapping[Expr, Expr]) -> Substitution:
-        """The state at an earlier step: `known`, or not yet written, or not written since, or a ghost."""
-        since = self._written(range(self._place(at), len(self._groups)))
-        changed = [one for one in self._state.initial if one in since]
-        changed += [parameter.variable for parameter in self._steps[at].parameters]
-        ghosts = {one: x.renamed(one, f"{label} {one.name}") for one in changed}
-        return Substitution({**ghosts, **self.untouched(at), **known})
+def size(held: Expr) -> Expr:
+    """Suit by suit, which is how a solver can follow it."""
+    return x.total(by_suit(held))
 
-    def went(self, at: At, then: Substitution, *lasting: Expr) -> Expr:
-        """The step was taken without trouble, and these variables still hold what it gave them."""
-        step = self._steps[at]
-        kept = [x.equal(variable, then.apply(step.updates[variable])) for variable in lasting]
-        return x.and_(then.apply(step.guard), then.apply(step.calm), *kept)
 
-    def led_to(self, at: At, then: Substitution, *targets: At) -> Expr:
-        following = then.apply(self._steps[at].updates[self._state.at])
-        return x.or_(*(x.is_(following, target) for target in targets))
+def recorded(visit: str, variable: Expr) -> Expr:
+    """The history variable that holds its value at that visit. To a proof it is a Skolem constant."""
+    return x.renamed(variable, f"{visit}: {variable.name}")
+
+
+class Graph:
+    """Which locations can follow which, whatever the rules say, and what is written on the way."""
+
+    def __init__(
+        self,
+        initial: Mapping[Expr, Expr],
+        transitions: Mapping[Location, Transition],
+        left: Mapping[Location, Mapping[Expr, Expr]],
+    ) -> None:
+        """`left` gives some variables' values once a location is behind for good."""
+        self.initial, self.transitions, self._left = initial, transitions, left
+        self.after: dict[Location, set[Location]] = {OVER: set()}
+        self.after |= {at: set(one.targets) for at, one in transitions.items()}
+        for through in transitions:
+            for following in self.after.values():
+                following |= self.after[through] if through in following else set()
+
+    def precedes(self, at: Location, later: Location) -> bool:
+        """No game comes back from there."""
+        return later in self.after.get(at, ()) and at not in self.after[later]
+
+    def written(self, since: Location, until: Location) -> set[Expr]:
+        between = (at for at in (since, *self.after[since]) if until in self.after[at])
+        return {variable for at in between for variable in self.transitions[at].updates}
+
+    def settled(self, now: Location) -> dict[Expr, Expr]:
+        """The variables whose values there follow from the location alone."""
+        values = dict(self.initial)
+        for at, transition in self.transitions.items():
+            if now in self.after[at]:
+                values = {one: value for one, value in values.items() if one not in transition.updates}
+                values |= self._left.get(at, {}) if self.precedes(at, now) else {}
+        return values
+
+
+class Visit(NamedTuple):
+    """The latest step at a location for which `when` held. There was one, `provided` that holds now.
+
+    `known` gives expressions over the state then, by what they are equal to now.
+    """
+
+    name: str
+    transition: Transition
+    when: Expr
+    provided: Expr
+    known: Mapping[Expr, Expr]
+    then: Substitution
+    proved: Sequence[Expr]
+
+    def went(self, *lasting: Expr, to: Iterable[Location] = ()) -> Expr:
+        """It was legal and calm, led to one of these places, and gave these variables the values they have."""
+        step, then = self.transition, self.then.apply
+        kept = [x.equal(variable, then(step.updates[variable])) for variable in lasting]
+        led = [step.targets[at] for at in to if at in step.targets] or [TRUE]
+        held = map(then, (self.when, step.guard, step.calm, x.or_(*led), *self.proved))
+        return x.implies(self.provided, x.and_(*held, *kept))
+
+
+class Past:
+    """The game so far, seen from the location `at`. `proved` is what Houdini has shown for these rules."""
+
+    def __init__(self, graph: Graph, at: Location, proved: Proved) -> None:
+        self.graph, self.at, self._proved = graph, at, proved
+
+    def has_left(self, at: Location) -> bool:
+        return self.graph.precedes(at, self.at)
+
+    def alias(self, name: str, value: Expr) -> Expr:
+        """A variable for a hand that matters whoever holds it. It spares a solver one proof for each seat."""
+        return x.set_variable(name, value.mask)
+
+    def visit(
+        self,
+        name: str,
+        at: Location,
+        known: Mapping[Expr, Expr] = {},
+        *,
+        when: Expr = TRUE,
+        provided: Expr = TRUE,
+    ) -> Visit:
+        graph, step = self.graph, self.graph.transitions[at]
+        changed = graph.written(at, self.at) | {one.variable for one in step.parameters}
+        known = {one: one for one in graph.initial if one not in changed} | graph.settled(at) | dict(known)
+        then = Substitution({one: recorded(name, one) for one in changed if one not in known} | known)
+        return Visit(name, step, when, provided, known, then, self._proved.get(at, ()))

@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from functools import cache
 from itertools import combinations
+from typing import NamedTuple
 
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Ask
-from yoromeki.ir.expr import FALSE, ZERO, Expr
+from yoromeki.ir.expr import FALSE, TRUE, ZERO, Expr
 from yoromeki.lowering.lowerer import Lowerer
 from yoromeki.lowering.scope import Scope
 from yoromeki.lowering.setup import Setup
 from yoromeki.model.choices import assignments_to
 from yoromeki.model.definitions import GAME_QUESTIONS, WINNABLE, Assignment, Definition, Key
-from yoromeki.model.vocabulary import Outcome
+from yoromeki.model.vocabulary import NOBODY, Outcome
+
+_TOTALS = ("points", "allies_points", "points_left")
 
 
 def rival_replacements(setup: Setup) -> Iterator[Ask]:
@@ -40,25 +43,28 @@ def _is_won(outcome: Ask) -> Expr:
     return x.or_(x.is_(outcome.answer[0], Outcome.NAPOLEON_WINS), outcome.trouble)
 
 
-def unwinnable(lowerer: Lowerer) -> tuple[Ask, Expr | None]:
-    """No point total wins the contract.
+class Winnable(NamedTuple):
+    ask: Ask  # in trouble where no way of sharing out the points wins the contract
+    ending: Expr | None  # that Napoleon's side has won, where the outcome turns on more than that
 
-    A condition on anything that play has yet to decide is taken to go Napoleon's way, so a finding is
-    always real. If there is one, the second result says of a game's end that Napoleon's side has won.
-    """
-    state, setup = lowerer.state, lowerer.setup
-    all_points = state.shape.all_points
-    points = x.integer("supposed_points", 0, all_points.high)
-    scope = Scope().giving(
-        points=points, allies_points=x.maximum(x.subtract(all_points, points), ZERO), points_left=ZERO
-    )
-    with lowerer.demands.gathered():
-        outcome = lowerer.rules.ask(GAME_QUESTIONS["outcome"], scope)
-    known = {points, state.bid, state.trump, *setup.variables.values()}
+
+def winnable(lowerer: Lowerer, at_the_end: Scope, stops_early: Expr) -> Winnable:
+    """Whatever play has yet to decide is taken to go Napoleon's way, so a finding is always real."""
+    state, setup, shape = lowerer.state, lowerer.setup, lowerer.state.shape
+    points, allies, left = totals = [
+        x.integer(f"supposed {name}", 0, shape.all_points.high) for name in _TOTALS
+    ]
+
+    def asked(question: str, scope: Scope) -> Ask:
+        with lowerer.demands.gathered():
+            return lowerer.rules.ask(GAME_QUESTIONS[question], scope)
+
+    outcome = asked("outcome", at_the_end.giving(**dict(zip(_TOTALS, totals, strict=True))))
+    known = {*totals, state.bid, state.trump, *setup.variables.values()}
     guessed = False
 
     @cache
-    def at_best(condition: Expr, wanted: bool) -> Expr:
+    def at_best(condition: Expr, wanted: bool = True) -> Expr:
         nonlocal guessed
         if known.issuperset(x.variables(condition)):
             return condition
@@ -68,12 +74,27 @@ def unwinnable(lowerer: Lowerer) -> tuple[Ask, Expr | None]:
         guessed = True
         return x.truth(wanted)
 
-    hopeful = at_best(_is_won(outcome), True)
-    totals = [x.Substitution({points: x.number(total)}) for total in range(points.high + 1)]
-    winnable = x.or_(*(each.apply(x.and_(x.at_most(points, all_points), hopeful)) for each in totals))
-    hopeless = x.and_(is_kept(setup, WINNABLE), x.not_(winnable))
-    with lowerer.demands.gathered():
-        exactly = _is_won(lowerer.rules.ask(GAME_QUESTIONS["outcome"], Scope())) if guessed else None
-    enough = x.Substitution({points: x.minimum(state.bid, all_points)})
-    culprits = [(say.rule, enough.apply(at_best(say.stands, True))) for say in outcome.says]
-    return Ask(WINNABLE, {"unwinnable": hopeless}, [*culprits]), exactly
+    hopeful = at_best(_is_won(outcome))
+    read = [one for one in (allies, left) if one in x.variables(hopeful)]
+    ways = []
+    if read:
+        # Point cards may count for nobody: discarded, taken by a player on no side, or never played.
+        sides = (asked("side", at_the_end._replace(player=x.number(seat))) for seat in state.seats)
+        unsided = at_best(x.or_(*(x.is_(ask.answer[0], NOBODY) for ask in sides)))
+        unclaimed = at_best(x.is_(asked("discards_count_for", at_the_end).answer[0], NOBODY))
+        most_lost = x.if_(unsided, shape.all_points, x.if_(unclaimed, shape.kitty_size, ZERO))
+        most_left = x.if_(at_best(stops_early), shape.all_points, ZERO)
+        unread = x.add(most_lost, ZERO if left in read else most_left) if allies in read else shape.all_points
+        rest = x.subtract(shape.all_points, x.total([points, *read]))
+        ways = [x.at_most(rest, unread), x.at_most(left, most_left) if left in read else TRUE]
+    hopeful = x.and_(x.at_most(x.total([points, *read]), shape.all_points), *ways, hopeful)
+    for total in (points, *read):
+        each = (x.Substitution({total: x.number(amount)}) for amount in range(total.high + 1))
+        hopeful = x.or_(*(one.apply(hopeful) for one in each))
+    made = x.minimum(state.bid, shape.all_points)
+    enough = x.Substitution(
+        {points: made, allies: x.maximum(x.subtract(shape.all_points, made), ZERO), left: ZERO}
+    )
+    culprits = [(say.rule, enough.apply(at_best(say.stands))) for say in outcome.says]
+    ask = Ask(WINNABLE, {"unwinnable": x.and_(is_kept(setup, WINNABLE), x.not_(hopeful))}, [*culprits])
+    return Winnable(ask, _is_won(asked("outcome", at_the_end)) if guessed or read else None)

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from yoromeki.cards import NO_SUIT
+from yoromeki.flow.flow import Flow
 from yoromeki.flow.promises import rival_replacements
 from yoromeki.ir import expr as x
+from yoromeki.ir.asks import Check, checks_of
 from yoromeki.ir.expr import FALSE, TRUE, ZERO, Expr
-from yoromeki.ir.transitions import Check
 from yoromeki.lowering.lowerer import Lowerer
 from yoromeki.lowering.scope import Scope
 from yoromeki.model.definitions import GAME_QUESTIONS
@@ -20,6 +21,9 @@ from yoromeki.model.vocabulary import NOBODY
 #   length                       how long a list is
 #   declared                     whether a list of {"seat", "declare"} holds `name`, by seat `place` if given
 Form = Literal["number", "truth", "suit", "cards", "seat", "card", "nth", "length", "declared"]
+
+
+QUESTION_OF = {"winner": "winner", "legal": "play", "outcome": "outcome", "score": "score"}  # by request
 
 
 class Input(NamedTuple):
@@ -37,18 +41,18 @@ class Query(NamedTuple):
     lacks_named_suit: Expr
     checks: tuple[Check, ...]
     outputs: tuple[Expr, ...]
+    trouble: Expr
 
 
 class Queries:
     """Outputs: `winner` a position, `legal` cards, `outcome` an outcome, `score` a flag and the scores."""
 
-    def __init__(self, lowerer: Lowerer) -> None:
-        self._lowerer = lowerer
+    def __init__(self, lowerer: Lowerer, flow: Flow) -> None:
+        self._lowerer, self._flow = lowerer, flow
         self._built: dict[str, Query] = {}
         state = lowerer.state
-        self.hand = x.renamed(state.hands[0], "hand")
         self.points = x.integer("points", 0, state.shape.all_points.high)
-        self._other_points = x.renamed(self.points, "uncounted_points")
+        self.uncounted = x.renamed(self.points, "uncounted_points")
 
     def __getitem__(self, ask: str) -> Query:
         if ask not in self._built:
@@ -56,38 +60,39 @@ class Queries:
             with self._lowerer.demands.gathered() as asked:
                 self._lowerer.demands.add(dict.fromkeys(rival_replacements(self._lowerer.setup), TRUE))
                 terms = outputs()
-            checks = tuple(Check(one, when) for one, when in asked.items() if when is not FALSE)
+            checks = tuple(checks_of(asked))
             self._built[ask] = self._query(ask, checks, terms)
         return self._built[ask]
+
+    def scope(self, ask: str) -> Scope:
+        """In which that request's question is asked."""
+        s, scope = self._lowerer.state, self._flow.scope(self._flow.asked_at[QUESTION_OF[ask]])
+        if ask in ("winner", "legal"):
+            return scope.giving(hand=s.hand, hand_owner=s.turn) if ask == "legal" else scope
+        allies = x.maximum(x.subtract(x.subtract(s.shape.all_points, self.uncounted), self.points), ZERO)
+        return scope.giving(points=self.points, allies_points=allies, points_left=ZERO)
 
     def _read(self, question: str, scope: Scope) -> tuple[Expr, ...]:
         return self._lowerer.rules.read(GAME_QUESTIONS[question], scope)
 
     def _winner(self) -> tuple[Expr, ...]:
-        self._read("suit_led", Scope())
-        (winner,) = self._read("winner", Scope())
+        self._read("suit_led", self.scope("winner"))
+        (winner,) = self._read("winner", self.scope("winner"))
         position = x.number(NOBODY)
         for place, card in enumerate(self._lowerer.state.table):
             position = x.if_(x.meets(card, winner), x.number(place), position)
         return (position,)
 
     def _legal(self) -> tuple[Expr, ...]:
-        turn = self._lowerer.state.turn
-        scope = Scope(turn).giving(hand=self.hand, hand_owner=turn)
-        self._read("suit_led", scope)
-        return self._read("play", scope)
-
-    def _at_the_end(self) -> Scope:
-        counted = x.subtract(self._lowerer.state.shape.all_points, self._other_points)
-        allies = x.maximum(x.subtract(counted, self.points), ZERO)
-        return Scope().giving(points=self.points, allies_points=allies, points_left=ZERO)
+        self._read("suit_led", self.scope("legal"))
+        return self._read("play", self.scope("legal"))
 
     def _outcome(self) -> tuple[Expr, ...]:
-        return self._read("outcome", self._at_the_end())
+        return self._read("outcome", self.scope("outcome"))
 
     def _score(self) -> tuple[Expr, ...]:
         seats = self._lowerer.state.seats
-        scores = [self._read("score", self._at_the_end()._replace(player=x.number(seat))) for seat in seats]
+        scores = [self._read("score", self.scope("score")._replace(player=x.number(seat))) for seat in seats]
         return (x.or_(*(score[0] for score in scores)), *(score[1] for score in scores))
 
     def _query(self, ask: str, checks: tuple[Check, ...], outputs: tuple[Expr, ...]) -> Query:
@@ -95,19 +100,18 @@ class Queries:
         explaining = [say.applies for check in checks for say in check.ask.says]
         read = x.variables(*outputs, *(check.trouble for check in checks), *explaining)
         if ask in ("winner", "legal"):
-            read += [state.position, *state.table, *([self.hand] if ask == "legal" else [])]
+            read += [state.position, *state.table, *([state.hand] if ask == "legal" else [])]
         lacks = self._lacks_named_suit() if state.named_suit in read else FALSE
         if not set(read).issuperset(x.variables(lacks)):
             lacks = FALSE
         known = self._known_inputs(ask)
-        return Query(
-            tuple(known.get(one) or _by_own_name(one) for one in dict.fromkeys(read)), lacks, checks, outputs
-        )
+        inputs = tuple(known.get(one) or _by_own_name(one) for one in dict.fromkeys(read))
+        return Query(inputs, lacks, checks, outputs, x.or_(*(check.trouble for check in checks)))
 
     def _lacks_named_suit(self) -> Expr:
         state = self._lowerer.state
         with self._lowerer.demands.gathered():
-            (names,) = self._read("names_suit", Scope(state.leader))
+            (names,) = self._read("names_suit", self.scope("winner")._replace(player=state.leader))
         at_the_lead = x.Substitution({state.card: state.table[0], state.position: ZERO})
         return x.and_(x.some(state.table[0]), at_the_lead.apply(names), x.is_(state.named_suit, NO_SUIT))
 
@@ -128,7 +132,7 @@ class Queries:
             Input(s.turn, "seat", "number", bounds=(0, players - 1)),
             Input(s.napoleon, "napoleon", "number", bounds=(0, players - 1)),
             Input(s.adjutant, "adjutant", "seat", bounds=(0, players - 1)),
-            _by_own_name(self._other_points)._replace(default=0),
+            _by_own_name(self.uncounted)._replace(default=0),
             *(Input(card, table, "nth", place=place) for place, card in enumerate(s.table)),
         ]
         for key, by_seat in s.declared.items():

@@ -1,4 +1,4 @@
-"""A rule set lowered under one choice of options: the system."""
+"""A rule set under one choice of options, as a transition system."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -8,13 +8,13 @@ from math import prod
 from yoromeki import limits
 from yoromeki.flow.flow import Flow
 from yoromeki.flow.queries import Queries
+from yoromeki.flow.transitions import Location, Transition
 from yoromeki.ir import expr as x
-from yoromeki.ir.state import At, State
-from yoromeki.ir.transitions import Transition
+from yoromeki.ir.state import State
 from yoromeki.lowering.lowerer import Lowerer
 from yoromeki.lowering.setup import Setup
 from yoromeki.model.choices import Choice
-from yoromeki.model.definitions import GAME_QUESTIONS, Key
+from yoromeki.model.definitions import Key
 from yoromeki.model.load import Loaded
 from yoromeki.model.order import from_the_top
 
@@ -38,30 +38,21 @@ class System:
         return Flow(self.lowerer, self.loaded.analysis)
 
     @property
-    def steps(self) -> dict[At, Transition]:
-        return self.flow.steps
+    def transitions(self) -> dict[Location, Transition]:
+        return self.flow.transitions
 
     @cached_property
     def queries(self) -> Queries:
-        return Queries(self.lowerer)
+        return Queries(self.lowerer, self.flow)
 
     @cached_property
     def auction_reads_other_hands(self) -> bool:
         """Whether judging a bid takes more of the deal than the bidder's own hand."""
-        state, review = self.state, self.steps[At.REVIEW]
-        over = [
-            check.ask.answer[0]
-            for check in review.checks
-            if check.ask.question is GAME_QUESTIONS["auction_over"]
-        ]
-        tallies = [
-            value
-            for counter, value in self.steps[At.BID].updates.items()
-            if counter.name.startswith("count_")
-        ]
-        shared = set(x.variables(review.updates[state.turn], *over, *tallies))
+        state, bid, review = self.state, self.flow.asking("bid"), self.flow.asking("all_pass")
+        counters = [bid.updates[one] for one in self.lowerer.counters_of("count_bids")]
+        shared = set(x.variables(review.updates[state.turn], review.targets[bid.at], *counters))
         for seat in state.seats:
-            read = x.variables(x.Substitution({state.turn: x.number(seat)}).apply(self.steps[At.BID].guard))
+            read = x.variables(x.Substitution({state.turn: x.number(seat)}).apply(bid.guard))
             shared |= set(read) - {state.dealt[seat], state.hands[seat]}
         return not shared.isdisjoint([*state.dealt, *state.hands, state.kitty])
 

@@ -1,6 +1,6 @@
 """One asking of a question: what each rule says, the answer, and the troubles that it can end in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from yoromeki.ir import expr as x
@@ -89,6 +89,27 @@ class Ask:
     def hides(self, one: Say, other: Say, lower: Say) -> Expr:
         """Where `one` and `other` clash, `lower` applies too and disagrees with `one`."""
         return x.and_(lower.applies, self.disagree(one, lower))
+
+
+class Probe(Ask):
+    """No question: `RULE applies` looks at its says, and the suspensions in `blamed` bear on them."""
+
+
+class Check(NamedTuple):
+    """A question that falls due. If it speaks of a move's parameters, it is asked for every such move."""
+
+    ask: Ask
+    when: Expr
+
+    @property
+    def trouble(self) -> Expr:
+        return x.and_(self.when, self.ask.trouble)
+
+
+def checks_of(asked: Mapping[Ask, Expr]) -> list[Check]:
+    return [
+        Check(ask, when) for ask, when in asked.items() if when is not FALSE and not isinstance(ask, Probe)
+    ]
 
 
 class ValueAsk(Ask):

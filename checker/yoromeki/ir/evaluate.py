@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 from yoromeki import cards
 from yoromeki.ir.expr import Expr, Substitution, constant
 
+Values = dict[Expr, int]
+
 _UNARY: dict[str, Callable[[int], int]] = {
     "not": operator.not_,
     "some": bool,

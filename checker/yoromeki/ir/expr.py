@@ -378,6 +378,13 @@ def within(left: Expr, right: Expr) -> Expr:
     return not_(some(minus(left, right)))
 
 
+def disjoint(sets: Iterable[Expr]) -> Iterator[Expr]:
+    so_far = EMPTY
+    for one in sets:
+        yield not_(meets(so_far, one))
+        so_far = union(so_far, one)
+
+
 def select(index: Expr, choices: Sequence[Expr], otherwise: Expr) -> Expr:
     """`choices[index]`, or `otherwise` where the index is outside them."""
     places = [place for place in range(len(choices)) if index.low <= place <= index.high]

@@ -1,6 +1,5 @@
-"""The variables that make up a game in progress."""
+"""The variables that the language's built-in values read. A phase adds those that are its alone."""
 
-from enum import IntEnum
 from typing import NamedTuple
 
 from yoromeki import limits
@@ -8,27 +7,7 @@ from yoromeki.cards import NO_SUIT
 from yoromeki.ir import expr as x
 from yoromeki.ir.expr import EMPTY, FALSE, Expr
 from yoromeki.model.definitions import Key
-from yoromeki.model.vocabulary import NOBODY, Outcome, Phase
-
-
-class At(IntEnum):
-    """The steps of a game. Those that wait for no player run by themselves."""
-
-    DEAL = 0
-    REVIEW = 1  # before each turn of the auction: is it over, and whose turn is it?
-    BID = 2
-    CHOOSE = 3  # chance picks among volunteers
-    CONTRACT = 4
-    CALL = 5
-    TAKE_KITTY = 6
-    DISCARD = 7
-    OPEN = 8
-    BETWEEN = 9  # before each trick
-    PLAY = 10
-    TRICK = 11
-    RESULT = 12
-    OVER = 13
-
+from yoromeki.model.vocabulary import NOBODY, Outcome, PhaseName, has_bids
 
 UNFINISHED = -1
 REDEAL = max(Outcome) + 1
@@ -39,9 +18,13 @@ class Shape(NamedTuple):
 
     players: int
     hand_size: int
-    phases: tuple[Phase, ...]
+    phases: tuple[PhaseName, ...]
     deck: Expr
     point_cards: Expr
+
+    @property
+    def has_bids(self) -> bool:
+        return has_bids(self.phases)
 
     @property
     def all_points(self) -> Expr:
@@ -57,17 +40,17 @@ class State:
         """`declarations` gives each one that may be on a name of its own."""
         self.shape = shape
         self.initial: dict[Expr, Expr] = {}  # of every variable but the deal's
+        self.history: list[Expr] = []  # counts over the past and snapshots, which the rules call for
         seats, deck, points = range(shape.players), shape.deck.mask, shape.all_points.high
         last_seat = shape.players - 1
 
         self.dealt = [x.set_variable(f"dealt_{seat}", deck) for seat in seats]
         self.kitty = x.set_variable("kitty", deck)
-        self.at = self.integer("at", 0, At.OVER)
+        self.stock = self._add(x.set_variable("stock", deck), self.kitty)  # the kitty, while it lies there
         self.hands = [self._add(x.set_variable(f"hand_{seat}", deck), self.dealt[seat]) for seat in seats]
         self.turn = self.integer("turn", 0, last_seat, last_seat)
 
-        self.passed = [self._flag(f"passed_{seat}") for seat in seats]
-        self.volunteered = [self._flag(f"volunteered_{seat}") for seat in seats]
+        self.passed = [self.flag(f"passed_{seat}") for seat in seats]
         self.passes = self.integer("passes", 0, limits.AUCTION_COUNT)
         self.passes_in_a_row = self.integer("passes_in_a_row", 0, limits.AUCTION_COUNT)
         self.bids_made = self.integer("bids_made", 0, limits.AUCTION_COUNT)
@@ -79,12 +62,11 @@ class State:
         self.called = self._cards("called", single=True)
         self.adjutant = self.integer("adjutant", NOBODY, last_seat)
         self.discards = self._cards("discards")
-        self.to_discard = self.integer("to_discard", 0, shape.kitty_size.high)
         self.discarded_points = self.integer("discarded_points", 0, points)
 
         self.trick_number = self.integer("trick_number", 1, shape.hand_size + 1)
         self.leader = self.integer("leader", 0, last_seat)
-        self.backward = self._flag("backward")
+        self.backward = self.flag("backward")
         self.position = self.integer("position", 0, shape.players)  # how many cards are on the table
         self.table = [self._cards(f"table_{place}", single=True) for place in seats]
         self.named_suit = self.integer("named_suit", 0, NO_SUIT, NO_SUIT)
@@ -95,16 +77,18 @@ class State:
             self.integer(f"taker_{trick + 1}", NOBODY, last_seat) for trick in range(shape.hand_size)
         ]
         self.declared = {
-            key: [self._flag(f"declared_{name}_{seat}") for seat in seats]
+            key: [self.flag(f"declared_{name}_{seat}") for seat in seats]
             for key, name in declarations.items()
         }
-        self.declared_now = {key: self._flag(f"in_trick_{name}") for key, name in declarations.items()}
+        self.declared_now = {key: self.flag(f"in_trick_{name}") for key, name in declarations.items()}
         self.ending = self.integer("ending", UNFINISHED, REDEAL)
 
+        self.hand_on_turn = x.select(self.turn, self.hands, EMPTY)
+        self.hand = x.set_variable("hand", deck)  # stands for it, where the seat does not matter
+
         # What a move says. A pass is an offer of 0 with no trump, and volunteering an offer of 1.
-        self.offer = x.integer("offer", 0, self.bid.high if Phase.AUCTION in shape.phases else 1)
+        self.offer = x.integer("offer", 0, self.bid.high if shape.has_bids else 1)
         self.offer_trump = x.integer("offer_trump", 0, NO_SUIT)
-        self.chosen = x.integer("chosen", 0, last_seat)
         self.card = x.set_variable("card", deck, single=True)
         self.naming = x.integer("naming", 0, NO_SUIT)
         self.declaring = {key: x.flag(f"declaring_{name}") for key, name in declarations.items()}
@@ -116,7 +100,13 @@ class State:
     def integer(self, name: str, low: int, high: int, initial: int | None = None) -> Expr:
         return self._add(x.integer(name, int(low), int(high)), x.number(low if initial is None else initial))
 
-    def _flag(self, name: str) -> Expr:
+    def remembering(self, variable: Expr) -> Expr:
+        """Adds a history variable."""
+        if variable not in self.initial:
+            self.history.append(self._add(variable, x.constant(variable.kind, variable.low)))
+        return variable
+
+    def flag(self, name: str) -> Expr:
         return self._add(x.flag(name), FALSE)
 
     def _cards(self, name: str, *, single: bool = False) -> Expr:
@@ -131,8 +121,16 @@ class State:
         return x.union(*self.table)
 
     @property
-    def auction_counters(self) -> list[Expr]:
-        return [self.bids_made, self.passes, self.passes_in_a_row, *self.passed]
+    def zones(self) -> list[Expr]:
+        """Each card of the deck is in just one of them."""
+        return [*self.hands, self.stock, self.discards, *self.table, self.played]
+
+    @property
+    def declared_flags(self) -> list[Expr]:
+        return [flag for by_seat in self.declared.values() for flag in by_seat]
+
+    def points_in(self, held: Expr) -> Expr:
+        return x.count(x.intersection(held, self.shape.point_cards))
 
     def after(self, seat: Expr, steps: int = 1) -> Expr:
         """That many seats up."""
@@ -166,6 +164,6 @@ class State:
     def is_offer(self) -> Expr:
         """Whether `offer` and `offer_trump` spell a move at all."""
         no_trump = x.is_(self.offer_trump, NO_SUIT)
-        if Phase.AUCTION not in self.shape.phases:
+        if not self.shape.has_bids:
             return no_trump
         return x.and_(x.at_most(self.offer, self.shape.all_points), x.implies(x.is_(self.offer, 0), no_trump))

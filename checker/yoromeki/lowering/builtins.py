@@ -1,7 +1,7 @@
 """The meaning of each built-in value and function."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 from yoromeki import cards, limits
 from yoromeki.cards import NO_SUIT
@@ -9,25 +9,13 @@ from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Terms
 from yoromeki.ir.expr import EMPTY, FALSE, ONE, TRUE, ZERO, Expr
 from yoromeki.ir.state import State
+from yoromeki.lowering.resolution import Resolver
 from yoromeki.lowering.scope import Scope
 from yoromeki.model.definitions import GAME_QUESTIONS, Node
-from yoromeki.model.vocabulary import NOBODY, Phase, Side, Type
-
-if TYPE_CHECKING:
-    from yoromeki.lowering.lowerer import Lowerer
+from yoromeki.model.vocabulary import NOBODY, Side, Type
 
 _NOBODY, _NO_SUIT = x.number(NOBODY), x.number(NO_SUIT)
 _SUITS = [x.card_set(suit) for suit in cards.SUIT_CARDS]
-REDEAL = (_NOBODY, ZERO, _NO_SUIT)
-NOTHING: dict[Type, Terms] = dict.fromkeys(Type, (_NOBODY,)) | {
-    Type.TRUTH: (FALSE,),
-    Type.NUMBER: (ZERO,),
-    Type.CARDS: (EMPTY,),
-    Type.SUIT: (_NO_SUIT,),
-    Type.CONTRACT: REDEAL,
-    Type.SCORE: (FALSE, ZERO),
-    Type.PHASES: (_NOBODY,) * (len(Phase) - 1),
-}
 
 
 def contract(player: Expr, count: Expr, trump: Expr) -> Terms:
@@ -94,6 +82,7 @@ _OF_PLAYER = {
     "has_passed": ("passed", FALSE),
     "points_taken": ("points_taken", ZERO),
 }
+_SIDES = {"points": Side.NAPOLEON_SIDE, "allies_points": Side.ALLIES}
 _LEGAL = {"legal_cards": "play", "legal_calls": "call", "legal_discards": "discard"}
 # How many times the lowering of a built-in goes round the seats, as a measure of its size.
 _ROUNDS = {
@@ -104,19 +93,13 @@ _ROUNDS = {
 _SELECTORS = ("highest", "lowest", "first", "last")
 
 
-def hand(state: State, scope: Scope) -> Expr:
-    player, given, owner = scope.player or _NOBODY, scope.value_of("hand"), scope.value_of("hand_owner")
-    held = x.select(player, state.hands, EMPTY)
-    return x.if_(x.equal(player, owner), given, held) if given and owner else held
-
-
 def offer_scope(state: State, scope: Scope) -> Scope:
     """While a bid is judged, `bid` and `trump` are the ones on offer."""
     return scope.giving(bid=state.offer, trump=state.offer_trump)
 
 
-def lower(lowerer: "Lowerer", node: Node, scope: Scope, operands: list[Expr]) -> Expr:
-    name, rules = node.op, lowerer.rules
+def lower(rules: Resolver, node: Node, scope: Scope, operands: list[Expr]) -> Expr:
+    name, lowerer = node.op, rules.lowerer
     if name in _SELECTORS and scope.pool is not None:
         operands = [x.intersection(operands[0], scope.pool)]
     if name == "some_jokers":
@@ -128,9 +111,11 @@ def lower(lowerer: "Lowerer", node: Node, scope: Scope, operands: list[Expr]) ->
     state, player = lowerer.state, scope.player or _NOBODY
     lowerer.spend(node.span, _ROUNDS.get(name, 0) * state.shape.players)
     if name == "hand":
-        return hand(state, scope)
+        return rules.hand(scope)
     if given := scope.value_of(name):
-        return given
+        return _shifted(rules, _SIDES[name], scope, given) if name in _SIDES else given
+    if name in scope.view.values:
+        return scope.view.values[name]()
     if name in _OF_STATE:
         return _OF_STATE[name](state, *operands)
     if name in _OF_PLAYER:
@@ -143,14 +128,20 @@ def lower(lowerer: "Lowerer", node: Node, scope: Scope, operands: list[Expr]) ->
         case "player":
             return player
         case "points" | "allies_points":
-            return points_of(lowerer, Side.NAPOLEON_SIDE if name == "points" else Side.ALLIES, scope)
+            return points_of(rules, _SIDES[name], scope)
         case "same_outcome":
-            return _same_outcome(lowerer, node, scope, *operands)
+            return _same_outcome(rules, node, scope, *operands)
         case "taker":
             return state.played_by(rules.read(GAME_QUESTIONS["winner"], scope)[0])
         case "standing_strength":
-            standing = x.not_(x.is_(state.napoleon, NOBODY))
-            then = scope.giving(bid=state.bid, trump=state.trump)._replace(player=state.napoleon)
+            bidder, bid, trump = (
+                lower(rules, replace(node, op=f"standing_{part}"), scope, [])
+                for part in ("bidder", "bid", "trump")
+            )
+            standing = x.not_(x.is_(bidder, NOBODY))
+            then = scope.giving(bid=bid, trump=trump)._replace(
+                player=bidder, given_without=scope.given_without
+            )
             with lowerer.demands.when(standing):
                 return x.if_(standing, rules.read(GAME_QUESTIONS["bid_strength"], then)[0], ZERO)
         case "bid_allowed" | "pass_allowed":
@@ -169,8 +160,9 @@ def lower(lowerer: "Lowerer", node: Node, scope: Scope, operands: list[Expr]) ->
     return plain
 
 
-def _same_outcome(lowerer: "Lowerer", node: Node, scope: Scope, low: Expr, high: Expr) -> Expr:
+def _same_outcome(rules: Resolver, node: Node, scope: Scope, low: Expr, high: Expr) -> Expr:
     """Whether each final total from `low` to `high` would give the outcome that the present total gives."""
+    lowerer = rules.lowerer
     points, allies, left = (
         lowerer.one(Node(name, Type.NUMBER, node.span), scope)
         for name in ("points", "allies_points", "points_left")
@@ -183,7 +175,7 @@ def _same_outcome(lowerer: "Lowerer", node: Node, scope: Scope, low: Expr, high:
         for total in totals:
             rest = x.maximum(x.subtract(counted, total), ZERO)
             ending = scope.giving(points=total, allies_points=rest, points_left=ZERO)
-            ask = lowerer.rules.ask(GAME_QUESTIONS["outcome"], ending)
+            ask = rules.ask(GAME_QUESTIONS["outcome"], ending)
             outcomes.append(x.if_(ask.trouble, _NOBODY, ask.answer[0]))
     now = x.select(points, outcomes, _NOBODY)
     agreeing = [
@@ -193,17 +185,40 @@ def _same_outcome(lowerer: "Lowerer", node: Node, scope: Scope, low: Expr, high:
     return x.and_(x.not_(x.is_(now, NOBODY)), *agreeing)
 
 
-def points_of(lowerer: "Lowerer", side: Side, scope: Scope) -> Expr:
-    state, rules = lowerer.state, lowerer.rules
+def _shares(rules: Resolver, scope: Scope) -> list[tuple[Expr, Expr]]:
+    """Each lot of point cards, after the side for which it counts."""
+    state = rules.lowerer.state
     sides = [
         rules.read(GAME_QUESTIONS["side"], scope._replace(player=x.number(seat)))[0] for seat in state.seats
     ]
     shares = list(zip(sides, state.points_taken, strict=True))
     if state.shape.kitty_size.high:
-        with lowerer.demands.when(x.less(ZERO, state.discarded_points)):
+        with rules.lowerer.demands.when(x.less(ZERO, state.discarded_points)):
             shares.append(
                 (rules.read(GAME_QUESTIONS["discards_count_for"], scope)[0], state.discarded_points)
             )
+    return shares
+
+
+def _shifted(rules: Resolver, side: Side, scope: Scope, total: Expr) -> Expr:
+    """A supposed total, with what a `without` inside the supposition adds to it or takes away."""
+    if scope.without == scope.given_without:
+        return total
+    demands, all_points = rules.lowerer.demands, rules.lowerer.state.shape.all_points
+    with demands.gathered() as anyway:
+        before = _shares(rules, scope._replace(without=scope.given_without))
+    with demands.gathered() as asked:
+        after = _shares(rules, scope)
+    demands.add({ask: when for ask, when in asked.items() if ask not in anyway})
+    for (old, amount), (new, _) in zip(before, after, strict=True):
+        if old is not new:
+            gained, lost = (x.if_(x.is_(whose, side), amount, ZERO) for whose in (new, old))
+            total = x.add(total, x.subtract(gained, lost))
+    return x.minimum(x.maximum(total, ZERO), x.number(all_points.high))
+
+
+def points_of(rules: Resolver, side: Side, scope: Scope) -> Expr:
+    state, shares = rules.lowerer.state, _shares(rules, scope)
 
     def counted_for(wanted: int) -> Expr:
         amounts = (x.if_(x.is_(whose, wanted), amount, ZERO) for whose, amount in shares)

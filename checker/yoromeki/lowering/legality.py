@@ -2,19 +2,15 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from yoromeki.cards import NO_SUIT
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import LegalAsk, Say, apart, holds_any, join, meet, only_if
 from yoromeki.ir.expr import EMPTY, FALSE, TRUE, Expr
-from yoromeki.ir.state import State
-from yoromeki.lowering import builtins
+from yoromeki.lowering.rules import Rules
 from yoromeki.lowering.scope import Scope
 from yoromeki.model.definitions import Key, Rule
-
-if TYPE_CHECKING:
-    from yoromeki.lowering.resolution import Resolver
 
 
 class _Moves(NamedTuple):
@@ -24,10 +20,6 @@ class _Moves(NamedTuple):
     nothing: Expr
     free: Expr  # legal with no rule saying so: keeping silent
     somewhere: Callable[[Expr], Expr]  # whether any move at all is among these
-
-
-def card_moves(state: State, verb: str, scope: Scope) -> Expr:
-    return state.shape.deck if verb == "call" else builtins.hand(state, scope)
 
 
 def _for_some(assignments: list[dict[Expr, Expr]], possible: Expr) -> Callable[[Expr], Expr]:
@@ -45,7 +37,8 @@ def _for_some(assignments: list[dict[Expr, Expr]], possible: Expr) -> Callable[[
     return somewhere
 
 
-def _moves(state: State, question: Key, scope: Scope, declaration: Key | None) -> _Moves:
+def _moves(rules: Rules, question: Key, scope: Scope, declaration: Key | None) -> _Moves:
+    state = rules.lowerer.state
     if declaration:
         flag = state.declaring[declaration]
         return _Moves(TRUE, FALSE, x.not_(flag), _for_some([{flag: FALSE}, {flag: TRUE}], TRUE))
@@ -56,10 +49,10 @@ def _moves(state: State, question: Key, scope: Scope, declaration: Key | None) -
             for trump in range(NO_SUIT, -1, -1)
         ]
         return _Moves(TRUE, FALSE, FALSE, _for_some(offers, state.is_offer))
-    return _Moves(card_moves(state, question.name, scope), EMPTY, EMPTY, x.some)
+    return _Moves(rules.cards_to(question.name, scope), EMPTY, EMPTY, x.some)
 
 
-def _verdicts(rules: "Resolver", rule: Rule, scope: Scope, moves: _Moves) -> tuple[Expr, Expr]:
+def _verdicts(rules: Rules, rule: Rule, scope: Scope, moves: _Moves) -> tuple[Expr, Expr]:
     """The moves that the rule allows, and those that it forbids."""
     claim, state = rule.claim, rules.lowerer.state
     if claim.subject:
@@ -77,9 +70,9 @@ def _verdicts(rules: "Resolver", rule: Rule, scope: Scope, moves: _Moves) -> tup
 
 
 def legal_ask(
-    rules: "Resolver", question: Key, live: list[Rule], scope: Scope, declaration: Key | None
+    rules: Rules, question: Key, live: list[Rule], scope: Scope, declaration: Key | None
 ) -> LegalAsk:
-    moves = _moves(rules.lowerer.state, question, scope, declaration)
+    moves = _moves(rules, question, scope, declaration)
     nothing = moves.nothing
     relevant = [rule for rule in live if not rule.claim.targets or declaration in rule.claim.targets]
     verdicts = {rule: _verdicts(rules, rule, scope, moves) for rule in relevant}
@@ -111,17 +104,18 @@ def legal_ask(
             holds_any(moves.every), x.not_(moves.somewhere(apart(moves.every, apart(forbidden, allowed))))
         ),
     }
-    ask = LegalAsk(question, troubles, says, narrowed, moves.every)
+    # The flow's invariants hold for any answer that is among the moves.
+    ask = LegalAsk(question, troubles, says, meet(narrowed, moves.every), moves.every)
     ask.somewhere, ask.emptied = moves.somewhere, emptied
     ask.ordered = lambda one, other: x.or_(_is_above(rules, one, other), _is_above(rules, other, one))
     return ask
 
 
-def _is_above(rules: "Resolver", higher: Key, lower: Key) -> Expr:
+def _is_above(rules: Rules, higher: Key, lower: Key) -> Expr:
     return rules.from_above(lower, lambda key: x.truth(key is higher), FALSE, ("is above", higher))
 
 
-def _narrowing(rules: "Resolver", soft: dict[Rule, Expr], legal: Expr, moves: _Moves) -> dict[Rule, Expr]:
+def _narrowing(rules: Rules, soft: dict[Rule, Expr], legal: Expr, moves: _Moves) -> dict[Rule, Expr]:
     """What each `if possible` rule takes away, after those above it have had their turn."""
     tag = object()
 

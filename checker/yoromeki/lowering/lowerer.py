@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import NamedTuple
 
 from yoromeki import cards, limits
 from yoromeki.diagnostics import Span, refusal
@@ -11,12 +12,13 @@ from yoromeki.ir.expr import FALSE, TRUE, ZERO, Expr, Kind
 from yoromeki.ir.state import Shape, State
 from yoromeki.lowering import builtins
 from yoromeki.lowering.resolution import Resolver
+from yoromeki.lowering.rules import NOTHING, REDEAL
 from yoromeki.lowering.scope import Demands, Scope
 from yoromeki.lowering.setup import COMPARISONS, Setup
 from yoromeki.messages import Text
-from yoromeki.model.definitions import Key, Node
-from yoromeki.model.dependencies import speaks_of_player
-from yoromeki.model.vocabulary import NOBODY, Phase, Type
+from yoromeki.model.definitions import Key, Let, Node
+from yoromeki.model.dependencies import rules_behind, speaks_of_player
+from yoromeki.model.vocabulary import NOBODY, PHASE_ORDERS, PhaseName, Type
 
 _KINDS: dict[Type, Kind] = {Type.TRUTH: "bool", Type.CARDS: "set"}
 _ARITHMETIC = {"+": x.add, "-": x.subtract, "*": x.multiply, "/": x.divide, "%": x.remainder}
@@ -43,16 +45,14 @@ _PLAIN: dict[str, Callable[..., Expr]] = {
     "intersection": x.intersection,
     "minus": x.minus,
 }
-_MIDDLE_PHASES = (
-    (),
-    (Phase.CALL,),
-    (Phase.EXCHANGE,),
-    (Phase.CALL, Phase.EXCHANGE),
-    (Phase.EXCHANGE, Phase.CALL),
-)
-_PHASE_ORDERS = [
-    (first, *middle, Phase.PLAY) for first in (Phase.AUCTION, Phase.VOLUNTEERING) for middle in _MIDDLE_PHASES
-]
+
+
+class Count(NamedTuple):
+    """A count over bids or tricks, as one counter holds it."""
+
+    node: Node
+    seat: int | None  # if it is kept for each player
+    without: frozenset[Key]
 
 
 class Lowerer:
@@ -61,17 +61,20 @@ class Lowerer:
         self.model = setup.model
         self.demands = Demands()
         self.rules = Resolver(self)
-        self.tallies: dict[tuple[Node, int | None], Expr] = {}  # by count and, if kept for each player, seat
+        self.counters: dict[Count, Expr] = {}
         self.value_names: dict[Expr, Key] = {}  # so that generated code can call a value by its name
         self._work = 0
 
     def game_value(self, name: str) -> Terms:
         return self._value(self.model.game_value(name), Scope())
 
-    def game_span(self, name: str) -> Span:
-        """Of the statement that gives this value."""
+    def game_let(self, name: str) -> Let:
+        """The statement that gives this value."""
         holding = self.setup.in_force(self.model.values[self.model.game_value(name)])
-        return next(let.value.span for let, holds in reversed(holding) if holds is not FALSE)
+        return next(let for let, holds in reversed(holding) if holds is not FALSE)
+
+    def game_span(self, name: str) -> Span:
+        return self.game_let(name).value.span
 
     @cached_property
     def deck(self) -> Expr:
@@ -87,8 +90,8 @@ class Lowerer:
             raise refusal("errors.empty_hands", self.game_span("hand_size"), size=hand_size)
         if self.deck.high < players * hand_size:
             raise self.deck_too_small(self.deck.high)
-        phases = tuple(Phase(term.value) for term in self.game_value("phases") if term.value != NOBODY)
-        if phases not in _PHASE_ORDERS:
+        phases = tuple(PhaseName(term.value) for term in self.game_value("phases") if term.value != NOBODY)
+        if phases not in PHASE_ORDERS:
             raise refusal("errors.phases", self.game_span("phases"), Text("errors.phases_help"))
         point_cards = x.intersection(self.game_value("point_cards")[0], self.deck)
         possible = [one.key for one in self.model.declarations if self.setup.on(one.option) is not FALSE]
@@ -147,15 +150,15 @@ class Lowerer:
             case "as_number":
                 return self.terms(args[0], scope)[1:]
             case "redeal":
-                return builtins.REDEAL
+                return REDEAL
             case "contract":
                 return builtins.contract(*[self.one(arg, scope) for arg in args])
             case "phases":
-                if len(args) > len(Phase) - 1:
+                if len(args) > len(PhaseName) - 1:
                     raise refusal("errors.phases", node.span, Text("errors.phases_help"))
                 return (
                     *[self.one(arg, scope) for arg in args],
-                    *[x.number(NOBODY)] * (len(Phase) - 1 - len(args)),
+                    *[x.number(NOBODY)] * (len(PhaseName) - 1 - len(args)),
                 )
         result = self._term(node, scope)
         if result.kind == "int":
@@ -187,13 +190,13 @@ class Lowerer:
                 each = [self._for_player(args[0], x.number(seat), scope)[0] for seat in self.state.seats]
                 return x.total(each if op == "sum_players" else map(x.one_if, each))
             case "count_bids" | "count_tricks":
-                return self._tally(node, scope)
+                return scope.view.read(self._counter(node, scope))
         operands = [self.one(arg, scope) for arg in args]
         if op in ("/", "%") and x.can_be_zero(operands[1]):
             raise refusal("errors.division_by_zero", args[1].span, Text("errors.division_by_zero_help"))
         if builder := _PLAIN.get(op) or _ARITHMETIC.get(op):
             return builder(*operands)
-        return builtins.lower(self, node, scope, operands)
+        return scope.view.read(builtins.lower(self.rules, node, scope, operands))
 
     def _connective(self, node: Node, scope: Scope) -> Expr:
         build, decided = (x.and_, FALSE) if node.op == "and" else (x.or_, TRUE)
@@ -236,7 +239,7 @@ class Lowerer:
 
     def _of(self, node: Node, player: Expr, scope: Scope) -> Terms:
         """Of nobody, a value is `none`, zero or false."""
-        result = builtins.NOTHING[node.type]
+        result = NOTHING[node.type]
         self.spend(node.span, 2 * self.state.shape.players)
         for seat in reversed(self.state.seats):
             if (here := x.is_(player, seat)) is not FALSE:
@@ -245,13 +248,20 @@ class Lowerer:
                 result = tuple(x.if_(here, new, old) for new, old in zip(terms, result, strict=True))
         return result
 
-    def _tally(self, node: Node, scope: Scope) -> Expr:
+    def _counter(self, node: Node, scope: Scope) -> Expr:
         """A count over the past is a counter that the flow keeps up to date."""
         most = limits.AUCTION_COUNT if node.op == "count_bids" else self.state.shape.hand_size
+        without = scope.without and scope.without & rules_behind(self.model, node)
+        names = sorted(
+            key.name if self.model.is_visible(key) else f"{key.name}_{key.level}" for key in without
+        )
+        whole = "_without_".join([self.model.count_names[node], *names])
         counters = []
         for seat in self.state.seats if speaks_of_player(node.args[0]) else (None,):
-            name = self.model.count_names[node].replace(
-                "_in_", "_in_" if seat is None else f"_seat_{seat}_in_", 1
-            )
-            counters.append(self.tallies.setdefault((node, seat), self.state.integer(name, 0, most)))
+            name = whole.replace("_in_", "_in_" if seat is None else f"_seat_{seat}_in_", 1)
+            counter = self.state.remembering(x.integer(name, 0, most))
+            counters.append(self.counters.setdefault(Count(node, seat, without), counter))
         return x.select(scope.player, counters, ZERO) if len(counters) > 1 and scope.player else counters[0]
+
+    def counters_of(self, kind: str) -> list[Expr]:
+        return [counter for count, counter in self.counters.items() if count.node.op == kind]

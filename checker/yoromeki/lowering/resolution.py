@@ -1,142 +1,41 @@
-"""The one mechanism: which rules apply, which of them stand, and what they answer."""
-
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+"""The one mechanism by which rules answer: those that stand must agree."""
 
 from yoromeki.cards import NO_SUIT
 from yoromeki.ir import expr as x
-from yoromeki.ir.asks import Ask, Culprits, Say, Terms, ValueAsk, WinnerAsk, join, only_if
-from yoromeki.ir.expr import EMPTY, FALSE, TRUE, ZERO, Expr
-from yoromeki.lowering import builtins
-from yoromeki.lowering.legality import card_moves, legal_ask
-from yoromeki.lowering.scope import Scope
-from yoromeki.model.definitions import Definition, Key, Rule
+from yoromeki.ir.asks import Ask, Say, Terms, ValueAsk, WinnerAsk
+from yoromeki.ir.expr import FALSE, TRUE, ZERO, Expr
+from yoromeki.lowering.legality import legal_ask
+from yoromeki.lowering.rules import NOTHING, Rules
+from yoromeki.lowering.scope import Reader, Recall, Scope
+from yoromeki.model.definitions import Key, Rule
 from yoromeki.model.vocabulary import NOBODY, QUESTIONS, Type
-
-if TYPE_CHECKING:
-    from yoromeki.lowering.lowerer import Lowerer
 
 _MUST_BE_SOMETHING = (Type.OUTCOME, Type.DIRECTION)
 
 
-class Resolver:
-    def __init__(self, lowerer: "Lowerer") -> None:
-        self.lowerer = lowerer
-        self._model, self._setup, self._demands = lowerer.model, lowerer.setup, lowerer.demands
-        self._active: dict[Rule, Expr] = {}
+class Resolver(Rules):
+    def __init__(self, lowerer: Reader) -> None:
+        super().__init__(lowerer)
         self._asks: dict[tuple[object, ...], Ask] = {}
-
-    def active(self, rule: Rule) -> Expr:
-        """Its option is on, and it is neither replaced nor dropped."""
-        if rule not in self._active:
-            setup = self._setup
-            holds = dict(setup.in_force(self._model.versions[rule.key]))[rule]
-            # A later file's replacement brings back a rule that was dropped for good.
-            drops = [
-                one
-                for one in self._model.acting_on(rule.key, "drop")
-                if one.option or one.level >= rule.level
-            ]
-            dropped = x.or_(*(setup.on(one.option) for one in drops))
-            self._active[rule] = x.and_(setup.on(rule.key.option), holds, x.not_(dropped))
-        return self._active[rule]
-
-    def live(self, rules: list[Rule], scope: Scope) -> list[Rule]:
-        return [rule for rule in rules if rule.key not in scope.without and self.active(rule) is not FALSE]
-
-    def in_play(self, rule: Rule, scope: Scope) -> Expr:
-        """It is active and not suspended, and its condition holds."""
-
-        def compute() -> Expr:
-            self.lowerer.spend(rule.span)
-            ready = self.active(rule)
-            with self._demands.when(ready):
-                ready = x.and_(ready, *[x.not_(when) for _, when in self._suspensions(rule, scope)])
-            if ready is FALSE:
-                return FALSE
-            with self._demands.when(ready):
-                return x.and_(ready, self.lowerer.one(rule.claim.condition, scope))
-
-        return self._demands.remembered((rule, scope), compute)
-
-    def _suspensions(self, rule: Rule, scope: Scope) -> list[tuple[Rule, Expr]]:
-        return [
-            (one, self.in_play(one, scope))
-            for one in self.live(self._model.acting_on(rule.key, "suspends"), scope)
-        ]
-
-    def named(self, rule: Rule, scope: Scope, among: Callable[[], Expr]) -> Expr:
-        """Which of these cards the rule speaks of. None, unless it is in play."""
-
-        def compute() -> Expr:
-            if (ready := self.in_play(rule, scope)) is FALSE:
-                return EMPTY
-            with self._demands.when(ready):
-                pool = among()
-                subject = self.lowerer.one(rule.claim.subject, scope._replace(pool=pool))
-            return only_if(ready, x.intersection(subject, pool))
-
-        return self._demands.remembered(("named", rule, scope), compute)
-
-    def _in_trick(self, rule: Rule, scope: Scope) -> Expr:
-        def bars(key: Key) -> Expr:
-            barring = [
-                one for one in self.live(self._model.versions[key], scope) if one.claim.form == "cannot_win"
-            ]
-            return x.union(*[self._in_trick(one, scope) for one in barring])
-
-        def eligible() -> Expr:
-            barred = (
-                self.from_above(rule.key, bars, EMPTY, ("barred", scope))
-                if rule.claim.form == "wins"
-                else EMPTY
-            )
-            return x.minus(self.lowerer.state.trick, barred)
-
-        return self.named(rule, scope, eligible)
-
-    def from_above(self, key: Key, each: Callable[[Key], Expr], nothing: Expr, tag: object) -> Expr:
-        """`each` joined over every rule above this one. `tag` tells one `each` from another."""
-
-        def compute() -> Expr:
-            parts = []
-            for link in self._model.just_above.get(key, ()):
-                if (holds := self._setup.on(link.option)) is not FALSE:
-                    higher = join(
-                        nothing, each(link.higher), self.from_above(link.higher, each, nothing, tag)
-                    )
-                    parts.append(only_if(holds, higher))
-            return join(nothing, *parts)
-
-        return self._demands.remembered((tag, key), compute)
-
-    def displacing(self, reach: list[tuple[Rule, Expr]], nothing: Expr) -> Callable[[Key], Expr]:
-        """For each rule, where some rule above it applies."""
-        by_key: dict[Key, Expr] = {}
-        for rule, where in reach:
-            by_key[rule.key] = join(nothing, by_key.get(rule.key, nothing), where)
-        tag = object()
-        return lambda key: self.from_above(key, lambda higher: by_key.get(higher, nothing), nothing, tag)
-
-    def applies(self, key: Key, scope: Scope) -> Expr:
-        found = []
-        for rule in self.live(self._model.versions[key], scope):
-            claim = rule.claim
-            if claim.form in ("wins", "cannot_win"):
-                found.append(x.some(self._in_trick(rule, scope)))
-            elif claim.subject and claim.form != "answer":
-                moves = card_moves(self.lowerer.state, claim.verb, scope)
-                found.append(x.some(self.named(rule, scope, lambda moves=moves: moves)))  # type: ignore[misc]
-            else:
-                found.append(self.in_play(rule, scope))
-        return x.or_(*found)
 
     def read(self, question: Key, scope: Scope) -> Terms:
         if question.is_built_in and question.name == "suit_led":
             led = x.not_(x.is_(self.lowerer.state.position, 0))
             with self._demands.when(led):
                 return (x.if_(led, self.ask(question, scope).answer[0], x.number(NO_SUIT)),)
+        if question.is_built_in and (recall := scope.view.recalls.get(question.name)):
+            return self._recalled(question, scope, recall)
         return self.ask(question, scope).answer
+
+    def _recalled(self, question: Key, scope: Scope, recall: Recall) -> Terms:
+        """Nothing that is supposed of the present bears on the past, but for the bid in question."""
+        offer = tuple(pair for pair in scope.given if pair[0] in ("bid", "trump"))
+        with self._demands.gathered() as asked:
+            answer = self.ask(question, Scope(scope.player, recall.view, offer, scope.without)).answer
+        if recall.answer and not scope.without:
+            return answer if answer[0].op == "const" else (recall.answer,)
+        self._demands.add(asked)
+        return answer
 
     def ask(self, question: Key, scope: Scope, declaration: Key | None = None) -> Ask:
         about_player = not question.is_built_in or "player" in QUESTIONS[question.name].offers
@@ -152,7 +51,7 @@ class Resolver:
                 ask = self._value_ask(question, rules, scope)
             ask.player, ask.declaration = scope.player if question.is_built_in else None, declaration
             with self._demands.gathered():
-                ask.blamed = self._blamed(rules, scope)
+                ask.blamed = self.suspenders(rules, scope)
             # Scopes that differ in nothing that the rules read make one asking.
             ask = self._asks.setdefault((question, ask.player, declaration, ask.trouble, *ask.says), ask)
             self._demands.add({ask: TRUE})
@@ -160,15 +59,8 @@ class Resolver:
 
         return self._demands.remembered((question, scope, declaration), compute)
 
-    def _blamed(self, rules: list[Rule], scope: Scope) -> Culprits:
-        blamed: dict[Definition, Expr] = {}
-        for rule in rules:
-            for suspender, when in self._suspensions(rule, scope):
-                blamed[suspender] = x.or_(blamed.get(suspender, FALSE), x.and_(self.active(rule), when))
-        return list(blamed.items())
-
     def _winner_ask(self, question: Key, rules: list[Rule], scope: Scope) -> Ask:
-        named = {rule: self._in_trick(rule, scope) for rule in rules}
+        named = {rule: self.in_trick(rule, scope) for rule in rules}
         applies = {rule: x.some(cards) for rule, cards in named.items()}
         displaced = self.displacing(
             [(rule, applies[rule]) for rule in rules if rule.claim.form == "wins"], FALSE
@@ -191,7 +83,7 @@ class Resolver:
                         Say(rule, applies[rule], stands, self.lowerer.terms(rule.claim.subject, scope))
                     )
         optional = question.is_built_in and QUESTIONS[question.name].silence_is_no
-        silence = builtins.NOTHING[self._model.types[question]] if optional or not says else None
+        silence = NOTHING[self._model.types[question]] if optional or not says else None
         ask = ValueAsk(question, says, silence, lambda answer: self._usable(question, answer))
         ask.troubles["gap"] = FALSE if optional else x.or_(x.not_(ask.answered), ask.unusable)
         return ask

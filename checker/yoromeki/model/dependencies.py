@@ -36,6 +36,26 @@ def speaks_of_player(condition: Node) -> bool:
     return condition.op == "player" or any(map(speaks_of_player, arguments))
 
 
+def rules_behind(model: Model, root: Node) -> frozenset[Key]:
+    """Every rule that may bear on the value."""
+    nodes, keys, seen = [root], list[Key](), set[Key]()
+    while nodes or keys:
+        if nodes:
+            node = nodes.pop()
+            nodes += node.args
+            keys += [node.key] if node.key and node.op != "without" else []
+            keys += [GAME_QUESTIONS[name] for name in _BUILTINS[node.op].asks] if node.op in _BUILTINS else []
+        elif (key := keys.pop()) not in seen:
+            seen.add(key)
+            claims = [rule.claim for rule in model.versions.get(key, ())]
+            nodes += [let.value for let in model.values.get(key, ())]
+            nodes += [one for claim in claims for one in (claim.subject, claim.condition) if one]
+            keys += [rule.key for rule in (*model.answering.get(key, ()), *model.acting_on(key, "suspends"))]
+            if any(claim.form == "wins" for claim in claims):
+                keys += [rule.key for rule in model.answering[WINNER] if rule.claim.form == "cannot_win"]
+    return frozenset(key for key in seen if key.kind == "rule")
+
+
 class _Reader:
     def __init__(self, model: Model) -> None:
         self._model = model

@@ -1,6 +1,8 @@
 """What the language has built in: its types, the game's questions, and the names that conditions may read."""
 
+from collections.abc import Container
 from enum import IntEnum, StrEnum, auto
+from itertools import permutations
 from typing import NamedTuple
 
 from yoromeki import cards
@@ -38,12 +40,27 @@ class Direction(IntEnum):
     BACKWARD = 1
 
 
-class Phase(IntEnum):
+class PhaseName(IntEnum):
     AUCTION = 0
     VOLUNTEERING = 1
     CALL = 2
     EXCHANGE = 3
     PLAY = 4
+
+
+_OPENINGS = (PhaseName.AUCTION, PhaseName.VOLUNTEERING)
+_OPTIONAL_PHASES = (PhaseName.CALL, PhaseName.EXCHANGE)
+PHASE_ORDERS = [
+    (opening, *middle, PhaseName.PLAY)
+    for opening in _OPENINGS
+    for length in range(len(_OPTIONAL_PHASES) + 1)
+    for middle in permutations(_OPTIONAL_PHASES, length)
+]
+
+
+def has_bids(phases: Container[PhaseName]) -> bool:
+    """Whether players offer a count and a trump."""
+    return PhaseName.AUCTION in phases
 
 
 NOBODY = -1
@@ -52,7 +69,7 @@ ENUMS: dict[Type, type[IntEnum]] = {
     Type.SIDE: Side,
     Type.OUTCOME: Outcome,
     Type.DIRECTION: Direction,
-    Type.PHASE: Phase,
+    Type.PHASE: PhaseName,
 }
 ANSWER_TYPES = {"card": Type.CARDS} | {
     str(kind): kind for kind in (Type.TRUTH, Type.NUMBER, Type.CARDS, Type.SUIT, Type.PLAYER, Type.SIDE)

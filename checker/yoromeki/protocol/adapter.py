@@ -7,24 +7,31 @@ from typing import Any, NamedTuple
 from yoromeki import cards, fields, limits
 from yoromeki.diagnostics import InputError, Source, refusal
 from yoromeki.files import decode
-from yoromeki.flow.queries import Input, Query
+from yoromeki.flow.moves import Move, read_declarations
+from yoromeki.flow.queries import QUESTION_OF, Input, Query
 from yoromeki.flow.system import System
+from yoromeki.flow.transitions import AT
+from yoromeki.ir import compiler
 from yoromeki.ir import expr as x
-from yoromeki.ir.evaluate import Position
-from yoromeki.ir.state import At
+from yoromeki.ir.compiler import Routine
+from yoromeki.ir.evaluate import Position, Values
+from yoromeki.messages import Text
 from yoromeki.model.vocabulary import NOBODY
 from yoromeki.report.wording import headline
 from yoromeki.runtime import records
 from yoromeki.runtime.game import Game, Table
-from yoromeki.runtime.replay import ENDINGS, Replay, attempt, due, parameters_of, replay
+from yoromeki.runtime.replay import ENDINGS, Objection, Replay, attempt, replay
 from yoromeki.runtime.troubles import Inspector, Trouble
 from yoromeki.spelling import fold
 
 Json = dict[str, Any]
-POSITION_ASKS = ("winner", "legal", "outcome", "score")
+POSITION_ASKS = tuple(QUESTION_OF)
 
 
 class Consultation(NamedTuple):
+    """A request about one position, worked out."""
+
+    ask: str
     query: Query
     position: Position
     troubles: list[Trouble]
@@ -34,21 +41,36 @@ class Consultation(NamedTuple):
         return [self.position.of(output) for output in self.query.outputs]
 
 
+class Proposal(NamedTuple):
+    """A `bid` request, worked out."""
+
+    game: Game  # as the earlier moves left it
+    move: Move
+    objection: Objection | None
+    troubles: list[Trouble]
+
+
+Resolved = Consultation | Proposal | Replay
+
+
 class Adapter:
-    def __init__(self, system: System, language: str = "en") -> None:
-        self.system, self._language = system, language
-        self._inspectors: dict[str, Inspector] = {}
+    def __init__(self, system: System, language: str = "en", *, watching: bool = True) -> None:
+        """Unless `watching`, it takes for granted that no game or auction meets a trouble, and is much quicker."""
+        self.system, self._language, self._watching = system, language, watching
+        self._inspectors: dict[str, tuple[Inspector, Routine[Values]]] = {}
 
     @cached_property
     def _table(self) -> Table:
         # A broken promise leaves no doubt about how the game goes, so it is no failure here.
-        return Table(self.system, lambda check: check.ask.question.kind != "promise")
+        return Table(self.system, lambda check: self._watching and check.ask.question.kind != "promise")
 
     def answer(self, request: object) -> Json:
         """Never raises on a bad request: the reply says what is wrong."""
         echo = {"id": request["id"]} if isinstance(request, dict) and "id" in request else {}
         try:
-            return echo | self._reply(fields.an_object(request, "request"))
+            request = fields.an_object(request, "request")
+            resolved = self.resolve(request)
+            return echo | (self.reply(request, resolved) if resolved else {"skip": True})
         except InputError as error:
             return echo | {"error": error.problems[0].message.say(self._language)}
 
@@ -69,20 +91,22 @@ class Adapter:
         position = Position({one.variable: self._read(one, request) for one in query.inputs})
         return "named_suit" if position.of(query.lacks_named_suit) else None
 
-    def _reply(self, request: Json) -> Json:
+    def resolve(self, request: Json) -> Resolved | None:
+        """None for a kind of request that is not known."""
         if not isinstance(fields.required(request, "ask"), str):
             raise fields.wrong("ask", request["ask"], "name")
         ask = request["ask"] = fold(request["ask"])
-        if ask == "game":
-            return self._game(request)
-        if ask == "bid":
-            return self._bid(request)
-        if ask not in POSITION_ASKS:
-            return {"skip": True}
-        consultation = self.consult(request)
-        if consultation.troubles:
-            return self._failure(consultation.troubles[0])
-        first, *rest = consultation.outputs
+        if ask in POSITION_ASKS:
+            return self.consult(request)
+        return self.replayed(request) if ask == "game" else self.proposal(request) if ask == "bid" else None
+
+    def reply(self, request: Json, resolved: Resolved) -> Json:
+        # A replay has none where a move is illegal, since a trouble ends it.
+        if troubles := resolved.game.troubles if isinstance(resolved, Replay) else resolved.troubles:
+            return self._failure(troubles[0])
+        if not isinstance(resolved, Consultation):
+            return resolved.reply if isinstance(resolved, Replay) else {"allowed": not resolved.objection}
+        ask, (first, *rest) = resolved.ask, resolved.outputs
         if ask == "legal":
             return {
                 "legal": [
@@ -105,7 +129,7 @@ class Adapter:
         ask, state = request["ask"], self.system.state
         query = self.system.queries[ask]
         values = {one.variable: self._read(one, request) for one in query.inputs}
-        held = [values.get(one, 0) for one in (*state.table, self.system.queries.hand)]
+        held = [values.get(one, 0) for one in (*state.table, state.hand)]
         fields.distinct_in_deck(
             (card for group in held for card in cards.each_card(group)), state.shape.deck.value
         )
@@ -113,12 +137,17 @@ class Adapter:
             raise refusal("records.empty_hand")
         if values.get(state.adjutant, NOBODY) == values.get(state.napoleon):
             raise refusal("records.own_adjutant")
-        position = Position({**(scene or {}), **values})
+        if ask not in self._inspectors:
+            roots = [query.lacks_named_suit, query.trouble, *query.outputs]
+            self._inspectors[ask] = Inspector(query.checks), compiler.working_out(roots)
+        inspector, working_out = self._inspectors[ask]
+        values = working_out.run({**(scene or {}), **values})
+        position = Position(values)
         if position.of(query.lacks_named_suit):
             raise refusal("records.missing", field="named_suit")
-        if ask not in self._inspectors:
-            self._inspectors[ask] = Inspector(query.checks)
-        return Consultation(query, position, self._inspectors[ask].troubles(position))
+        return Consultation(
+            ask, query, position, inspector.troubles(values) if position.of(query.trouble) else []
+        )
 
     def _read(self, one: Input, request: Json) -> int:
         place, deck = one.field, self.system.state.shape.deck.value
@@ -157,63 +186,59 @@ class Adapter:
             place = f"{one.field}[{index}]"
             said = fields.an_object(item, place)
             seat = fields.a_number(fields.required(said, "seat", place), f"{place}.seat")
-            keys = records.read_declarations(
-                fields.required(said, "declare", place), place, self.system.model
-            )
+            keys = read_declarations(fields.required(said, "declare", place), place, self.system.model)
             found |= one.place in (None, seat) and any(key.name == one.name for key in keys)
         return found
 
     def replayed(self, request: Json) -> Replay:
         return replay(self._table, records.read_record(fields.required(request, "game"), self.system))
 
-    def _game(self, request: Json) -> Json:
-        result = self.replayed(request)
-        troubles = result.game.troubles  # none where a move is illegal, since a trouble ends the replay
-        return self._failure(troubles[0]) if troubles else result.reply
-
-    def proposal(self, request: Json) -> tuple[Game, records.Move]:
-        """The auction as a `bid` request leaves it, and the move in question."""
-        model, state = self.system.model, self.system.state
+    def proposal(self, request: Json) -> Proposal:
+        model, state, bid = self.system.model, self.system.state, self.system.flow.asking("bid")
         earlier = records.read_moves(fields.required(request, "bids"), "bids", model)
         proposed = fields.an_object(fields.required(request, "move"), "move")
         game = self._auction_after(earlier, request)
         move = records.read_move({"seat": game.turn} | proposed, "move", model)
-        if game.at is not At.BID or move.seat != game.turn:
-            return game, move
-        own = {state.dealt[move.seat], state.hands[move.seat]}
-        if "hands" not in request and not own.isdisjoint(x.variables(game.transition.guard)):
-            hand = fields.some_cards(fields.required(request, "hand"), "hand")
-            game.assign(dict.fromkeys(own, fields.distinct_in_deck(hand, state.shape.deck.value)))
-        return game, move
+        troubles = []
+        if game.at == bid.at and move.seat == game.turn:
+            own = {state.dealt[move.seat], state.hands[move.seat]}
+            if "hands" not in request and not own.isdisjoint(self._read_in_bidding):
+                hand = fields.some_cards(fields.required(request, "hand"), "hand")
+                held = dict.fromkeys(own, fields.distinct_in_deck(hand, state.shape.deck.value))
+                game = Game(game.table, [], game.values | held)
+            troubles = self._table.inspectors[game.values[AT]].troubles(game.values)
+        late = Objection(Text("replay.game_over"))
+        return Proposal(game, move, attempt(game.copy(), move) if game.at == bid.at else late, troubles)
 
-    def _bid(self, request: Json) -> Json:
-        game, move = self.proposal(request)
-        if game.at is not At.BID or move.seat != game.turn:
-            return {"allowed": False}
-        if troubles := self._table.inspectors[At.BID].troubles(game.position):
-            return self._failure(troubles[0])
-        return {"allowed": attempt(game, move) is None}
+    @cached_property
+    def _read_in_bidding(self) -> list[x.Expr]:
+        return x.variables(self.system.flow.asking("bid").guard)
 
     @cached_property
     def _unwatched(self) -> Table:
         return Table.unwatched(self.system)
 
-    def _auction_after(self, moves: tuple[records.Move, ...], request: Json) -> Game:
-        """The earlier moves are taken as made: their players' hands are not known."""
-        state = self.system.state
-        whole_deal = "hands" in request or self.system.auction_reads_other_hands
+    def _auction_after(self, moves: tuple[Move, ...], request: Json) -> Game:
+        """The deal is taken to stand, and the earlier moves as made: their players' hands are not known."""
+        system, table, bid = self.system, self._unwatched, self.system.flow.asking("bid")
+        whole_deal = "hands" in request or system.auction_reads_other_hands
         hands, kitty = (
-            records.read_deal(request, self.system) if whole_deal else ([0] * state.shape.players, 0)
+            records.read_deal(request, system) if whole_deal else ([0] * len(system.state.seats), 0)
         )
-        game = Game(self._unwatched, hands, kitty)
-        game.assign({state.at: At.REVIEW})
-        game.run()
+        opening = system.flow.locations.index(system.flow.asked_at["all_pass"])
+        game = Game(table, [], table.start(hands, kitty) | {AT: opening})
+        assert bid.moves
         for index, move in enumerate(moves):
-            if game.at is not At.BID:
+            if game.at != bid.at:
                 break
-            in_range = move.kind != "bid" or 1 <= move.points <= state.offer.high
-            if move.kind not in due(game) or move.seat not in state.seats or not in_range:
+            bare = move._replace(declare=())
+            if (
+                move.kind not in bid.moves.kinds
+                or move.seat not in system.state.seats
+                or bid.moves.malformed(bare)
+            ):
                 raise refusal("records.no_auction_move", place=f"bids[{index}]")
-            game.assign({state.turn: move.seat})
-            game.make(parameters_of(game, move))
+            values = game.values | {system.state.turn: move.seat} | bid.moves.spelling(move)[0]
+            after = table.routines[values[AT]].run(values)
+            game = Game(table, [], {one: after[one] for one in game.values})
         return game

@@ -7,12 +7,13 @@ from yoromeki.cards import show_cards
 from yoromeki.flow.system import System
 from yoromeki.ir.asks import Ask, Say
 from yoromeki.messages import Text, quoted
-from yoromeki.model.definitions import WINNER, Rule
+from yoromeki.model.definitions import WINNER
 from yoromeki.protocol.adapter import Consultation
 from yoromeki.report import wording
+from yoromeki.report.observation import Words, observe
 from yoromeki.report.page import Line
 from yoromeki.report.wording import Named, sentence, trouble_lines
-from yoromeki.runtime.troubles import standing
+from yoromeki.runtime.explanation import Explanation
 
 
 class Judgement(NamedTuple):
@@ -28,25 +29,23 @@ class Judgement(NamedTuple):
         if self.consultation.troubles:
             yield from trouble_lines(self.system, self.consultation.troubles)
             return
-        yield Line(wording.trick_words(self.system, position))
+        yield Line(observe(self.system, position).trick())
         yield from self._trick(ask) if ask.question is WINNER else self._hand(ask)
-        for rule, applies in ask.blamed:
-            if position.of(applies) and isinstance(rule, Rule):
-                in_force = {say.rule.key for say in ask.says}
-                names = quoted(key.name for key in rule.claim.targets if key in in_force)
-                yield Line(Text("commands.suspended", rule=Named(rule), names=names), 2, place=rule.span)
+        for rule in Explanation(ask, position).suspensions:
+            in_force = {say.rule.key for say in ask.says}
+            names = quoted(key.name for key in rule.claim.targets if key in in_force)
+            yield Line(Text("commands.suspended", rule=Named(rule), names=names), 2, place=rule.span)
 
-    def _says(self, ask: Ask, say: Say) -> wording.Words:
+    def _says(self, ask: Ask, say: Say) -> Words:
         return wording.say_words(self.system, ask, say, self.consultation.position)
 
     def _trick(self, ask: Ask) -> Iterator[Line]:
         position = self.consultation.position
-        deciding = [say for say in standing(ask, position) if say.rule.claim.form == "wins"]
-        for say in deciding:
+        why = Explanation(ask, position)
+        for say in why.deciding:
             yield Line(self._says(ask, say), tone="good", place=say.rule.span)
             yield from sentence(say.rule, 2)
-        applying = [say for say in ask.says if say not in deciding and position.of(say.applies)]
-        for say in sorted(applying, key=lambda say: self.system.rank_of(say.rule.key)):
+        for say in sorted(why.passed_over, key=lambda say: self.system.rank_of(say.rule.key)):
             key = "commands.over" if say.rule.claim.form == "wins" else "position.cannot_win"
             if key == "commands.over" and position.of(say.answer[0]) == position.of(ask.answer[0]):
                 key = "commands.agrees"
@@ -56,9 +55,9 @@ class Judgement(NamedTuple):
     def _hand(self, ask: Ask) -> Iterator[Line]:
         position = self.consultation.position
         legal = position.of(ask.answer[0])
-        yield Line(Text("position.hand", cards=show_cards(position.of(self.system.queries.hand))))
+        yield Line(Text("position.hand", cards=show_cards(position.of(self.system.state.hand))))
         yield Line(Text("commands.may_play", cards=show_cards(legal)), tone="good")
-        for say in standing(ask, position):
+        for say in Explanation(ask, position).standing:
             yield Line(self._says(ask, say), 2, place=say.rule.span)
             yield from sentence(say.rule, 4)
         for say in ask.says:

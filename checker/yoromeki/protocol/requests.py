@@ -5,16 +5,16 @@ import json
 from collections.abc import Sequence
 
 from yoromeki import cards
+from yoromeki.flow.moves import Move
 from yoromeki.flow.queries import Input
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import Expr
 from yoromeki.lowering import builtins
-from yoromeki.lowering.scope import Scope
 from yoromeki.model.vocabulary import NOBODY, Side
 from yoromeki.protocol.adapter import Json
-from yoromeki.runtime.records import Move, Record
+from yoromeki.runtime.records import Record
 
 _ID_DIGITS = 16
 
@@ -29,15 +29,15 @@ class Requests:
     def __init__(self, system: System) -> None:
         self._system, s, queries = system, system.state, system.queries
         with system.lowerer.demands.gathered():
-            allies = builtins.points_of(system.lowerer, Side.ALLIES, Scope())
+            allies = builtins.points_of(
+                system.lowerer.rules, Side.ALLIES, system.flow.scope(system.flow.asked_at["score"])
+            )
         points = system.flow.result.points
         # What a query's own variables stand for in a game.
         self.meanings: dict[Expr, Expr] = {
-            queries.hand: x.select(s.turn, s.hands, x.EMPTY),
+            s.hand: s.hand_on_turn,
             queries.points: points,
-            x.renamed(queries.points, "uncounted_points"): x.maximum(
-                x.subtract(s.shape.all_points, x.add(points, allies)), x.ZERO
-            ),
+            queries.uncounted: x.maximum(x.subtract(s.shape.all_points, x.add(points, allies)), x.ZERO),
         }
 
     def about(self, ask: str, position: Position) -> Json:
@@ -49,7 +49,7 @@ class Requests:
             request |= {"trump": cards.suit_code(value(s.trump)), "trick": value(s.trick_number)}
             request["cards" if ask == "winner" else "table"] = table
             if ask == "legal":
-                request["hand"] = cards.codes(value(self.meanings[self._system.queries.hand]))
+                request["hand"] = cards.codes(value(s.hand_on_turn))
             named = value(s.named_suit)
             request["named_suit"] = None if named == cards.NO_SUIT else cards.suit_code(named)
         else:

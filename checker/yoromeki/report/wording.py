@@ -1,23 +1,21 @@
 """Puts positions, answers and troubles into a player's words."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from yoromeki import cards
-from yoromeki.cards import NO_SUIT, show_card, show_cards
+from yoromeki.cards import show_cards
+from yoromeki.flow.moves import bid_words, suit_words
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Ask, LegalAsk, Say
 from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import Expr
-from yoromeki.ir.state import At
-from yoromeki.messages import Series, Speakable, Text
+from yoromeki.messages import Text
 from yoromeki.model.definitions import WINNER, Assignment, Definition, Promise, Rule
 from yoromeki.model.order import question_text
-from yoromeki.model.vocabulary import ENUMS, NOBODY, QUESTIONS, Phase, Type
+from yoromeki.model.vocabulary import ENUMS, NOBODY, Type
+from yoromeki.report.observation import Words, observe
 from yoromeki.report.page import Line
 from yoromeki.runtime.troubles import Trouble
-
-Words = Speakable | str
 
 
 class Named:
@@ -28,16 +26,6 @@ class Named:
 
     def say(self, language: str) -> str:
         return f"`{self._name}`（{self._title}）" if language == "ja" and self._title else f"`{self._name}`"
-
-
-def suit_words(suit: int) -> Words:
-    return Text("words.none") if suit == NO_SUIT else cards.SUIT_SIGNS[suit]
-
-
-def bid_words(count: int, trump: int) -> Words:
-    return Text(
-        "position.bid_no_trump" if trump == NO_SUIT else "position.bid", count=count, trump=suit_words(trump)
-    )
 
 
 def value_words(kind: Type, terms: Sequence[int]) -> Words:
@@ -57,7 +45,7 @@ def value_words(kind: Type, terms: Sequence[int]) -> Words:
     if kind is Type.CONTRACT:
         return Text("position.contract", seat=first, bid=bid_words(terms[1], terms[2]))
     if kind in (Type.PHASE, Type.PHASES):
-        return ", ".join(Phase(term).name.lower() for term in terms if term != NOBODY)
+        return ", ".join(ENUMS[Type.PHASE](term).name.lower() for term in terms if term != NOBODY)
     return (
         Text(f"words.{ENUMS[kind](first).name.lower()}")
         if kind in ENUMS
@@ -76,108 +64,6 @@ def headline(trouble: Trouble) -> Text:
     return Text(f"findings.{kind}", question=question_text(question))
 
 
-def trump_words(trump: int) -> Text:
-    return Text("position.no_trump" if trump == NO_SUIT else "position.trump", trump=suit_words(trump))
-
-
-def circumstances(trump: int | None, trick: int | None, named: int | None) -> Series:
-    """Of a trick, as far as they are known."""
-    parts = [] if trump is None else [trump_words(trump)]
-    if trick:
-        parts.append(Text("position.trick", number=trick))
-    if named is not None and named != NO_SUIT:
-        parts.append(Text("position.named", suit=suit_words(named)))
-    return Series(parts, plain=True)
-
-
-def trick_words(system: System, position: Position) -> Words:
-    s, value = system.state, position.of
-    trump, trick, named = (
-        value(one) if position.has(one) else None for one in (s.trump, s.trick_number, s.named_suit)
-    )
-    about = circumstances(trump if Phase.AUCTION in s.shape.phases else None, trick, named)
-    shown = "  ".join(show_card(card) for card in map(value, s.table) if card) or Text("position.to_lead")
-    return Text("position.table", about=about, cards=shown) if about.things else shown
-
-
-def scores_words(scores: Iterable[int]) -> Text:
-    return Text("replay.scores", scores=Series((f"{score:+}" for score in scores), plain=True))
-
-
-def scene(system: System, trouble: Trouble) -> Iterator[Words]:
-    """The position, with no more in it than the question turns on."""
-    ask, s, value = trouble.ask, system.state, trouble.position.of
-    read = {one for one in x.variables(ask.trouble) if trouble.position.has(one)}
-    name = ask.question.name if ask.question.is_built_in and ask.question.kind == "question" else ""
-    offers = QUESTIONS[name].offers if name else frozenset()
-    if name == "void_deal" or (not name and not read.isdisjoint(s.dealt) and s.napoleon not in read):
-        yield from (
-            Text("position.holds", seat=seat, cards=show_cards(value(s.dealt[seat]))) for seat in s.seats
-        )
-    elif name and QUESTIONS[name].group == "auction":
-        yield from _auction(system, trouble)
-    elif "table" in offers or not read.isdisjoint(s.table):
-        yield trick_words(system, trouble.position)
-    elif trouble.position.has(s.at) and (read or name):
-        yield from _contract(system, trouble.position)
-        scores = system.flow.result.scores
-        if not name and value(s.at) == At.RESULT and set(x.walk([ask.trouble])).issuperset(scores):
-            yield scores_words(map(value, scores))
-    if s.called in read and value(s.called):
-        yield Text("position.called", card=show_card(value(s.called)))
-    if isinstance(ask, LegalAsk) and name in ("play", "discard"):
-        yield Text("position.hand", cards=show_cards(value(ask.moves)))
-    if s.card in read and value(s.card):
-        yield Text("position.playing", seat=value(s.turn), card=show_card(value(s.card)))
-    for key, by_seat in s.declared.items():
-        yield from (
-            Text("position.declared", seat=seat, name=key.name)
-            for seat in s.seats
-            if by_seat[seat] in read and value(by_seat[seat])
-        )
-    if name in ("side", "score", "sits_out") and ask.player:
-        yield Text("position.about", seat=value(ask.player))
-
-
-def _auction(system: System, trouble: Trouble) -> Iterator[Words]:
-    s, value = system.state, trouble.position.of
-    if passed := [str(seat) for seat in s.seats if value(s.passed[seat])]:
-        everyone = len(passed) == len(s.seats)
-        yield Text("position.all_passed") if everyone else Text("position.passed", seats=Series(passed))
-    if value(s.bid):
-        yield Text("position.standing", seat=value(s.napoleon), bid=bid_words(value(s.bid), value(s.trump)))
-    if trouble.ask.question.name in ("bid", "bid_strength"):
-        yield Text("position.on_turn", seat=value(s.turn), cards=show_cards(value(s.hands[value(s.turn)])))
-
-
-def parties(system: System, position: Position) -> Iterator[Words]:
-    s, value = system.state, position.of
-    napoleon = value(s.napoleon)
-    if value(s.bid):
-        yield Text("position.napoleon_bid", seat=napoleon, bid=bid_words(value(s.bid), value(s.trump)))
-    else:
-        yield Text("position.napoleon", seat=napoleon)
-    if value(s.called):
-        yield (
-            Text("position.alone")
-            if value(s.adjutant) == NOBODY
-            else Text("position.adjutant", seat=value(s.adjutant))
-        )
-
-
-def _contract(system: System, position: Position) -> Iterator[Words]:
-    s, value = system.state, position.of
-    yield from parties(system, position)
-    if value(s.trick_number) > 1:
-        taken = Series((str(value(one)) for one in s.points_taken), plain=True)
-        yield Text(
-            "position.points",
-            tricks=value(s.trick_number) - 1,
-            taken=taken,
-            points=value(system.flow.result.points),
-        )
-
-
 def _moves_words(system: System, ask: LegalAsk, moves: Expr, position: Position) -> Words:
     s, value = system.state, position.of
     if moves.kind == "set":
@@ -189,8 +75,9 @@ def _moves_words(system: System, ask: LegalAsk, moves: Expr, position: Position)
         )
     if not value(s.offer):
         return Text("position.pass")
-    auction = Phase.AUCTION in s.shape.phases
-    return bid_words(value(s.offer), value(s.offer_trump)) if auction else Text("position.volunteering")
+    return (
+        bid_words(value(s.offer), value(s.offer_trump)) if s.shape.has_bids else Text("position.volunteering")
+    )
 
 
 def say_words(system: System, ask: Ask, say: Say, position: Position, about: Expr | None = None) -> Words:
@@ -268,5 +155,5 @@ def trouble_lines(system: System, troubles: list[Trouble]) -> Iterator[Line]:
     for index, trouble in enumerate(troubles):
         yield from [Line()] if index else []
         yield Line(headline(trouble), tone="bad")
-        yield from (Line(words, 2) for words in scene(system, trouble))
+        yield from (Line(words, 2) for words in observe(system, trouble.position).scene(trouble.ask))
         yield from (Line(words, 2, place=one.span) for words, one in charges(system, trouble))

@@ -6,7 +6,7 @@ that as `blocks`, which have no language or format yet, and `html` and `markdown
 
 from typing import Literal
 
-from yoromeki.check.findings import Report
+from yoromeki.check.reporting import Report
 from yoromeki.flow.system import System
 from yoromeki.messages import LANGUAGES
 from yoromeki.rulebook.chapters import book_of

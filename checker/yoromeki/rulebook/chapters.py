@@ -7,7 +7,7 @@ from yoromeki.ir.expr import TRUE
 from yoromeki.messages import Series, spoken
 from yoromeki.model.choices import choose
 from yoromeki.model.definitions import GAME_QUESTIONS, WINNABLE, WINNER, Definition, Let, Note, Rule
-from yoromeki.model.vocabulary import GAME_VALUES, Phase, Type
+from yoromeki.model.vocabulary import GAME_VALUES, Type
 from yoromeki.rulebook.blocks import (
     Block,
     Document,
@@ -57,9 +57,9 @@ def _basics(house: House) -> Iterator[Block]:
     yield Paragraph(said("basics_game", players=shape.players))
     yield Paragraph(said("basics_trick", players=shape.players))
     dealing = [said("step_deal", count=shape.hand_size), *[said("step_kitty")] * bool(kitty)]
-    dealing += [said("step_kitty_unused")] * (bool(kitty) and Phase.EXCHANGE not in shape.phases)
+    dealing += [said("step_kitty_unused")] * (bool(kitty) and "discard" not in house.system.flow.asked_at)
     steps: list[tuple[str, object]] = [("deal", Sentences(dealing))]
-    steps += [(topic, said(f"step_{phase.name.lower()}")) for phase, topic in outline.phases.items()]
+    steps += [(topic, said(f"step_{phase}")) for phase, topic in outline.phases.items()]
     steps.append(("result", said("step_result")))
     yield Items([(Link(topic, house.heading(topic)), words) for topic, words in steps], numbered=True)
     point_cards = house.survey.statements.lets[house.system.model.game_value("point_cards")]
@@ -116,10 +116,10 @@ def _glossary(house: House) -> Table:
     wanted = {
         **dict.fromkeys(("suit", "rank", "hand", "trick", "lead", "point_card"), True),
         "kitty": shape.kitty_size.value,
-        "bid": Phase.AUCTION in shape.phases,
+        "bid": shape.has_bids,
         "trump": house.strength.trumps != [NO_SUIT],
         "napoleon": True,
-        "adjutant": Phase.CALL in shape.phases,
+        "adjutant": "call" in house.system.flow.asked_at,
         "allies": True,
         "declaration": house.system.state.declared,
     }

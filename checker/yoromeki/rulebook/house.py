@@ -5,12 +5,11 @@ from functools import cached_property
 from itertools import groupby
 
 from yoromeki.cards import JOKERS, NO_SUIT, show_card, show_cards
-from yoromeki.check.findings import Report
+from yoromeki.check.reporting import Report
 from yoromeki.flow.queries import Input
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.messages import Series
-from yoromeki.model.vocabulary import Phase
 from yoromeki.rulebook.blocks import Block, Facts, Figure, Items, Ladders, Paragraph, Section, Step
 from yoromeki.rulebook.judge import circumstances, label_of, value_words
 from yoromeki.rulebook.ladder import Rung, Strength
@@ -35,7 +34,7 @@ class House:
         self.score_table = Scores(self.survey).section()
 
     def heading(self, topic: str) -> object:
-        volunteering = topic == "auction" and Phase.AUCTION not in self.shape.phases
+        volunteering = topic == "auction" and not self.shape.has_bids
         return said("topic_volunteering" if volunteering else f"topic_{topic}")
 
     def facts(self) -> Facts:

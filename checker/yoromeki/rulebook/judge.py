@@ -100,7 +100,9 @@ def label_of(system: System, one: Input) -> object:
     if one.field in _LABELLED:
         return said(f"input_{one.field}")
     counted = (
-        node.span.text for (node, _), counter in system.lowerer.tallies.items() if counter is one.variable
+        count.node.span.text
+        for count, counter in system.lowerer.counters.items()
+        if counter is one.variable and not count.without
     )
     return Code(next(counted, one.field))
 

@@ -8,9 +8,8 @@ from typing import Literal, NamedTuple
 from yoromeki import cards
 from yoromeki.cards import JOKERS, NO_SUIT, RANK_CARDS, SUIT_CARDS, each_card
 from yoromeki.ir import expr as x
-from yoromeki.ir.evaluate import Position
+from yoromeki.ir.evaluate import Position, Values
 from yoromeki.ir.expr import EMPTY, FALSE, Expr
-from yoromeki.ir.state import At
 from yoromeki.model.definitions import Rule
 from yoromeki.rulebook.oracle import Oracle
 from yoromeki.rulebook.survey import Survey
@@ -32,7 +31,8 @@ class Strength:
     def __init__(self, survey: Survey, tricks: Tricks) -> None:
         self._survey, self._tricks, self._state = survey, tricks, survey.system.state
         self.trumps = survey.contracts[self._state.trump]
-        self.ladders = {trump: _Trials(survey, tricks, trump).ladder() for trump in self.trumps}
+        usual = _usual_circumstances(survey, tricks)
+        self.ladders = {trump: _Trials(survey, tricks, usual, trump).ladder() for trump in self.trumps}
 
     @cached_property
     def exceptions(self) -> list[Rule] | None:
@@ -47,7 +47,7 @@ class Strength:
         suspects += self._survey.holding_back.items()
         suspects += [(say.rule, x.and_(tops.get(say.rule, FALSE), x.not_(say.applies))) for say in says]
         suspects += [(say.rule, say.stands) for say in winner.says if say.rule.claim.form == "wins"]
-        facts = [*self._survey.facts(At.TRICK), wrong]
+        facts = [*self._survey.facts(self._survey.taking), wrong]
         oracle = Oracle(facts, (x.not_(when) for _, when in suspects))
         found: list[tuple[Rule, Expr]] = []
         try:
@@ -88,22 +88,47 @@ def _best(pool: Expr, order: Sequence[int]) -> Expr:
     return best
 
 
-class _Trials:
-    """Tricks in the middle of the game, with one or two cards of interest among weak ones."""
+def _usual_circumstances(survey: Survey, tricks: Tricks) -> Values:
+    """Those of the plainest worked trick, in the middle of the game, and with no card singled out.
 
-    def __init__(self, survey: Survey, tricks: Tricks, trump: int) -> None:
+    The trick, the bid or a seat gives way to another value if the rules treat more values like that one.
+    """
+    s, query = survey.system.state, survey.system.queries["winner"]
+    plainest = tricks.showing[0].position.of if tricks.showing else lambda one: one.low
+    usual = {
+        one.variable: 0 if one.variable.kind == "set" else plainest(one.variable) for one in query.inputs
+    }
+    usual[s.trick_number] = (s.shape.hand_size + 1) // 2
+    seats = dict.fromkeys((s.napoleon, s.leader), s.seats)
+    for variable, values in {
+        s.trick_number: range(1, s.shape.hand_size + 1),
+        s.bid: survey.contracts[s.bid],
+        **seats,
+    }.items():
+        alike: dict[Expr, list[int]] = {}
+        for value in values if variable in usual else ():
+            rest = {
+                one: x.constant(one.kind, at)
+                for one, at in usual.items()
+                if one.kind != "set" and one not in (s.trump, s.named_suit)
+            }
+            alike.setdefault(
+                x.Substitution(rest | {variable: x.number(value)}).apply(query.outputs[0]), []
+            ).append(value)
+        if alike:
+            commonest = max(alike.values(), key=lambda values: (len(values), usual[variable] in values))
+            usual[variable] = min(commonest, key=lambda value: abs(value - usual[variable]))
+    return usual
+
+
+class _Trials:
+    """Tricks in the usual circumstances, with one or two cards of interest among weak ones."""
+
+    def __init__(self, survey: Survey, tricks: Tricks, usual: Values, trump: int) -> None:
         self._system, self._tricks, self._trump = survey.system, tricks, trump
         s = self._state = survey.system.state
         self._deck = s.shape.deck.value
-        inputs = [one.variable for one in survey.system.queries["winner"].inputs]
-        # The circumstances are those of the plainest worked trick, but single out no card.
-        usual = tricks.showing[0].position.of if tricks.showing else lambda one: one.low
-        self._given = {one: 0 if one.kind == "set" else usual(one) for one in inputs}
-        self._given |= {
-            s.trump: trump,
-            s.trick_number: (s.shape.hand_size + 1) // 2,
-            s.position: s.shape.players,
-        }
+        self._given = usual | {s.trump: trump, s.position: s.shape.players}
         self._weak = list(self._weak_cards())
 
     def _weak_cards(self) -> Iterator[int]:

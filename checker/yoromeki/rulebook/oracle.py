@@ -1,22 +1,17 @@
 """Asks z3 many small questions about conditions that are known beforehand."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
 from yoromeki.ir import expr as x
 from yoromeki.ir.expr import FALSE, Expr
-from yoromeki.solve.solver import Clock, Solution, Solver, TooHard
+from yoromeki.solve.budget import Meter
+from yoromeki.solve.solver import Solution, Solver, TooHard
 
 T = TypeVar("T")
 # In dead ends, about ten times what the hardest question about a real house takes.
 EFFORT = 15_000
-
-
-def unhurried() -> Clock:
-    """A time limit would make the book depend on the machine's load."""
-    return Clock(math.inf)
 
 
 class Oracle:
@@ -31,9 +26,7 @@ class Oracle:
             one: x.flag(f"condition {index}") if one.args else one
             for index, one in enumerate(dict.fromkeys(conditions))
         }
-        self._solver = Solver(
-            [*facts, *(x.equal(flag, one) for one, flag in self._flags.items())], unhurried()
-        )
+        self._solver = Solver([*facts, *(x.equal(flag, one) for one, flag in self._flags.items())], Meter())
 
     def solve(self, *conditions: Expr) -> Solution | None:
         """Raises `TooHard` where z3 gives up."""

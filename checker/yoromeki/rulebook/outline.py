@@ -6,24 +6,21 @@ from collections.abc import Iterable, Sequence
 
 from yoromeki.ir.expr import TRUE
 from yoromeki.model.definitions import WINNER, Definition, Key, Let, Note, Rule
-from yoromeki.model.vocabulary import GAME_VALUES, QUESTIONS, Phase
+from yoromeki.model.vocabulary import GAME_VALUES, QUESTIONS
 from yoromeki.rulebook.blocks import Entry
 from yoromeki.rulebook.survey import Survey
 from yoromeki.rulebook.tricks import is_basic
 from yoromeki.rulebook.words import Link, title_of
 
-_PHASE_TOPICS = {
-    Phase.AUCTION: "auction",
-    Phase.VOLUNTEERING: "auction",
-    Phase.CALL: "call",
-    Phase.EXCHANGE: "exchange",
-    Phase.PLAY: "play",
-}
 # The topic of each question whose topic is not simply its group.
 _QUESTION_TOPICS = {"call": "call", "play_over": "play", "side": "sides", "score": "score"}
 _QUESTION_ORDER: dict[str, float] = {name: place for place, name in enumerate(QUESTIONS)}
 # A suit is named before it is led.
 _QUESTION_ORDER["names_suit"] = _QUESTION_ORDER["suit_led"] - 0.5
+
+
+def _topic_of(question: str) -> str:
+    return _QUESTION_TOPICS.get(question, QUESTIONS[question].group)
 
 
 class Outline:
@@ -35,7 +32,11 @@ class Outline:
         self._anchors: Counter[str] = Counter()
         self._declared = {one.key: one for one in reversed((*model.rules, *model.lets))}
         self.of: dict[Definition | Note, Entry] = {}
-        self.phases = {phase: _PHASE_TOPICS[phase] for phase in self._system.state.shape.phases}
+        listed = self._system.flow.phases[1:-1]
+        self.phases = {
+            one.name: _topic_of(next(name for some in one.questions.values() for name in some))
+            for one in listed
+        }
         names = ("deal", *self.phases.values(), "trick", "sides", "result", "score", "other")
         self.topics: dict[str, list[Entry]] = {name: [] for name in names}
 
@@ -104,7 +105,7 @@ class Outline:
             self.topics["deal"].append(self.of[let])
 
     def _add(self, one: Rule | Note, question: Key | None) -> None:
-        topic = _QUESTION_TOPICS.get(question.name, QUESTIONS[question.name].group) if question else "other"
+        topic = _topic_of(question.name) if question else "other"
         self.of[one] = self.entry(one)
         # With no exchange, the kitty's points are a matter for the result.
         self.topics.get(topic, self.topics["result" if isinstance(one, Rule) else "other"]).append(

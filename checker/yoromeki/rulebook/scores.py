@@ -6,9 +6,8 @@ from itertools import groupby, product
 
 from yoromeki.ir import expr as x
 from yoromeki.ir.expr import FALSE, ZERO, Expr, Substitution
-from yoromeki.ir.state import At
 from yoromeki.model.definitions import GAME_QUESTIONS
-from yoromeki.model.vocabulary import NOBODY, Outcome, Phase
+from yoromeki.model.vocabulary import NOBODY, Outcome
 from yoromeki.rulebook.blocks import Paragraph, Section, Table
 from yoromeki.rulebook.survey import Survey
 from yoromeki.rulebook.words import Sentences, said, trump_words
@@ -41,8 +40,8 @@ class Scores:
 
     def _fill_columns(self) -> None:
         s, (outcome, score) = self._state, self._queries
-        casts = ["pair", "alone"] if Phase.CALL in s.shape.phases else ["alone"]
-        calm = [x.not_(x.or_(*(check.trouble for check in query.checks))) for query in self._queries]
+        casts = ["pair", "alone"] if "call" in self._system.flow.asked_at else ["alone"]
+        calm = [x.not_(query.trouble) for query in self._queries]
         for cast, napoleon in product(casts, s.seats):
             for adjutant in [NOBODY] if cast == "alone" else [seat for seat in s.seats if seat != napoleon]:
                 seated = Substitution(
@@ -102,9 +101,9 @@ class Scores:
         survey, play_over = self._survey, GAME_QUESTIONS["play_over"]
         rules = [rule for rule in survey.effective if rule.claim.question is not play_over]
         read = {node.op for rule in rules for node in survey.statements.nodes(rule)}
-        ending = (ask for ask, _ in self._system.steps[At.BETWEEN].checks if ask.question is play_over)
-        may_lose = self._state.shape.kitty_size is not ZERO or any(
-            ask.answer[0] is not FALSE for ask in ending
+        may_lose = (
+            self._state.shape.kitty_size is not ZERO
+            or self._system.flow.ask("play_over").answer[0] is not FALSE
         )
         return may_lose and not read.isdisjoint(("allies_points", "points_left"))
 

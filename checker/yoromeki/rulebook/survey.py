@@ -8,13 +8,12 @@ from functools import cached_property
 from itertools import chain, permutations
 from typing import Literal, NamedTuple
 
-from yoromeki.flow.invariants import Facts
+from yoromeki.flow.history import Tier
 from yoromeki.flow.system import System
+from yoromeki.flow.transitions import Location
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Ask, LegalAsk, Say, differ, holds_any, meet
 from yoromeki.ir.expr import FALSE, TRUE, Expr
-from yoromeki.ir.state import At
-from yoromeki.lowering.scope import Scope
 from yoromeki.model.definitions import GAME_QUESTIONS, WINNER, Key, Rule
 from yoromeki.rulebook.oracle import possible
 from yoromeki.rulebook.statements import Statements
@@ -38,32 +37,33 @@ class Survey:
         self.winner = system.queries["winner"].checks[-1].ask
         self.abridged: set[Key] = set()  # the questions with too many rules to compare
         self._possible: dict[Chance, None] = {}
+        self.taking = system.flow.asked_at["winner"]
+        self._scope = system.flow.scope(self.taking)
         with system.lowerer.demands.gathered():
-            (self.suit_led,) = system.lowerer.rules.read(GAME_QUESTIONS["suit_led"], Scope())
-        self.calm = x.not_(x.or_(*(check.trouble for check in system.queries["winner"].checks)))
-        for at in system.steps:
+            (self.suit_led,) = system.lowerer.rules.read(GAME_QUESTIONS["suit_led"], self._scope)
+        self.calm = x.not_(system.queries["winner"].trouble)
+        for at in system.transitions:
             self._examine(at)
         self.effective = self._effective()
 
     @cached_property
     def contracts(self) -> dict[Expr, list[int]]:
         """The bids, and the trumps, that a game can be played with."""
-        s, facts = self.system.state, Facts(self.system, At.CONTRACT)
+        s, flow = self.system.state, self.system.flow
         each = {(one, value): x.is_(one, value) for one in (s.bid, s.trump) for value in range(one.high + 1)}
-        found = possible([*facts.basic(), *facts.recent()], each)
+        found = possible(flow.invariants(next(filter(flow.is_contracted, flow.locations)), Tier.RECENT), each)
         return {one: [value for variable, value in found if variable is one] for one in (s.bid, s.trump)}
 
-    def facts(self, at: At) -> list[Expr]:
+    def facts(self, at: Location) -> list[Expr]:
         """What holds at this step of every game."""
-        facts = Facts(self.system, at)
-        if at < At.CONTRACT:
-            return [*facts.basic(), *facts.recent()]
+        if not self.system.flow.is_contracted(at):
+            return self.system.flow.invariants(at, Tier.RECENT)
         known = [x.or_(*(x.is_(one, value) for value in values)) for one, values in self.contracts.items()]
-        return [*facts.basic(), *known]
+        return [*self.system.flow.invariants(at, Tier.BASIC), *known]
 
-    def _examine(self, at: At) -> None:
+    def _examine(self, at: Location) -> None:
         chances: dict[Chance, Expr] = {}
-        for ask, when in self.system.steps[at].checks:
+        for ask, when in self.system.transitions[at].checks:
             for chance, condition in chain(self._contests(ask), self._suspensions(ask)):
                 if chance not in self._possible:
                     chances[chance] = x.or_(chances.get(chance, FALSE), x.and_(when, condition))
@@ -109,9 +109,8 @@ class Survey:
     @cached_property
     def without(self) -> dict[Rule, Ask]:
         """Who would take the trick without each of those."""
-        lowerer, rules = self.system.lowerer, [*self.holding_back][:_MOST_COMPARED]
-        with lowerer.demands.gathered():
-            return {rule: lowerer.rules.ask(WINNER, Scope(without=frozenset({rule.key}))) for rule in rules}
+        rules = [*self.holding_back][:_MOST_COMPARED]
+        return {rule: self.system.flow.ask("winner", self._scope.muting(rule.key)) for rule in rules}
 
     def turns(self, rule: Rule) -> Expr:
         """Without this rule, another card would take the trick."""

@@ -1,4 +1,4 @@
-"""Worked tricks. z3 picks each, and the interpreter plays a whole game up to it."""
+"""Worked tricks. z3 picks each, and the search plays a whole game up to it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
@@ -10,18 +10,20 @@ from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Say, differ
 from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import Expr
-from yoromeki.ir.state import At
 from yoromeki.model.definitions import Rule
 from yoromeki.rulebook.oracle import Oracle
-from yoromeki.rulebook.reaching import Reacher
 from yoromeki.rulebook.survey import Survey
-from yoromeki.runtime.records import Record
+from yoromeki.runtime.game import Table
+from yoromeki.runtime.records import Record, record_of
 from yoromeki.runtime.special import plain_cards
-from yoromeki.solve.search import NoGame
+from yoromeki.solve.budget import Meter
+from yoromeki.solve.search import HINTS, QUICK, Goal, NoGame, Reached, Search
+from yoromeki.solve.sketches import scene_of
 from yoromeki.solve.solver import TooHard
 
 # Far above any real house, and low enough that one with hundreds of rules still gets its book.
 _MOST_RULES, _MOST_PAIRS = 40, 120
+_HINTS = 4
 # One trump throughout is easier on the reader.
 _USUAL_TRUMP = cards.SUIT_LETTERS.index("D")
 
@@ -47,7 +49,8 @@ class Tricks:
 
     def __init__(self, survey: Survey) -> None:
         self._survey, self._system, self._state = survey, survey.system, survey.system.state
-        self._reacher = Reacher(self._system, is_proved=survey.is_proved)
+        # Only in a draft can a game meet a trouble on its way.
+        self._search = Search(self._system, Meter(), None if survey.is_proved else Table(self._system))
         self.plain_cards = plain_cards(self._system, "winner")
         effective = set(survey.effective)
         self.says = sorted(
@@ -67,14 +70,14 @@ class Tricks:
         conditions = [one for aim in aims for one in (aim.condition, *aim.wishes)]
         conditions += [*self._numbers, *self._quiet.values(), *self._easy_to_reach, *self._easy_to_read]
         is_whole = x.not_(self._system.queries["winner"].lacks_named_suit)
-        self._oracle = Oracle([*survey.facts(At.TRICK), survey.calm, is_whole], conditions)
+        self._oracle = Oracle([*survey.facts(survey.taking), survey.calm, is_whole], conditions)
 
         found = [self._find(aim, self._numbers) for aim in deciding]
         self.showing = [one for one in (*found, *self._at_both_ends(turning)) if isinstance(one, Worked)]
         met = [*map(self._meeting, meeting)]
         tried = zip((*deciding, *meeting), (*found, *met), strict=True)
         self.refuted = [
-            aim.rules for aim, result in tried if result is NoGame.IMPOSSIBLE and survey.is_proved
+            aim.rules for aim, result in tried if result is NoGame.UNREACHABLE and survey.is_proved
         ]
         self.meetings = [one for one in met if isinstance(one, Worked)]
         self.shows_every_meeting = (
@@ -96,10 +99,10 @@ class Tricks:
     @cached_property
     def _easy_to_reach(self) -> list[Expr]:
         s = self._state
-        first_leader = self._system.steps[At.OPEN].updates[s.leader]
+        first_leader = self._system.flow.asking("first_leader").updates[s.leader]
         return [
             x.and_(x.is_(s.napoleon, 0), x.is_(s.bids_made, 1), x.equal(s.leader, first_leader)),
-            x.not_(x.or_(s.backward, *(flag for flags in s.declared.values() for flag in flags))),
+            x.not_(x.or_(s.backward, *s.declared_flags)),
         ]
 
     @cached_property
@@ -144,7 +147,7 @@ class Tricks:
     ) -> Worked | NoGame:
         try:
             if not self._oracle.solve(aim.condition):
-                return NoGame.IMPOSSIBLE
+                return NoGame.UNREACHABLE
         except TooHard:
             return NoGame.UNKNOWN
         quiet = (one for rule, one in self._quiet.items() if rule not in aim.rules)
@@ -154,9 +157,24 @@ class Tricks:
         for number in (*numbers[1:2], *numbers[:1], *numbers[2:]):
             if sketch := self._oracle.prefer([aim.condition, number], [*wishes, *plain]):
                 needed = x.and_(aim.condition, self._survey.calm, x.or_(*numbers))
-                found = self._reacher.reach(sketch, needed, [*filter(sketch.of, wishes)])
-                return found if isinstance(found, NoGame) else Worked(aim.rules, *found)
-        return NoGame.IMPOSSIBLE
+                found = self._reach(sketch, needed, [*filter(sketch.of, wishes)])
+                return (
+                    found
+                    if isinstance(found, NoGame)
+                    else Worked(aim.rules, record_of(found.game), found.position)
+                )
+        return NoGame.UNREACHABLE
+
+    def _reach(self, sketch: Position, needed: Expr, wishes: Sequence[Expr]) -> Reached | NoGame:
+        """The search's own sketches know more of what a game can reach, but take several times as long."""
+        whole = x.and_(needed, *wishes)
+        scene = scene_of(self._system, sketch, x.variables(self._search.local(whole)))
+        found = self._search.reach(Goal(self._survey.taking, whole, hints=[scene] * _HINTS), HINTS)
+        return (
+            found
+            if isinstance(found, Reached)
+            else self._search.reach(Goal(self._survey.taking, needed, soft=wishes), QUICK)
+        )
 
 
 def is_basic(rule: Rule) -> bool:

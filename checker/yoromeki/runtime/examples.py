@@ -7,17 +7,18 @@ from yoromeki.diagnostics import Problems, refusal
 from yoromeki.fields import not_in_deck
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
+from yoromeki.ir.asks import checks_of
 from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import Expr
 from yoromeki.ir.state import State
-from yoromeki.ir.transitions import Check
 from yoromeki.lowering import builtins
 from yoromeki.lowering.scope import Scope
 from yoromeki.model.choices import example_choice
 from yoromeki.model.definitions import WINNER, Case, Example, Key, Rule
 from yoromeki.model.load import Loaded, checked
 from yoromeki.model.vocabulary import QUESTIONS, Type
-from yoromeki.runtime.troubles import Inspector, Trouble, standing
+from yoromeki.runtime.explanation import Explanation
+from yoromeki.runtime.troubles import Inspector, Trouble
 
 _POINTS = ("points", "allies_points", "points_left")
 
@@ -72,15 +73,16 @@ def _run(example: Example, case: Case, system: System) -> Failure | None:
         scope = scope.giving(**{name: x.number(amounts[name]) for name in _POINTS})
     with lowerer.demands.gathered() as asked:
         holds = lowerer.one(case.expected, scope)
-    position = Position(values | dict.fromkeys(lowerer.tallies.values(), 0))
-    checks = [Check(ask, when) for ask, when in asked.items() if position.of(when)]
+    values |= dict.fromkeys(state.history, 0)
+    position = Position(values)
+    checks = [check for check in checks_of(asked) if position.of(check.when)]
     if len(case.table) != state.shape.players and any(check.ask.question is WINNER for check in checks):
         raise refusal("records.cards_length", case.span, found=len(case.table), players=state.shape.players)
-    troubles = Inspector(checks).troubles(position)
+    troubles = Inspector(checks).troubles(values)
     if not troubles and position.of(holds):
         return None
     last = troubles[0].ask if troubles else checks[-1].ask if checks else None
-    rules = tuple(say.rule for say in standing(last, position)) if last else ()
+    rules = tuple(say.rule for say in Explanation(last, position).standing) if last else ()
     got = None
     if case.expected.op == "==":
         left_side = case.expected.args[0]

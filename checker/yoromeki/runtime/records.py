@@ -1,48 +1,18 @@
 """Game records, to and from JSON."""
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from yoromeki import cards, fields
-from yoromeki.cards import NO_SUIT
 from yoromeki.diagnostics import refusal
+from yoromeki.flow.flow import KINDS
+from yoromeki.flow.moves import Move
 from yoromeki.flow.system import System
-from yoromeki.ir.state import At, State
+from yoromeki.flow.transitions import AT
 from yoromeki.messages import quoted
-from yoromeki.model.definitions import Key, Model
-from yoromeki.model.names import lookup
-from yoromeki.model.vocabulary import Phase
-from yoromeki.runtime.game import Game, Step
-from yoromeki.spelling import fold
+from yoromeki.model.definitions import Model
+from yoromeki.runtime.game import Game
 
 FORMAT = 1
-OFFERS = ("bid", "pass", "volunteer")
-KIND_AT = {At.CHOOSE: "chosen", At.CALL: "call", At.DISCARD: "discard", At.PLAY: "play"}
-KINDS = (*OFFERS, *KIND_AT.values())
-
-
-class Move(NamedTuple):
-    kind: str
-    seat: int  # for `chosen`, the seat that chance picked
-    points: int = 0  # of a bid
-    suit: int = NO_SUIT  # the trump of a bid, or the suit named with a card
-    cards: tuple[int, ...] = ()
-    declare: tuple[Key, ...] = ()
-
-    def to_json(self) -> dict[str, Any]:
-        if self.kind == "chosen":
-            return {"chosen": self.seat}
-        said: dict[str, Any] = {"seat": self.seat, self.kind: True}
-        if self.kind == "bid":
-            return said | {"bid": self.points, "trump": cards.suit_code(self.suit)}
-        if self.cards:
-            codes = [cards.code(card) for card in self.cards]
-            said[self.kind] = codes if self.kind == "discard" else codes[0]
-        if self.suit != NO_SUIT:
-            said["named_suit"] = cards.suit_code(self.suit)
-        if names := [key.name for key in self.declare]:
-            said["declare"] = names if len(names) > 1 else names[0]
-        return said
 
 
 class Record(NamedTuple):
@@ -95,64 +65,38 @@ def read_moves(data: object, place: str, model: Model) -> tuple[Move, ...]:
 
 def read_move(data: object, place: str, model: Model) -> Move:
     move = fields.an_object(data, place)
-    kinds = [kind for kind in KINDS if move.get(kind) is not None and move[kind] is not False]
+    kinds = [kind for name, kind in KINDS.items() if move.get(name) is not None and move[name] is not False]
     if len(kinds) != 1:
         raise refusal("records.one_kind", place=place, kinds=quoted(KINDS, alternatives=True))
-    kind, here = kinds[0], f"{place}.{kinds[0]}"
-    if kind == "chosen":
-        return Move(kind, fields.a_number(move[kind], here))
-    seat = fields.a_number(fields.required(move, "seat", place), f"{place}.seat")
-    result = Move(kind, seat, declare=read_declarations(move.get("declare"), f"{place}.declare", model))
-    if kind in ("pass", "volunteer"):
-        if move[kind] is not True:
-            raise fields.wrong(here, move[kind], "true")
-        return result
-    if kind == "bid":
-        trump = fields.a_suit(fields.required(move, "trump", place), f"{place}.trump")
-        return result._replace(points=fields.a_number(move[kind], here), suit=trump)
-    held = fields.some_cards(move[kind], here) if kind == "discard" else [fields.a_card(move[kind], here)]
-    if kind == "play" and move.get("named_suit") is not None:
-        result = result._replace(suit=fields.a_suit(move["named_suit"], f"{place}.named_suit"))
-    return result._replace(cards=tuple(held))
+    return kinds[0].read(move, place, model)
 
 
-def read_declarations(data: object, place: str, model: Model) -> tuple[Key, ...]:
-    names = [] if data is None else data if isinstance(data, list) else [data]
-    if not all(isinstance(name, str) for name in names):
-        raise fields.wrong(place, data, "names")
-    return tuple(lookup(model.names, "declaration", fold(str(name))) for name in names)
-
-
-def moves_of(history: Iterable[Step], state: State) -> list[Move]:
+def moves_of(game: Game, steps: int | None = None) -> list[Move]:
+    """Of that many of its steps. A move may take several, as the discards do."""
     moves: list[Move] = []
-    for taken in history:
-        if taken.transition.parameters:
-            move = move_of(taken, state)
-            if move.kind == "discard" and moves[-1].kind == "discard":
-                move = move._replace(cards=moves.pop().cards + move.cards)
-            moves.append(move)
+    unfinished = False
+    for values in game.trail[:steps]:
+        if kind := game.table.transitions[values[AT]].moves:
+            move = kind.move(values)
+            moves.append(move._replace(cards=moves.pop().cards + move.cards) if unfinished else move)
+            unfinished = kind.steps_left(values) > 1
     return moves
 
 
-def move_of(taken: Step, state: State) -> Move:
-    at, value = taken.transition.at, taken.position.of
-    if at is At.CHOOSE:
-        return Move("chosen", value(state.chosen))
-    seat = value(state.turn)
-    if at is At.BID:
-        if value(state.offer) and Phase.AUCTION in state.shape.phases:
-            return Move("bid", seat, value(state.offer), value(state.offer_trump))
-        return Move("volunteer" if value(state.offer) else "pass", seat)
-    move = Move(KIND_AT[at], seat, cards=(value(state.card),))
-    if at is not At.PLAY:
-        return move
-    named = NO_SUIT if value(state.position) else value(taken.transition.updates[state.named_suit])
-    return move._replace(
-        suit=named, declare=tuple(key for key, flag in state.declaring.items() if value(flag))
-    )
+def first_steps(game: Game) -> list[int]:
+    """How many steps come before each of its moves."""
+    waiting = ((index, game.table.transitions[values[AT]].moves) for index, values in enumerate(game.trail))
+    left = {index: moves.steps_left(game.trail[index]) for index, moves in waiting if moves}
+    return [index for index in left if left.get(index - 1, 1) == 1]
+
+
+def is_in_mid_move(game: Game) -> bool:
+    last = game.table.transitions[game.trail[-1][AT]].moves if game.trail else None
+    return bool(last and last.steps_left(game.trail[-1]) > 1)
 
 
 def record_of(game: Game) -> Record:
     state = game.state
-    hands = tuple(game.values[dealt] for dealt in state.dealt)
-    return Record(hands, game.values[state.kitty], tuple(moves_of(game.history, state)))
+    return Record(
+        tuple(game.values[dealt] for dealt in state.dealt), game.values[state.kitty], tuple(moves_of(game))
+    )

@@ -4,14 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, product
 from typing import NamedTuple
 
-from yoromeki import cards
 from yoromeki.diagnostics import Span
+from yoromeki.flow.moves import Parameter
+from yoromeki.ir import compiler
 from yoromeki.ir import expr as x
-from yoromeki.ir.asks import Ask, Say
-from yoromeki.ir.evaluate import Position
-from yoromeki.ir.expr import FALSE, Expr
-from yoromeki.ir.transitions import Check, Parameter
+from yoromeki.ir.asks import Ask, Check
+from yoromeki.ir.compiler import Routine
+from yoromeki.ir.evaluate import Position, Values
+from yoromeki.ir.expr import FALSE
 from yoromeki.model.definitions import Definition, Key, Rule
+from yoromeki.runtime.explanation import explain
 
 
 class Cause(NamedTuple):
@@ -45,34 +47,25 @@ class Trouble(NamedTuple):
         return (*self.culprits, *self.context)
 
 
-def standing(ask: Ask, position: Position) -> list[Say]:
-    return [say for say in ask.says if position.of(say.stands)]
-
-
-def domain(parameter: Parameter, position: Position) -> Sequence[int]:
-    if parameter.among:
-        return list(cards.each_card(position.of(parameter.among)))
-    return range(parameter.variable.low, parameter.variable.high + 1)
-
-
 class Inspector:
     """Asks a step's questions in order, and stops at the first that is in trouble."""
 
     def __init__(self, checks: Iterable[Check], parameters: Sequence[Parameter] = ()) -> None:
         self._all = list(checks)
-        self._checks: list[tuple[Check, Expr, list[Parameter]]] = []
+        self._checks: list[tuple[Check, Routine[int], list[Parameter]]] = []
         for check in self._all:
             if (trouble := check.trouble) is not FALSE:
                 read = x.variables(trouble, *(say.stands for say in check.ask.says)) if parameters else []
-                self._checks.append((check, trouble, [one for one in parameters if one.variable in read]))
+                wanted = [one for one in parameters if one.variable in read]
+                self._checks.append((check, compiler.value_of(trouble), wanted))
+        self.watches = bool(self._checks)
 
-    def troubles(self, position: Position) -> list[Trouble]:
+    def troubles(self, values: Values) -> list[Trouble]:
         for check, trouble, parameters in self._checks:
             found: dict[Cause, Trouble] = {}
-            for move in each_move(parameters, position):
-                if move.of(trouble):
-                    for one in self._explain(check, move):
-                        found.setdefault(one.cause, one)
+            for move in each_move(parameters, values):
+                for one in self._explain(check, Position(move)) if trouble.run(move) else ():
+                    found.setdefault(one.cause, one)
             if found:
                 return list(found.values())
         return []
@@ -95,17 +88,15 @@ class Inspector:
                 yield Trouble(kind, ask, culprits, position, context)
 
     def _context(self, check: Check, position: Position) -> tuple[Rule, ...]:
-        earlier = [one for one in self._all[: self._all.index(check)] if position.of(one.when)]
-        led_here = [say for one in earlier[-1:] for say in standing(one.ask, position)]
+        earlier = explain(self._all[: self._all.index(check)], position)
+        led_here = earlier[-1].standing if earlier else []
         return tuple(say.rule for say in check.ask.says or led_here)
 
 
-def each_move(parameters: Sequence[Parameter], position: Position) -> Iterator[Position]:
-    """The position with each way of filling these parameters. Where no card is legal, with no card."""
+def each_move(parameters: Sequence[Parameter], values: Values) -> Iterable[Values]:
+    """The values with each way of filling these parameters. Where no card is legal, with no card."""
     if not parameters:
-        yield position
-        return
-    for values in product(*(domain(parameter, position) or [0] for parameter in parameters)):
-        yield position.given(
-            {parameter.variable: value for parameter, value in zip(parameters, values, strict=True)}
-        )
+        return (values,)
+    variables = [one.variable for one in parameters]
+    ways = product(*(one.domain(values) or [0] for one in parameters))
+    return (values | dict(zip(variables, way, strict=True)) for way in ways)

@@ -15,7 +15,7 @@ _CAN_FAIL = ("/", "%", "*", "+", "-")
 def vet_game(loaded: Loaded, choice: Choice) -> None:
     """Lowers a user's whole game, so that every command refuses what one would."""
     if not loaded.model.source.shipped:
-        System(loaded, choice).flow  # noqa: B018
+        System(loaded, choice).transitions  # noqa: B018
 
 
 def vet_arithmetic(loaded: Loaded, choice: Choice) -> None:

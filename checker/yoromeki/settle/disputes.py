@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from yoromeki.cards import NO_SUIT
+from yoromeki.flow.moves import bid_words
 from yoromeki.ir.asks import LegalAsk
-from yoromeki.ir.evaluate import Position
-from yoromeki.ir.state import At
 from yoromeki.messages import Series, Speakable, Text
 from yoromeki.model.definitions import Rule
 from yoromeki.model.order import question_text
-from yoromeki.model.vocabulary import ENUMS, NOBODY, Phase, Type
-from yoromeki.report.wording import Words, bid_words, value_words
+from yoromeki.model.vocabulary import ENUMS, NOBODY, Type
+from yoromeki.report.observation import Words
+from yoromeki.report.wording import value_words
 from yoromeki.settle import writing
 from yoromeki.settle.offers import Dispute, Offer
 from yoromeki.settle.writing import called
@@ -109,7 +109,7 @@ def _some_value(dispute: Dispute) -> Iterator[Offer]:
 def _values(dispute: Dispute, kind: Type) -> Iterator[tuple[str, Words]]:
     for value in _EVERY_VALUE.get(kind, ()):
         yield writing.literal(kind, [value]), value_words(kind, [value])
-    auction = Phase.AUCTION in dispute.state.shape.phases
+    auction = dispute.state.shape.has_bids
     for name, code in _ANSWERS.get(kind, {}).items():
         if auction or name not in ("trump", "bid"):
             yield code, Text(f"settle.value_{name}")
@@ -121,18 +121,9 @@ def _values(dispute: Dispute, kind: Type) -> Iterator[tuple[str, Words]]:
 
 
 def _lowest_opening(dispute: Dispute) -> tuple[int, int] | None:
-    s = dispute.state
-    game = dispute.game
+    s, game = dispute.state, dispute.game
     bids = ((count, trump) for count in range(1, s.offer.high + 1) for trump in range(NO_SUIT + 1))
-    opening = next((taken for taken in game.history if taken.transition.at is At.BID), None)
-    if not opening:
-        return None
-    state = {one: opening.position.of(one) for one in game.values}
-    return next(
-        (
-            bid
-            for bid in bids
-            if Position(state | {s.offer: bid[0], s.offer_trump: bid[1]}).of(opening.transition.guard)
-        ),
-        None,
-    )
+    for first in game.visits(game.system.flow.asked_at["bid"])[:1]:
+        opening = game.rewound(first)
+        return next((bid for bid in bids if opening.allows({s.offer: bid[0], s.offer_trump: bid[1]})), None)
+    return None

@@ -9,7 +9,7 @@ from yoromeki.diagnostics import InputError, Source, refusal
 from yoromeki.messages import Series, Text
 from yoromeki.model.definitions import GAME_QUESTIONS
 from yoromeki.model.vocabulary import Type
-from yoromeki.report.wording import Words
+from yoromeki.report.observation import Words
 from yoromeki.rulebook.words import title_of
 from yoromeki.settle import writing
 from yoromeki.settle.draft import Draft

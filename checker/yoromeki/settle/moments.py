@@ -13,7 +13,7 @@ from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import Expr
 from yoromeki.model import choices
 from yoromeki.model.definitions import WINNER, Key
-from yoromeki.model.vocabulary import NOBODY, QUESTIONS, Phase, Type
+from yoromeki.model.vocabulary import NOBODY, QUESTIONS, Type
 from yoromeki.runtime.game import Game, Step, Table
 from yoromeki.runtime.records import read_record
 from yoromeki.runtime.replay import replay
@@ -137,7 +137,7 @@ def _givens(asked: Asked) -> Iterator[tuple[str, object]]:
         if ask.player or not passed:
             yield "player", seat
     else:
-        if Phase.AUCTION in s.shape.phases:
+        if s.shape.has_bids:
             yield "trump", suit(s.trump)
             yield from [("bid", value(s.bid))] if s.bid in read else []
         if question and question.group == "result":

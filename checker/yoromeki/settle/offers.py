@@ -11,7 +11,7 @@ from yoromeki.model.definitions import Key, Rule
 from yoromeki.model.order import rules_above
 from yoromeki.rulebook.words import title_of
 from yoromeki.runtime.game import Game
-from yoromeki.runtime.troubles import Trouble, standing
+from yoromeki.runtime.troubles import Trouble
 from yoromeki.settle import writing
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.moments import Moment
@@ -36,7 +36,7 @@ class Dispute:
         self.draft, self.game, self.trouble = draft, game, trouble
         self.model, self.system, self.state = draft.model, game.system, game.state
         self.ask, self.value = trouble.ask, trouble.position.of
-        self.standing = standing(self.ask, trouble.position)
+        self.standing = Explanation(self.ask, trouble.position).standing
 
     @cached_property
     def above(self) -> dict[Key, frozenset[Key]]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from yoromeki.ir.expr import Expr
-from yoromeki.ir.state import At
 from yoromeki.messages import Text
 from yoromeki.model.definitions import WINNABLE, Definition, Key
 from yoromeki.model.vocabulary import NOBODY
@@ -39,7 +38,7 @@ def for_unwinnable_bid(dispute: Dispute) -> Iterator[Offer]:
     bids = [
         index
         for index, taken in enumerate(dispute.game.history)
-        if taken.transition.at is At.BID and taken.position.of(dispute.state.offer) == count
+        if taken.position.has(dispute.state.offer) and taken.position.of(dispute.state.offer) == count
     ]
     if bids:
         move = _move(dispute, bids[0])
@@ -63,9 +62,9 @@ def _move(dispute: Dispute, index: int) -> dict[Expr, int]:
 def for_broken_promise(dispute: Dispute) -> Iterator[Offer]:
     """A game can do without a declaration, so each that was made is a suspect."""
     made: dict[Key, int] = {}
-    for index, (step, position) in enumerate(dispute.game.history):
-        for key, flag in dispute.state.declaring.items() if step.at is At.PLAY else ():
-            if position.of(flag):
+    for index, values in enumerate(dispute.game.trail):
+        for key, flag in dispute.state.declaring.items():
+            if values.get(flag):
                 made.setdefault(key, index)
     for key, index in made.items():
         declaration = next(one for one in dispute.model.declarations if one.key is key)

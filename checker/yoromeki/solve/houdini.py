@@ -1,58 +1,56 @@
-"""What these rules keep true all through the auction, beyond what any rules do.
+"""Houdini: candidates are dropped until the rest hold after every step, given that they held before it."""
 
-Guesses are dropped until the rest survive one more turn, given that all of them held before it (Houdini).
-"""
+from collections.abc import Callable, Iterable
+from functools import cache
 
-from yoromeki.flow.invariants import Facts
+from yoromeki.flow.history import Proved, Tier
 from yoromeki.flow.system import System
+from yoromeki.flow.transitions import Transition
 from yoromeki.ir import expr as x
-from yoromeki.ir.evaluate import Position
-from yoromeki.ir.expr import FALSE, Expr, Substitution
-from yoromeki.ir.state import At
-from yoromeki.model.vocabulary import Phase
-from yoromeki.solve.solver import Clock, Solver
+from yoromeki.ir.expr import FALSE, TRUE, Expr, Substitution
+from yoromeki.solve.solver import Obligation, Solver
 
 
-def _guesses(system: System) -> list[Expr]:
-    s = system.state
-    tallies = [one for (node, _), one in system.lowerer.tallies.items() if node.op == "count_bids"]
-    passers = x.total(map(x.one_if, s.passed))
-    since = [s.after(s.napoleon, steps) for steps in s.seats[1:]]
-    return [
-        x.equal(s.passes, passers),
-        x.not_(x.select(s.napoleon, s.passed, FALSE)),
-        # All who have spoken since the standing bid have passed.
-        x.and_(
-            *(
-                x.implies(
-                    x.equal(s.turn, seat), x.and_(*(x.select(one, s.passed, FALSE) for one in since[:place]))
-                )
-                for place, seat in enumerate(since, 1)
+def houdini(
+    system: System, candidates: Proved, new_solver: Callable[[Iterable[Expr]], Solver]
+) -> tuple[Proved, list[Obligation]]:
+    """Those that hold whenever a game stands at their location, and the queries that prove it."""
+    s, flow, kept = system.state, system.flow, dict(candidates)
+    first, initially = flow.locations[0], Substitution(s.initial)
+    kept[first] = [one for one in kept.get(first, ()) if initially.apply(one) is TRUE]
+    bearing = {*x.variables(*(one for some in kept.values() for one in some)), *s.zones, s.trick_number}
+
+    @cache
+    def prover(step: Transition) -> tuple[Solver, Substitution]:
+        """In play, the invariants that do not bear on the candidates would only slow z3 down."""
+        facts = flow.invariants(step.at, Tier.BASIC if flow.is_contracted(step.at) else Tier.RECENT)
+        if step.transfers and not step.moves:
+            facts += (
+                one for one in flow.invariants(step.at, Tier.HISTORY) if bearing.issuperset(x.variables(one))
             )
-        ),
-        x.at_most(x.add(s.bids_made, s.passes), x.number(s.shape.players)),
-        *(
-            x.at_most(counter, x.number(most))
-            for counter in (s.passes, s.passes_in_a_row, s.bids_made, *tallies)
-            for most in range(s.shape.players + 1)
-        ),
-        *(x.implies(x.less(x.ZERO, s.bids_made), x.at_most(s.passes, x.number(most))) for most in s.seats),
+        return new_solver([*system.setup.constraints, *facts]), Substitution(step.updates)
+
+    @cache
+    def after(step: Transition, candidate: Expr) -> Expr:
+        return prover(step)[1].apply(candidate)
+
+    edges = [(step, at) for step in system.transitions.values() for at in step.targets if kept.get(at)]
+    pending, proofs = dict.fromkeys(edges), {}
+    while pending:
+        del pending[edge := next(iter(pending))]
+        step, target = edge
+        held = {TRUE, *kept.get(step.at, ())}
+        doubtful = {one: then for one in kept[target] if (then := after(step, one)) not in held}
+        taken = x.and_(*kept.get(step.at, ()), step.guard, step.calm, step.targets[target])
+        denial, solver = x.and_(taken, x.not_(x.and_(*doubtful.values()))), prover(step)[0]
+        if position := solver.solve(denial):
+            kept[target] = [one for one in kept[target] if position.of(doubtful.get(one, TRUE))]
+            pending = {edge: None, **pending, **{one: None for one in edges if one[0].at == target}}
+        else:
+            proofs[edge] = denial
+    obligations = [
+        Obligation(step.at, (*prover(step)[0].facts, denial))
+        for (step, _), denial in proofs.items()
+        if denial is not FALSE
     ]
-
-
-def auction_invariants(
-    system: System, clock: Clock, beside: Solver | None
-) -> tuple[list[Expr], Solver, Expr]:
-    """The invariants, with the solver and the condition that it refuted to prove them."""
-    s, facts, turn = system.state, Facts(system, At.BID), system.steps[At.BID]
-    solver = Solver(
-        [*system.setup.constraints, *facts.basic(), *facts.recent(), turn.guard, turn.calm], clock, beside
-    )
-    at_first = Position({one: first.value for one, first in s.initial.items() if first.op == "const"})
-    after = Substitution(turn.updates)
-    kept = [guess for guess in _guesses(system) if Phase.AUCTION in s.shape.phases and at_first.of(guess)]
-    while True:
-        denial = x.and_(facts.at_last_review.apply(x.and_(*kept)), x.not_(after.apply(x.and_(*kept))))
-        if not (position := solver.solve(denial)):
-            return kept, solver, denial
-        kept = [guess for guess in kept if position.of(after.apply(guess))]
+    return kept, obligations

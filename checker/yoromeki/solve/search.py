@@ -1,277 +1,202 @@
-"""Answers one kind of question: can a real game stand at this step with this condition true?
+"""The one search: can a real game stand at this location with this condition true?
 
-"No" rests on facts that hold in every real game, or on z3 playing out every game. "Yes" is a game that
-the interpreter has played. Anything else is left open.
+"No" rests on the invariants, or on z3 playing out every game. "Yes" is a game that has been played here
+from the deal, by legal moves alone. Anything else is left open.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+import math
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from enum import Enum, auto
 from functools import cached_property
 from itertools import chain, islice
 from random import Random
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
-from yoromeki.flow.invariants import Facts
 from yoromeki.flow.system import System
+from yoromeki.flow.transitions import Location
+from yoromeki.ir import compiler
 from yoromeki.ir import expr as x
-from yoromeki.ir.evaluate import Position
-from yoromeki.ir.expr import FALSE, Expr
-from yoromeki.ir.state import At
+from yoromeki.ir.evaluate import Position, Values
+from yoromeki.ir.expr import Expr
 from yoromeki.runtime.game import Game, Table
+from yoromeki.runtime.random_play import random_game
 from yoromeki.runtime.troubles import each_move
-from yoromeki.solve import plainness
-from yoromeki.solve.bmc import Frame, frames
-from yoromeki.solve.guide import Guide
-from yoromeki.solve.houdini import auction_invariants
-from yoromeki.solve.plan import Plan, places_read, plan_for
-from yoromeki.solve.solver import Clock, Solution, Solver
+from yoromeki.solve.budget import Meter, OutOfEffort, OutOfTime
+from yoromeki.solve.concretiser import Concretiser, Holds, Sketch
+from yoromeki.solve.prover import Prover
+from yoromeki.solve.sketches import Sketches
 
 T = TypeVar("T")
-_CHOICES = 3
-_ATTEMPTS = 8
-_WHOLE_DEALS = 3
+
+_FIRST_TURN, _FOR_MORE = 20_000_000, 60_000_000
+_RANDOM_GAMES = 100
+_LONGEST_GAME = 1_000  # steps
 
 
 class NoGame(Enum):
-    IMPOSSIBLE = auto()
-    UNKNOWN = auto()
+    UNREACHABLE = auto()
+    UNKNOWN = auto()  # and more effort would not help
+    EXHAUSTED = auto()
 
 
-class Sought(NamedTuple, Generic[T]):
-    """A position to reach. The condition may read the step's parameters: it then holds for some move.
+class Reached(NamedTuple):
+    """A game, how many of its steps lead to the goal, and the values there with the goal's move."""
 
-    `accept` sees each game that gets there, stopped at the step, and the position with that move. Guided
-    play does not look for troubles on the way, so it is for `accept` to replay the game.
-    """
+    game: Game
+    steps: int
+    values: Values
+    scene: Values  # that it was played towards
 
-    at: At
+    @property
+    def position(self) -> Position:
+        return Position(self.values)
+
+
+class Goal(NamedTuple):
+    """The condition may read the transition's parameters: it then holds for some move."""
+
+    at: Location
     condition: Expr
-    accept: Callable[[Game, Position], T | None]
-    wishes: Sequence[Expr] = ()  # what should hold too if it can, before the usual plainness
+    accept: Callable[[Reached], object] = lambda reached: True
+    soft: Sequence[Expr] = ()  # what should hold too if it can, before the usual plainness
+    hints: Iterable[Values] = ()  # scenes that the caller has ready, in which the condition holds
+    holds: Holds | None = None  # a quicker way to evaluate the condition
 
 
-class Obligation(NamedTuple):
-    """Assertions that z3 found cannot all hold, for another solver to confirm."""
+class Budget(NamedTuple):
+    """How far to go once the hints are used up."""
 
-    at: At
-    assertions: tuple[Expr, ...]
-
-
-class _Arrived(Exception):
-    """Ends an attempt at guided play."""
+    sketches: bool = False  # play towards z3's plainest counterexamples
+    thorough: bool = False  # play at random, count every card, and then let z3 play the tricks itself
+    effort: float = math.inf
 
 
-class Explorer:
-    def __init__(
-        self, system: System, clock: Clock, also: Callable[[At], Sequence[Expr]] = lambda at: ()
-    ) -> None:
-        """`also` gives further facts, which narrow the games of interest."""
-        self.system, self.clock, self._also = system, clock, also
-        self.obligations: list[Obligation] = []
-        self._solvers: dict[tuple[At, bool], Solver] = {}
-        self._unsaid: dict[At, dict[Expr, set[Expr]]] = {}  # basic facts not yet needed, and their variables
-        self._with_history: set[At] = set()
-        self._frames: list[Frame] = []
+HINTS, QUICK, THOROUGH, EVERYTHING = Budget(), Budget(True), Budget(False, True), Budget(True, True)
+
+
+class Search:
+    def __init__(self, system: System, meter: Meter, table: Table | None = None) -> None:
+        """Its games stop at the troubles that the `table` watches. Without one they look for none."""
+        self.system, self.meter, self._table = system, meter, table
+        self.prover, self.rng = Prover(system, meter), Random(0)
+        s = system.state
+        self.local = x.Substitution({s.hand_on_turn: s.hand}).apply
+        self._spelt_out = x.Substitution({s.hand: s.hand_on_turn}).apply
 
     @cached_property
     def table(self) -> Table:
-        return Table.unwatched(self.system)
-
-    @property
-    def _any_solver(self) -> Solver | None:
-        return next(iter(self._solvers.values()), None)
+        return self._table or Table.unwatched(self.system)
 
     @cached_property
-    def _invariants(self) -> list[Expr]:
-        invariants, solver, denial = auction_invariants(self.system, self.clock, self._any_solver)
-        self._refuted(At.BID, solver, denial)
-        return invariants
+    def _concretiser(self) -> Concretiser:
+        return Concretiser(self.table, self.rng)
 
-    def _solver(self, at: At, *, history: bool, sizes: bool = False) -> Solver:
-        if (at, sizes) not in self._solvers:
-            facts = Facts(self.system, at, self._invariants if sizes else ())
-            basic = [*self.system.setup.constraints, *facts.basic()]
-            dear = [*basic, *facts.history(), *facts.sizes(), *self._also(at)] if sizes else []
-            self._solvers[at, sizes] = Solver(dear, self.clock, self._any_solver)
-            if not sizes:
-                self._solvers[at, sizes].tune_for_short_proofs()
-                self._unsaid[at] = {fact: set(x.variables(fact)) for fact in basic}
-        solver = self._solvers[at, sizes]
-        if history and not sizes and at not in self._with_history:
-            self._with_history.add(at)
-            solver.assume([*self._unsaid.pop(at), *Facts(self.system, at).recent(), *self._also(at)])
-        solver.clock = self.clock
-        return solver
-
-    def _bearing_on(self, at: At, conditions: Sequence[Expr]) -> Iterator[Expr]:
-        """Most proofs read a few variables, and telling z3 of the others takes longer than the proof."""
-        unsaid = self._unsaid.get(at, {})
-        read = set(x.variables(*conditions)) if unsaid else set()
-        while related := [fact for fact, variables in unsaid.items() if variables & read]:
-            for fact in related:
-                read |= unsaid.pop(fact)
-                yield fact
-
-    def forget(self) -> None:
-        """Frees what z3 holds, which is tens of megabytes for each step with all options open."""
-        self._solvers.clear()
-        self._with_history.clear()
-
-    def _refuted(self, at: At, solver: Solver, *conditions: Expr) -> None:
-        self.obligations.append(Obligation(at, (*solver.facts, *conditions)))
-
-    def sketch(self, at: At, *conditions: Expr, history: bool = True) -> Solution | None:
-        """A position from a superset of the real ones. None means that no real game has the conditions."""
-        if FALSE in conditions:
-            return None
-        solver = self._solver(at, history=False)
-        solver.assume(self._bearing_on(at, conditions))
-        solution = solver.solve(*conditions)
-        if solution and history and at not in self._with_history:
-            solution = self._solver(at, history=True).solve(*conditions)
-        if not solution:
-            self._refuted(at, solver, *conditions)
-        return solution
-
-    def plainest_sketch(self, at: At, conditions: Sequence[Expr], wishes: Sequence[Expr]) -> Solution | None:
-        """As `sketch`, with as many of the wishes as fit."""
-        solver = self._solver(at, history=True)
-        if found := solver.prefer(conditions, wishes):
-            return found[0]
-        self._refuted(at, solver, *conditions)
-        return None
-
-    def find(self, sought: Sought[T]) -> T | NoGame:
-        result = self.find_quickly(sought)
-        return self.find_slowly(sought) if result is NoGame.UNKNOWN else result
-
-    def find_quickly(self, sought: Sought[T]) -> T | NoGame:
-        """Guided play towards the plainest sketches."""
-        at, solver = sought.at, self._solver(sought.at, history=True)
-        needed = [sought.condition, self._facts_for(at, sought.condition)]
-        # A trick can be staged at many points of a game. Anything else gets its attempts in one go.
-        attempts = _ATTEMPTS // 2 if at in (At.PLAY, At.TRICK, At.BETWEEN) else 4 * _ATTEMPTS
-        sketched = False
-        for choice in islice(self._choices(solver, needed), _CHOICES):
-            sketched = True
-            for position in self._sketches(solver, sought, [*needed, *choice]):
-                plan = plan_for(self.system, at, sought.condition, position, whole_deal=False)
-                if (result := self._play(sought, plan, attempts)) is not None:
-                    return result
-        if sketched:
+    def reach(self, goal: Goal, budget: Budget) -> Reached | NoGame:
+        """Raises `OutOfTime`, but reports the end of its effort."""
+        holds = goal.holds or _evaluating(self.local(goal.condition))
+        for index, hint in enumerate(goal.hints):
+            if found := self._play(goal, holds, Sketch(hint), 2, contested=index % 2 == 1):
+                return found
+        if not budget.sketches and not budget.thorough:
             return NoGame.UNKNOWN
-        self._refuted(at, solver, *needed)
-        return NoGame.IMPOSSIBLE
+        sketches = Sketches(
+            self.prover, goal.at, self._spelt_out(goal.condition), goal.soft, self.local, holds
+        )
+        with self.meter.allowing(budget.effort), suppress(OutOfEffort):
+            for sketch, attempts in sketches.plainest() if budget.sketches else ():
+                if found := self._play(goal, holds, sketch, attempts, searching=True):
+                    return found
+            if budget.thorough and not sketches.is_refuted:
+                if found := self._at_random(goal, holds, sketches):
+                    return found
+                for sketch, attempts in sketches.thorough():
+                    if found := self._play(goal, holds, sketch, attempts, searching=True):
+                        return found
+            return NoGame.UNREACHABLE if sketches.is_refuted else NoGame.UNKNOWN
+        return NoGame.EXHAUSTED
 
-    def _facts_for(self, at: At, condition: Expr) -> Expr:
-        """Dearer facts about what the condition reads. Without them a sketch would lead nowhere."""
-        facts, state, read = Facts(self.system, at), self.system.state, set(x.variables(condition))
-        wanted = facts.own_hand_size()
-        if places_read(state, condition) or read >= {state.called, state.adjutant}:
-            wanted += facts.history()
-        if at > At.OPEN and read & {
-            *state.points_taken,
-            *state.takers,
-            *self.system.lowerer.tallies.values(),
-        }:
-            wanted += facts.counters()
-        if at in (At.PLAY, At.TRICK) and read & {
-            *state.declared_now.values(),
-            *chain(*state.declared.values()),
-        }:
-            wanted += facts.declarations()
-        if read & {*state.auction_counters, *self.system.lowerer.tallies.values()}:
-            wanted += Facts(self.system, at, self._invariants).recent()
-        return x.and_(*wanted)
-
-    def _choices(self, solver: Solver, needed: list[Expr]) -> Iterator[list[Expr]]:
-        """Values for the open options and settings, the fewest options first. None only if none will do."""
-        setup, tried = self.system.setup, list[Expr]()
-        while (options := solver.fewest([*needed, *tried], setup.open_options)) is not None:
-            settings = [one for one in setup.variables.values() if one.kind == "int"]
-            usual = settings and solver.prefer(
-                [*needed, *tried, *options], plainness.usual_settings(self.system)
-            )
-            choice = [*options, *(x.is_(one, usual[0].of(one)) for one in settings if usual)]
-            yield choice
-            # More options that the condition does not need would change nothing.
-            tried.append(x.not_(x.and_(*(one for one in choice if one.op != "not"))))
-
-    def _sketches(self, solver: Solver, sought: Sought[T], needed: list[Expr]) -> Iterator[Solution]:
-        """The plainest one for each trick."""
-        state, at = self.system.state, sought.at
-        wishes = [*sought.wishes, *plainness.ordinary_game(self.system, at)]
-        for trick in range(1, state.trick_number.high + 1) if at > At.OPEN else [1]:
-            here = [*needed, x.is_(state.trick_number, trick)]
-            if solver.attempt(*here) and (found := solver.prefer(here, wishes)):
-                yield found[0]
-
-    def find_slowly(self, sought: Sought[T]) -> T | NoGame:
-        """With every card counted, and then with z3 playing the tricks itself."""
-        at, solver = sought.at, self._solver(sought.at, history=True, sizes=True)
-        needed = [sought.condition]
-        for _ in range(_WHOLE_DEALS):
-            choice = next(self._choices(solver, needed), None)
-            if choice is None:
-                break
-            position = next(self._sketches(solver, sought, [*needed, *choice]), None) or solver.solve(*needed)
-            assert position
-            plan = plan_for(self.system, at, sought.condition, position, whole_deal=True)
-            if (result := self._play(sought, plan, _ATTEMPTS if at > At.OPEN else 8 * _ATTEMPTS)) is not None:
-                return result
-            needed.append(self._another_opening(position))
-        if not solver.solve(sought.condition):
-            self._refuted(at, solver, sought.condition)
-            return NoGame.IMPOSSIBLE
-        return self._unrolled(sought) if at > At.OPEN else NoGame.UNKNOWN
-
-    def _another_opening(self, position: Position) -> Expr:
-        s = self.system.state
-        return x.not_(x.and_(*(x.is_(one, position.of(one)) for one in (s.napoleon, s.bid, s.trump))))
-
-    def _unrolled(self, sought: Sought[T]) -> T | NoGame:
-        solver = self._solver(At.OPEN, history=True, sizes=True)
-        self._frames = self._frames or list(frames(self.system))
-        verdict = NoGame.IMPOSSIBLE
-        for frame in (frame for frame in self._frames if frame.at is sought.at):
-            needed = [frame.reached, frame.then.apply(sought.condition)]
-            if not solver.solve(*needed):
-                if FALSE not in needed:
-                    self._refuted(sought.at, solver, *needed)
+    def _play(
+        self,
+        goal: Goal,
+        holds: Holds,
+        sketch: Sketch,
+        attempts: int,
+        *,
+        contested: bool = False,
+        searching: bool = False,
+    ) -> Reached | None:
+        concretiser, shape = self._concretiser, self.system.state.shape
+        chosen = concretiser.chosen(sketch.scene)
+        tries = islice(concretiser.attempts(goal.at, sketch, holds if searching else None), attempts)
+        for index, attempt in enumerate(tries):
+            self.meter.check()
+            if not attempt:
                 continue
-            verdict = NoGame.UNKNOWN
-            wishes = [*plainness.few_options(self.system), *plainness.ordinary_game(self.system, At.CONTRACT)]
-            for _ in range(_WHOLE_DEALS):
-                if not (found := solver.prefer(needed, wishes)):
-                    break
-                position = found[0]
-                script = [{name: position.of(value) for name, value in move.items()} for move in frame.plays]
-                plan = plan_for(self.system, At.OPEN, sought.condition, position, whole_deal=True)
-                if (result := self._play(sought, replace(plan, script=script), 8 * _ATTEMPTS)) is not None:
-                    return result
-                needed.append(self._another_opening(position))
-        return verdict
-
-    def _play(self, sought: Sought[T], plan: Plan, attempts: int) -> T | None:
-        read = x.variables(sought.condition)
-        parameters = [one for one in self.system.steps[sought.at].parameters if one.variable in read]
-        results: list[T] = []
-
-        def on_arrival(game: Game) -> None:
-            if game.at is sought.at:
-                for position in each_move(parameters, game.position):
-                    if position.of(sought.condition):
-                        result = sought.accept(game, position)
-                        results.extend([] if result is None else [result])
-                        raise _Arrived
-
-        guide = Guide(self.table, plan, on_arrival, Random(0))
-        for _ in range(attempts):
-            self.clock.check()
-            try:
-                guide.attempt()
-            except _Arrived:
-                if results:
-                    return results[0]
+            hands, kitty = attempt.script[:2]
+            assert {hand.bit_count() for hand in hands} == {shape.hand_size}
+            assert sum(hands) + kitty == (deck := Position(chosen).of(shape.deck))
+            assert shape.players * shape.hand_size + kitty.bit_count() == deck.bit_count()
+            game, rivalry = self.table.deal(hands, kitty, chosen), 0.5 * (contested or index % 4 == 3)
+            while (
+                not game.stopped
+                and len(game.trail) < _LONGEST_GAME
+                and any(map(game.make, attempt.moves(game, rivalry)))
+            ):
+                pass
+            if found := self._met(goal, holds, game, attempt.arrivals(game), sketch.scene):
+                return found
         return None
+
+    def _at_random(self, goal: Goal, holds: Holds, sketches: Sketches) -> Reached | None:
+        if (scene := sketches.any_scene()) is None:
+            return None
+        chosen = self._concretiser.chosen(scene)
+        for _ in range(_RANDOM_GAMES):
+            self.meter.check()
+            game = random_game(self.table, self.rng, chosen)
+            if found := self._met(goal, holds, game, game.visits(goal.at), scene):
+                return found
+        return None
+
+    def _met(
+        self, goal: Goal, holds: Holds, game: Game, visits: Sequence[int], scene: Values
+    ) -> Reached | None:
+        """The scene gives the move to try first, and any variable of the goal's that is not the game's."""
+        s = self.system.state
+        given = {one: value for one, value in scene.items() if one not in game.values}
+        parameters = [one for one in self.system.transitions[goal.at].parameters if one.variable in given]
+        for steps in visits:
+            state = game.values_at(steps)
+            values = (
+                given | {one: state[one] for one in game.values} | {s.hand: state[s.hands[state[s.turn]]]}
+            )
+            others = each_move(parameters, values) if parameters and not goal.holds else ()
+            for move in islice(filter(holds, chain([values], others)), 1):
+                if goal.accept(reached := Reached(game, steps, move, scene)):
+                    return reached
+        return None
+
+
+def _evaluating(condition: Expr) -> Holds:
+    routine = compiler.value_of(condition)
+    return lambda values: routine.run(values)
+
+
+def in_turns(
+    tasks: Sequence[T], pursue: Callable[[T, Budget], object], meter: Meter, is_settled: Callable[[], object]
+) -> None:
+    """Gives each task a turn at the thorough search, and those that run out another with more effort.
+
+    Once the verdict `is_settled`, the search for more gets a fixed effort in all.
+    """
+    effort, limit = _FIRST_TURN, math.inf
+    with suppress(OutOfTime):
+        while tasks and meter.spent < limit:
+            unfinished = []
+            for task in tasks:
+                limit = min(limit, meter.spent + _FOR_MORE) if is_settled() else limit
+                allowed = min(limit - meter.spent, effort if len(tasks) > 1 else math.inf)
+                if allowed > 0 and pursue(task, THOROUGH._replace(effort=allowed)) is NoGame.EXHAUSTED:
+                    unfinished.append(task)
+            tasks, effort = unfinished, 4 * effort

@@ -1,43 +1,32 @@
 """An incremental z3 solver that speaks core expressions. No other file touches z3."""
 
-import threading
-import time
+import math
 import weakref
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import z3
 
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import FALSE, TRUE, Expr
+from yoromeki.solve.budget import Meter, OutOfTime
 from yoromeki.solve.smt import Script, width
 
-# How hard z3 tries where only a plainer position is at stake. It counts dead ends, so no clock has a say.
+# How hard z3 tries where only a plainer position is at stake. It counts conflicts.
 _EFFORT = 8_000
-_ANY_EFFORT = 2**32 - 1
-_GLANCE = 0.05  # seconds. Not every Ctrl-C wakes a thread that waits.
-
-
-class OutOfTime(Exception):
-    """No answer was reached. It is never taken for "no"."""
+_SLICE = 4_000  # conflicts. The clock and Ctrl-C are seen between two slices, so z3 is never interrupted.
 
 
 class TooHard(Exception):
-    """z3 gave up on a question that was given a limited effort."""
+    """z3 gave up on a question that was given a limited number of conflicts."""
 
 
-class Clock:
-    def __init__(self, seconds: float, within: "Clock | None" = None) -> None:
-        self._end = time.monotonic() + (min(seconds, within.left) if within else seconds)
+class Obligation(NamedTuple):
+    """Assertions that z3 found cannot all hold, for another solver to confirm."""
 
-    @property
-    def left(self) -> float:
-        return self._end - time.monotonic()
-
-    def check(self) -> None:
-        if self.left <= 0:
-            raise OutOfTime
+    at: str
+    assertions: tuple[Expr, ...]
 
 
 class Solution(Position):
@@ -72,11 +61,11 @@ Granted = tuple[Solution, list[Expr]]  # with the wishes that it meets
 
 
 class Solver:
-    def __init__(self, facts: Iterable[Expr], clock: Clock, beside: "Solver | None" = None) -> None:
+    def __init__(self, facts: Iterable[Expr], meter: Meter, beside: "Solver | None" = None) -> None:
         """With a context of its own, its answers depend on nothing that was solved before. Sharing the
         context of the solver `beside` it saves the time that z3 takes to make one.
         """
-        self.clock = clock
+        self._meter = meter
         self.facts: list[Expr] = []
         self._context: Any = beside._context if beside else z3.Context()
         self._z3 = z3.SolverFor("QF_FD", ctx=self._context)
@@ -85,7 +74,7 @@ class Solver:
         self._literals: dict[Expr, Any] = {}
         self._terms: dict[Expr, Any] = {}
         self._assumed: list[Expr] = []
-        self._effort = _ANY_EFFORT
+        self._conflicts = 0
         self._latest: Callable[[], Solution | None] = lambda: None
         self.assume(facts)
 
@@ -114,26 +103,24 @@ class Solver:
         except TooHard:
             return None
 
-    def solve(self, *conditions: Expr, effort: int = _ANY_EFFORT) -> Solution | None:
+    def solve(self, *conditions: Expr, effort: float = math.inf) -> Solution | None:
         """A position in which the facts and the conditions hold, or none if there is no such thing."""
         self._assumed = [condition for condition in dict.fromkeys(conditions) if condition is not TRUE]
         if FALSE in self._assumed:
             self._assumed = []
             return None
-        self.clock.check()
         if still_in_use := self._latest():
             still_in_use.fetch()
         for condition in self._assumed:
             if condition not in self._literals:
                 self._literals[condition] = z3.Bool(self._script.literal(condition), self._context)
-        if effort != self._effort:
-            self._z3.set(max_conflicts=effort)
-            self._effort = effort
-        verdict = self._run(self._script.take(), [self._literals[one].as_ast() for one in self._assumed])
+        if commands := self._script.take():
+            self._z3.from_string(commands)
+        while (verdict := self._slice(int(min(effort, _SLICE)))) == z3.Z3_L_UNDEF:
+            if (effort := effort - _SLICE) <= 0:
+                raise TooHard
         if verdict == z3.Z3_L_FALSE:
             return None
-        if verdict != z3.Z3_L_TRUE:
-            raise OutOfTime if effort == _ANY_EFFORT else TooHard
         solution = Solution(self)
         self._latest = weakref.ref(solution)
         return solution
@@ -141,45 +128,24 @@ class Solver:
     def model(self) -> Any:
         return self._z3.model()
 
-    def _run(self, commands: str, assumptions: list[Any]) -> object:
-        """z3 works in a thread of its own, so that the clock and Ctrl-C can stop it at once."""
-        context, solver = self._context.ref(), self._z3.solver
-        results: list[object] = []
-        finished = threading.Event()
-        start = threading.Lock()  # Ctrl-C may come before the thread runs, and then it must not
+    def _slice(self, conflicts: int) -> object:
+        self._meter.check()
+        if conflicts != self._conflicts:
+            self._z3.set(max_conflicts=conflicts)
+            self._conflicts = conflicts
+        before, literals = self._resources(), [self._literals[one].as_ast() for one in self._assumed]
+        array = (z3.Ast * len(literals))(*literals)
+        verdict = z3.Z3_solver_check_assumptions(self._context.ref(), self._z3.solver, len(literals), array)
+        self._meter.spent += self._resources() - before
+        if verdict == z3.Z3_L_UNDEF and "conflicts" not in self._z3.reason_unknown():
+            raise OutOfTime  # of memory, most likely
+        return verdict
 
-        def work() -> None:
-            if not start.acquire(blocking=False):
-                return
-            try:
-                array = (z3.Ast * len(assumptions))(*assumptions)
-                results.append(z3.Z3_solver_check_assumptions(context, solver, len(assumptions), array))
-            except z3.Z3Exception as error:
-                results.append(error)
-            finally:
-                finished.set()
-
-        if commands:
-            self._z3.from_string(commands)
-        try:
-            threading.Thread(target=work, daemon=True).start()
-            while not (in_time := finished.wait(min(self.clock.left, _GLANCE))) and self.clock.left > 0:
-                pass
-        finally:
-            has_run = not start.acquire(blocking=False)
-            while has_run and not finished.is_set():
-                self._context.interrupt()
-                finished.wait(0.01)
-        if not in_time:
-            self._restart()
-            raise OutOfTime
-        if isinstance(results[0], Exception):
-            raise results[0]
-        return results[0]
-
-    def _restart(self) -> None:
-        """An interrupted z3 may have dropped part of what it was told, so it is not asked again."""
-        Solver.__init__(self, self.facts, self.clock)
+    def _resources(self) -> int:
+        if self._meter.limit == math.inf:
+            return 0
+        statistics = self._z3.statistics()
+        return int(statistics.get_key_value("rlimit count")) if "rlimit count" in statistics.keys() else 0  # noqa: SIM118
 
     def prefer(self, needed: Sequence[Expr], wishes: Sequence[Expr]) -> Granted | None:
         """A position with the needed conditions and as many wishes as fit, the earlier ones first."""

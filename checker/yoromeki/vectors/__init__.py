@@ -5,13 +5,13 @@ from itertools import chain
 
 from yoromeki.aside import side_by_side
 from yoromeki.flow.system import System
-from yoromeki.protocol.adapter import Json
+from yoromeki.protocol.adapter import Adapter, Json
+from yoromeki.protocol.deciding import rules_behind
 from yoromeki.protocol.requests import request_id
 from yoromeki.vectors.cases import Case, Cases
 from yoromeki.vectors.games import Games
 from yoromeki.vectors.harness import VECTORS_FILE, author_files, vector_lines
-from yoromeki.vectors.replies import Replies
-from yoromeki.vectors.search import Search
+from yoromeki.vectors.scout import Scout
 from yoromeki.vectors.tricks import Tricks
 
 __all__ = ["vector_files", "vector_lines", "vector_parts", "vectors"]
@@ -20,7 +20,7 @@ _ORDER = ("winner", "legal", "bid", "outcome", "score", "game")
 
 
 def vectors(system: System, language: str) -> list[Json]:
-    """Where rules that are not proved fail, `expect` is the adapter's error."""
+    """The rules must be proved: the games look for no trouble."""
     found: dict[str, Json] = {}
     with side_by_side(*vector_parts(system, language)) as made:
         for vector in made:
@@ -38,25 +38,27 @@ def case_parts(system: System) -> list[Iterator[Case]]:
 
 
 def _trick_cases(system: System) -> Iterator[Case]:
-    if (search := Search(system)).trumps:
-        tricks = Tricks(Cases(search))
+    if (scout := Scout(system)).trumps:
+        tricks = Tricks(Cases(scout))
         yield from chain(tricks.legal_cards(), tricks.winners())
 
 
 def _game_cases(system: System) -> Iterator[Case]:
-    cases = Cases(search := Search(system))
-    for topic in (search.topics.legal, search.topics.winner) if search.trumps else ():
-        cases.sought.update(topic.slips.values())
+    cases = Cases(scout := Scout(system))
+    for topic in (scout.topics.legal, scout.topics.winner) if scout.trumps else ():
+        cases.sought.update(topic.mutations.values())
     games = Games(cases)
     yield from chain(games.whole(), games.bids(), games.results(), games.each_rule())
 
 
 def _answered(system: System, cases: Iterable[Case], language: str) -> Iterator[Json]:
-    replies, seen = Replies(system), set()
+    adapter, seen = Adapter(system, watching=False), set()
     for request, why, _, known in cases:
         if (name := request_id(request)) not in seen:
             seen.add(name)
-            yield {"id": name, **request, **replies.about(request, known), "why": why.say(language)}
+            resolved = known or adapter.consult(request)
+            answered = {"expect": adapter.reply(request, resolved), "rules": rules_behind(system, resolved)}
+            yield {"id": name, **request, **answered, "why": why.say(language)}
 
 
 def vector_files(system: System, language: str) -> dict[str, str]:

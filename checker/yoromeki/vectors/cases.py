@@ -4,29 +4,29 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from yoromeki import cards
-from yoromeki.ir.evaluate import Position
-from yoromeki.ir.state import At
+from yoromeki.flow.moves import Move
+from yoromeki.ir.evaluate import Values
 from yoromeki.messages import Text
-from yoromeki.protocol.adapter import Json
+from yoromeki.protocol.adapter import Json, Proposal
 from yoromeki.protocol.requests import Requests, game_request
-from yoromeki.runtime.game import Step
-from yoromeki.runtime.records import Move, move_of, record_of
+from yoromeki.runtime.game import Game
+from yoromeki.runtime.random_play import play_on
+from yoromeki.runtime.records import is_in_mid_move, record_of
 from yoromeki.runtime.replay import Replay, attempt
-from yoromeki.vectors.mutations import Slip
-from yoromeki.vectors.opening import any_card, play_on, ways_to_play
-from yoromeki.vectors.quick import QuickGame, Values
-from yoromeki.vectors.search import Reached, Search
+from yoromeki.solve.search import Reached
+from yoromeki.vectors.mutations import Mutation
+from yoromeki.vectors.scout import Scout
 from yoromeki.vectors.topics import Topic
 
 
 class Case(NamedTuple):
     request: Json
     why: Text
-    game: QuickGame  # it passes through the request's position
-    known: Replay | None = None  # how the request's game or auction goes
+    game: Game  # it passes through the request's position
+    known: Replay | Proposal | None = None  # how the request's game or auction goes
 
 
-def game_case(game: QuickGame, why: Text, more: Sequence[Move] = ()) -> Case:
+def game_case(game: Game, why: Text, more: Sequence[Move] = ()) -> Case:
     """The game so far and then these moves, of which the first may be illegal."""
     record = record_of(game)
     whole = record._replace(moves=(*record.moves, *more))
@@ -44,11 +44,11 @@ def total_words(found: Reached) -> Text:
 
 
 class Cases:
-    def __init__(self, search: Search) -> None:
-        self.search, self._state = search, search.state
-        self._requests = Requests(search.system)
-        self.sought: set[Slip] = set()  # in an earlier topic
-        self._shown: set[QuickGame] = set()
+    def __init__(self, scout: Scout) -> None:
+        self.scout, self._state = scout, scout.state
+        self._requests = Requests(scout.system)
+        self.sought: set[Mutation] = set()  # in an earlier topic
+        self._shown: set[Game] = set()
 
     def of(self, topic: Topic, found: Reached | None, why: Text) -> Iterator[Case]:
         if not found:
@@ -58,13 +58,16 @@ class Cases:
         elif topic.ask == "legal":
             game, s = found.game.rewound(found.steps), self._state
             for among in filter(None, (game.legal, game.values[s.hands[game.turn]] & ~game.legal)):
-                yield self.move(game, next(ways_to_play(s, any_card(among, self.search.rng), 0)), why)
-        elif self.search.system.steps[topic.at].parameters:
+                assert game.transition.moves
+                yield self.move(
+                    game, next(game.transition.moves.candidates(game.values, among, self.scout.rng)), why
+                )
+        elif self.scout.system.transitions[topic.at].parameters:
             yield self.move(found.game.rewound(found.steps), found.values, why)
         elif found.game not in self._shown:
             self._shown.add(found.game)
-            yield game_case(play_on(found.game, self.search.rng), why)
-            yield from self.result(found) if topic.at is At.RESULT else ()
+            yield game_case(play_on(found.game, self.scout.rng), why)
+            yield from self.result(found) if self.scout.system.transitions[topic.at].results else ()
 
     def result(self, found: Reached) -> Iterator[Case]:
         requests = (self._plain(ask, found) for ask in ("outcome", "score"))
@@ -72,31 +75,29 @@ class Cases:
 
     def _plain(self, ask: str, found: Reached) -> Json | None:
         """A program need not know the optional fields, so a position that needs one is shown by its game."""
-        request, inputs = self._requests.about(ask, found.position), self.search.system.queries[ask].inputs
+        request, inputs = self._requests.about(ask, found.position), self.scout.system.queries[ask].inputs
         optional = {one.field for one in inputs if one.default == 0}
         if any(request[field] for field in optional):
             return None
         return {field: value for field, value in request.items() if field not in optional}
 
-    def move(self, game: QuickGame, values: Values, why: Text) -> Case:
+    def move(self, game: Game, values: Values, why: Text) -> Case:
         """The game so far, and then the move that has these parameters, legal or not."""
-        s, parameters = (
-            self._state,
+        moves, parameters = (
+            game.transition.moves,
             {one.variable: values[one.variable] for one in game.transition.parameters},
         )
-        move = move_of(Step(game.transition, Position(game.values | parameters)), s)
-        if game.at is At.BID:
-            record, after = record_of(game), game.copy()
-            illegal = None if after.makes(parameters) else len(record.moves)
-            known = Replay(record._replace(moves=(*record.moves, move)), after, illegal)
-            return Case(self._requests.bid(record, move), why, game, known)
-        if game.at is not At.DISCARD:
+        assert moves
+        move = moves.move(game.values | parameters)
+        if game.at == game.system.flow.asked_at["bid"]:
+            proposal = Proposal(game, move, attempt(game.copy(), move), [])
+            return Case(self._requests.bid(record_of(game), move), why, game, proposal)
+        if not moves.steps:
             return game_case(game, why, [move])
-        if game.allows(parameters):
-            game.make(parameters)
-            return game_case(play_on(game, self.search.rng, At.OPEN), why)
-        # The discards are one move. It gets enough cards, so that this one is all that is wrong with it.
-        done = [game.trail[index][s.card] for index in game.visits(At.DISCARD)]
-        rest = list(cards.each_card(game.values[s.hands[game.turn]] & ~parameters[s.card]))
-        move = move._replace(cards=(*done, *move.cards, *rest[: game.values[s.to_discard] - 1]))
+        if game.make(parameters):
+            return game_case(play_on(game, self.scout.rng, [game.at] * is_in_mid_move(game)), why)
+        # It gets enough cards for a whole move, so that this one is all that is wrong with it.
+        done = record_of(game).moves[-1].cards if is_in_mid_move(game) else ()
+        rest = list(cards.each_card(values[self._state.hand] & ~move.cards[0]))
+        move = move._replace(cards=(*done, *move.cards, *rest[: moves.steps_left(game.values) - 1]))
         return game_case(game.rewound(len(game.trail) - len(done)), why, [move])

@@ -4,24 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
 from yoromeki import cards
-from yoromeki.cards import NO_SUIT
+from yoromeki.cards import NO_SUIT, any_card, suit_of
+from yoromeki.ir.evaluate import Values
 from yoromeki.ir.expr import Expr
-from yoromeki.ir.state import At
-from yoromeki.vectors.opening import any_card
-from yoromeki.vectors.quick import Values
 from yoromeki.vectors.topics import Topic
 
 _FOLLOWING = 0.7  # the share of redrawn cards that are of the suit led
 
 
-def suit_of(card: int) -> int:
-    """All the cards of its suit, or all the jokers."""
-    return next((suit for suit in cards.SUIT_CARDS if card & suit), cards.JOKERS)
-
-
 def moved(topic: Topic, scene: Values, pins: Mapping[Expr, int]) -> Iterator[Values]:
     """With the pins; and, for another trump, with the suits renamed so that colours still match."""
-    trump, width = topic.system.state.trump, len(cards.RANKS)
+    trump, width = topic.state.trump, len(cards.RANKS)
     yield {**scene, **pins}
     old, new = scene.get(trump, NO_SUIT), pins.get(trump, NO_SUIT)
 
@@ -35,7 +28,7 @@ def moved(topic: Topic, scene: Values, pins: Mapping[Expr, int]) -> Iterator[Val
 
 def plausible(topic: Topic, scene: Values, conditions: Sequence[Expr], rng: Random) -> Values | None:
     """Another lead may have to name a suit, or may no longer name one."""
-    named = topic.system.state.named_suit
+    named = topic.state.named_suit
     if topic.bustle(scene, conditions) is not None:
         return scene
     if named not in scene:
@@ -49,8 +42,8 @@ def nudged(topic: Topic, scene: Values, rng: Random) -> Values:
     one = rng.choice([one for one in topic.variables if one.kind != "set" or scene[one]])
     if one.kind != "set":
         return scene | {one: min(max(scene[one] + rng.choice((-1, 1)), one.low), one.high)}
-    if one is topic.system.state.card:
-        return scene | {one: any_card(scene.get(topic.hand, one.mask), rng)}
+    if one is topic.state.card:
+        return scene | {one: any_card(scene.get(topic.state.hand, one.mask), rng)}
     return scene | {one: scene[one] ^ any_card(scene[one], rng) | any_card(one.mask & ~scene[one], rng)}
 
 
@@ -58,20 +51,20 @@ class Redraw:
     """z3 fills in the same few cards again and again, so chance replaces those that do not matter."""
 
     def __init__(self, topic: Topic, scene: Values, conditions: Sequence[Expr], rng: Random) -> None:
-        self._topic, self._state, self._conditions, self._rng = topic, topic.system.state, conditions, rng
+        self._topic, self._state, self._conditions, self._rng = topic, topic.state, conditions, rng
         self._scene, self._bustle = scene, topic.bustle(scene, conditions, real=True) or 0
 
     def scene(self, trumps: Sequence[int]) -> Values:
-        s, at = self._state, self._topic.at
-        if at > At.OPEN:
+        s, topic = self._state, self._topic
+        if topic.is_in_play:
             for held in (one for one in (s.played, s.discards, *s.hands) if self._scene.get(one)):
                 self._pare(held)
-        if at not in (At.BETWEEN, At.RESULT):
-            if at > At.CONTRACT:
+        if topic.is_in_trick or not topic.is_in_play:
+            if topic.system.flow.is_contracted(topic.at):
                 self._try({s.trump: self._rng.choice(trumps)})
             if self._scene.get(s.named_suit, NO_SUIT) != NO_SUIT:
                 self._try({s.named_suit: self._rng.randrange(NO_SUIT)})
-            self._cards([one for one in (*s.table, self._topic.hand) if self._scene.get(one)])
+            self._cards([one for one in (*s.table, s.hand) if self._scene.get(one)])
         return self._scene
 
     def _try(self, edit: Values) -> bool:

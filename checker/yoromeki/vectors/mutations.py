@@ -1,6 +1,6 @@
-"""A twin of the rules in which each small slip of a programmer's can be switched on.
+"""A mutant schema: the rules with a switch for each small slip that a programmer might make.
 
-A position in which the twin answers otherwise is one where that part of a rule decides.
+A position in which the schema answers otherwise is one where that part of a rule decides.
 """
 
 from collections.abc import Iterable
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from yoromeki import cards
 from yoromeki.diagnostics import InputError, Span
 from yoromeki.flow.system import System
+from yoromeki.ir import expr as x
 from yoromeki.ir.expr import TRUE, ZERO, Expr
 from yoromeki.model.definitions import Claim, Key, Let, Model, Node, Rule
 from yoromeki.model.vocabulary import GAME_VALUES, Type
@@ -22,33 +23,38 @@ _KINDS = ("off", "spares", "holds", "fails", "turns", "edge", "part", "number")
 
 
 @dataclass(frozen=True, eq=False)
-class Slip:
+class Mutation:
     kind: str
     owner: Rule | Let
     part: Span
     target: Key | None = None  # the rule that a suspension spares
 
 
-class Twin(NamedTuple):
+class Schema(NamedTuple):
     system: System
-    slips: dict[Expr, Slip]  # by the flag that switches each on
-    counters: dict[Expr, Expr]  # the original's, by the twin's, whose names may differ
+    mutations: dict[Expr, Mutation]  # by the flag that switches each on
+    history: dict[Expr, Expr]  # the original's variables, by the schema's, whose names may differ
 
 
-def twin_of(system: System, kinds: tuple[str, ...] = _KINDS) -> Twin:
-    """A shifted number may be a divisor, and a twin may pass a limit. It then gets fewer kinds of slip."""
+def schema_of(system: System, kinds: tuple[str, ...] = _KINDS) -> Schema:
+    """A shifted number may be a divisor, and a schema may pass a limit. It then gets fewer kinds of mutation."""
     rewriter = _Rewriter(system, kinds)
     loaded = system.loaded._replace(model=rewriter.model())
-    twin = System(loaded, replace(system.choice, open=tuple(rewriter.slips)))
+    schema = System(loaded, replace(system.choice, open=tuple(rewriter.mutations)))
     try:
-        twin.flow, twin.queries["winner"]
+        schema.transitions, schema.queries["winner"]
     except InputError:
         if not kinds:
             raise
-        return twin_of(system, kinds[:-1])
-    slips = {twin.setup.variables[key]: slip for key, slip in rewriter.slips.items()}
-    original = system.lowerer.tallies
-    return Twin(twin, slips, {one: original.get(count, ZERO) for count, one in twin.lowerer.tallies.items()})
+        return schema_of(system, kinds[:-1])
+    mutations = {schema.setup.variables[key]: mutation for key, mutation in rewriter.mutations.items()}
+    history = {
+        one: x.constant(one.kind, one.low) for one in schema.state.history if one not in system.state.history
+    }
+    history |= {
+        one: system.lowerer.counters.get(count, ZERO) for count, one in schema.lowerer.counters.items()
+    }
+    return Schema(schema, mutations, history)
 
 
 def _values_under(model: Model, keys: Iterable[Key]) -> set[Key]:
@@ -78,7 +84,7 @@ def _if(condition: Node, then: Node, otherwise: Node) -> Node:
 class _Rewriter:
     def __init__(self, system: System, kinds: tuple[str, ...]) -> None:
         self._system, self._kinds = system, kinds
-        self.slips: dict[Key, Slip] = {}
+        self.mutations: dict[Key, Mutation] = {}
 
     def model(self) -> Model:
         model, active = self._system.model, self._system.lowerer.rules.active
@@ -99,8 +105,8 @@ class _Rewriter:
     def _switch(self, kind: str, owner: Rule | Let, part: Span, target: Key | None = None) -> Node:
         if kind not in self._kinds:
             return Node("constant", Type.TRUTH, part)
-        key = Key("option", f"slip {len(self.slips)}")
-        self.slips[key] = Slip(kind, owner, part, target)
+        key = Key("option", f"mutation {len(self.mutations)}")
+        self.mutations[key] = Mutation(kind, owner, part, target)
         return Node("using", Type.TRUTH, part, key=key)
 
     def _rule(self, rule: Rule) -> list[Rule]:

@@ -10,9 +10,9 @@ from yoromeki.ir.expr import FALSE, Expr
 from yoromeki.messages import Text
 from yoromeki.model.definitions import Rule
 from yoromeki.report.wording import Named
+from yoromeki.solve.search import Reached
 from yoromeki.vectors.cases import Case, Cases
-from yoromeki.vectors.mutations import Slip
-from yoromeki.vectors.search import Reached
+from yoromeki.vectors.mutations import Mutation
 from yoromeki.vectors.topics import Topic
 
 _MOST_PAIRS = 300
@@ -33,11 +33,14 @@ class Meeting(NamedTuple):
         return Text(key, one=Named(self.one.rule), other=Named(self.other.rule))
 
 
-def slip_words(slip: Slip) -> Text:
-    part = " ".join(slip.part.text.split())
+def mutation_words(mutation: Mutation) -> Text:
+    part = " ".join(mutation.part.text.split())
     part = part if len(part) <= _LONGEST_PART else part[:_LONGEST_PART] + "…"
     return Text(
-        f"vectors.{slip.kind}", rule=Named(slip.owner), part=part, target=slip.target and slip.target.name
+        f"vectors.{mutation.kind}",
+        rule=Named(mutation.owner),
+        part=part,
+        target=mutation.target and mutation.target.name,
     )
 
 
@@ -47,28 +50,28 @@ def stands(topic: Topic, rule: object) -> Expr:
     return x.or_(*found) if found else x.TRUE
 
 
-def each_slip(cases: Cases, topic: Topic) -> Iterator[Case]:
-    """One scene serves many slips, so z3 is asked only about those that no scene so far shows."""
-    search, left = cases.search, {}
+def each_mutation(cases: Cases, topic: Topic) -> Iterator[Case]:
+    """One scene serves many mutations, so z3 is asked only about those that no scene so far shows."""
+    scout, left = cases.scout, {}
     near: dict[object, list[Reached]] = {}
-    for number, slip in topic.slips.items():
-        conditions = [stands(topic, slip.owner)] if slip.kind == "off" else []
-        if found := search.recall(topic, number, conditions, near.get(slip.owner, [])):
-            near.setdefault(slip.owner, []).append(found)
-            yield from cases.of(topic, found, slip_words(slip))
-        elif slip not in cases.sought:
+    for number, mutation in topic.mutations.items():
+        conditions = [stands(topic, mutation.owner)] if mutation.kind == "off" else []
+        if found := scout.recall(topic, number, conditions, near.get(mutation.owner, [])):
+            near.setdefault(mutation.owner, []).append(found)
+            yield from cases.of(topic, found, mutation_words(mutation))
+        elif mutation not in cases.sought:
             left[number] = conditions
-    cases.sought.update(topic.slips.values())
+    cases.sought.update(topic.mutations.values())
     topic.narrow(left)
     idle = set()
     for number, conditions in left.items():
-        slip = topic.slips[number]
+        mutation = topic.mutations[number]
         # Where a rule is never missed, neither is its condition.
-        if slip.owner not in idle or slip.kind != "holds":
-            off, pins = slip.kind == "off", {topic.slip: number}
-            found = search.reach(topic, [topic.differs, *conditions], pins, insisting=off)
-            idle.update([slip.owner] if off and not found else [])
-            yield from cases.of(topic, found, slip_words(slip))
+        if mutation.owner not in idle or mutation.kind != "holds":
+            off, pins = mutation.kind == "off", {topic.mutation: number}
+            found = scout.reach(topic, [topic.differs, *conditions], pins, insisting=off)
+            idle.update([mutation.owner] if off and not found else [])
+            yield from cases.of(topic, found, mutation_words(mutation))
 
 
 def _disagree(topic: Topic, ask: Ask, one: Say, other: Say) -> Expr:
@@ -99,11 +102,11 @@ def meetings(topic: Topic) -> list[Meeting]:
 
 def each_meeting(cases: Cases, topic: Topic) -> Iterator[tuple[Meeting, Reached]]:
     for meeting in meetings(topic):
-        if found := cases.search.reach(topic, [meeting.both], wishes=[meeting.contest]):
+        if found := cases.scout.reach(topic, [meeting.both], wishes=[meeting.contest]):
             yield meeting, found
 
 
 def rule_cases(cases: Cases, topic: Topic) -> Iterator[Case]:
     for meeting, found in each_meeting(cases, topic):
         yield from cases.of(topic, found, meeting.why(found, topic))
-    yield from each_slip(cases, topic)
+    yield from each_mutation(cases, topic)

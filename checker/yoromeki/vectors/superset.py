@@ -3,29 +3,59 @@
 These facts are cheaper than the prover's, and nothing rests on them: a game is played to every scene.
 """
 
-import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
+from itertools import product
+from random import Random
+from typing import NamedTuple
 
 from yoromeki.cards import NO_SUIT
-from yoromeki.flow.invariants import Facts
+from yoromeki.flow.history import Tier
+from yoromeki.flow.phases.opening import BID, REVIEW
+from yoromeki.flow.phases.result import RESULT
+from yoromeki.flow.phases.trick_invariants import may_declare
+from yoromeki.flow.phases.tricks import BETWEEN, OPEN, PLAY, TRICK
 from yoromeki.flow.system import System
+from yoromeki.flow.transitions import Location
 from yoromeki.ir import expr as x
+from yoromeki.ir.asks import Check
 from yoromeki.ir.expr import EMPTY, FALSE, ONE, ZERO, Expr, Substitution
-from yoromeki.ir.state import At
-from yoromeki.ir.transitions import Check
 from yoromeki.model.definitions import GAME_QUESTIONS, Key
-from yoromeki.model.vocabulary import NOBODY, Phase
-from yoromeki.solve.solver import Clock, Solver
-from yoromeki.vectors.mutations import twin_of
-from yoromeki.vectors.opening import Contracts
+from yoromeki.model.vocabulary import NOBODY
+from yoromeki.runtime.game import Table
+from yoromeki.runtime.random_play import play_on, random_game
+from yoromeki.solve.budget import Meter
+from yoromeki.solve.solver import Solver
+from yoromeki.vectors.mutations import schema_of
 from yoromeki.vectors.topics import Observer, Topic
+
+_SAMPLE_DEALS = 24
 
 Observed = tuple[Sequence[Expr], Sequence[Check]]
 
 
-def legal_cards(system: System) -> Expr:
-    return system.steps[At.PLAY].parameters[0].among or EMPTY
+class Contracts(NamedTuple):
+    offers: list[tuple[int, int]]  # a count and a trump
+    forced: list[tuple[int, int, int]]  # a seat, a count and a trump, for when all pass
+
+
+def contracts_of(table: Table, rng: Random) -> Contracts:
+    """Those that turn up in some sample auctions."""
+    s, allows = table.system.state, table.system.transitions[BID].allows
+    offers, forced = set[tuple[int, int]](), set()
+    for attempt in range(_SAMPLE_DEALS):
+        # Every third auction is contested, for offers that may only be made over another.
+        game = play_on(random_game(table, rng, within=()), rng, [BID], bold=attempt % 3 == 2)
+        for values in map(game.values_at, game.visits(BID) if attempt < 6 else ()):
+            untried = (
+                one for one in product(range(1, s.offer.high + 1), range(NO_SUIT + 1)) if one not in offers
+            )
+            offers.update(
+                [one for one in untried if allows.run(values | {s.offer: one[0], s.offer_trump: one[1]})]
+            )
+        if game.values[s.napoleon] != NOBODY and not game.values[s.bids_made]:
+            forced.add((game.values[s.napoleon], game.values[s.bid], game.values[s.trump]))
+    return Contracts(sorted(offers), sorted(forced))
 
 
 def _winner(system: System) -> Observed:
@@ -33,8 +63,8 @@ def _winner(system: System) -> Observed:
 
 
 def _legal(system: System) -> Observed:
-    checks = system.steps[At.PLAY].checks
-    return [legal_cards(system)], [one for one in checks if not _is_about_move(system, one)]
+    checks = system.transitions[PLAY].checks
+    return [system.transitions[PLAY].legal], [one for one in checks if not _is_about_move(system, one)]
 
 
 def _is_about_move(system: System, check: Check) -> bool:
@@ -43,21 +73,14 @@ def _is_about_move(system: System, check: Check) -> bool:
 
 
 def _move(system: System) -> Observed:
-    step = system.steps[At.PLAY]
+    step = system.transitions[PLAY]
     return [step.guard], [one for one in step.checks if _is_about_move(system, one)]
 
 
-def _step(at: At) -> Observer:
+def _step(at: Location) -> Observer:
     def observe(system: System) -> Observed:
-        s, step = system.state, system.steps[at]
-        outputs = [step.guard] if step.parameters else list(step.updates.values())
-        if at is At.REVIEW:
-            goes_on = x.is_(step.updates[s.at], At.BID)
-            outputs = [
-                x.if_(goes_on, new, ZERO) if old is s.turn else new for old, new in step.updates.items()
-            ]
-        if at is At.RESULT:
-            outputs += [system.flow.result.points, system.flow.result.has_scores, *system.flow.result.scores]
+        step = system.transitions[at]
+        outputs = [step.guard] if step.moves else step.effects
         return outputs, [one for one in step.checks if one.ask.question.kind == "question"]
 
     return observe
@@ -66,47 +89,54 @@ def _step(at: At) -> Observer:
 class Topics:
     def __init__(self, system: System, contracts: Contracts) -> None:
         self._system, self._state, self._contracts = system, system.state, contracts
-        self._topic = partial(Topic, system, twin_of(system), Solver([], Clock(math.inf)))
-        self._declared = [flag for flags in system.state.declared.values() for flag in flags]
+        self._topic = partial(Topic, system, schema_of(system), Solver([], Meter()))
+        self._declared = system.state.declared_flags
 
     @cached_property
     def winner(self) -> Topic:
-        return self._in_trick(self._topic(At.TRICK, _winner, "winner"))
+        return self._in_trick(self._topic(TRICK, _winner, "winner"))
 
     @cached_property
     def legal(self) -> Topic:
-        return self._in_trick(self._topic(At.PLAY, _legal, "legal"))
+        return self._in_trick(self._topic(PLAY, _legal, "legal"))
 
     @cached_property
     def move(self) -> Topic:
         """What is said with a legal card: the suit that it names, and declarations."""
-        topic = self._topic(At.PLAY, _move, known=self.legal.slips.values())
-        self._with_move(topic, legal_cards(self._system))
+        topic = self._topic(PLAY, _move, known=self.legal.mutations.values())
+        self._with_move(topic, self._system.transitions[PLAY].legal)
         return self._in_trick(topic)
 
-    def of_step(self, at: At) -> Topic:
-        topic, s, facts = self._topic(at, _step(at)), self._state, Facts(self._system, at)
-        topic.limit([], [*facts.basic(), *facts.own_hand_size()])
-        self._with_move(topic, {At.CALL: s.shape.deck, At.DISCARD: topic.hand}.get(at))
-        if at in (At.DEAL, At.REVIEW, At.OPEN) and topic.reads(*s.dealt, *s.hands, s.kitty):
-            topic.limit([*s.dealt, s.kitty], [*facts.history(), *facts.sizes()])
-        if at in (At.REVIEW, At.BID):
-            topic.limit([s.turn, s.napoleon, s.bid, s.trump, s.bids_made], facts.recent())
-        if at is At.BID:
-            topic.limit([], [x.within(topic.hand, s.shape.deck)])
-        if at is At.DISCARD:
-            topic.limit([topic.hand, s.to_discard], [x.at_most(s.to_discard, s.shape.kitty_size)])
-        if at in (At.BETWEEN, At.RESULT):
+    def of_step(self, at: Location) -> Topic:
+        topic, s, flow, step = (
+            self._topic(at, _step(at)),
+            self._state,
+            self._system.flow,
+            self._system.transitions[at],
+        )
+        topic.limit([], flow.invariants(at, Tier.BASIC, [s.turn]))
+        self._with_move(
+            topic, (s.hand if step.transfers else s.shape.deck) if step.legal is not EMPTY else None
+        )
+        if not step.moves and not topic.is_in_play and topic.reads(*s.dealt, *s.hands, s.kitty):
+            topic.limit([*s.dealt, s.kitty, *([s.discards] * (at == OPEN))], flow.invariants(at, Tier.SIZES))
+        if at in (REVIEW, BID):
+            topic.limit([s.turn, s.napoleon, s.bid, s.trump, s.bids_made], flow.invariants(at, Tier.RECENT))
+        if step.moves:
+            topic.limit(
+                [s.hand, step.moves.steps] if step.moves.steps else [], [x.within(s.hand, s.shape.deck)]
+            )
+        if topic.is_in_play:
             more = [s.napoleon, s.adjutant, s.bid, s.bids_made, s.trick_number, s.discarded_points]
             topic.limit([*more, *s.points_taken, *self._declared], self._points(at))
-        if at > At.CONTRACT:
+        if flow.is_contracted(at):
             self._with_contract(topic)
         return topic
 
     def _with_move(self, topic: Topic, among: Expr | None) -> None:
         s = self._state
-        topic.whole_move = [x.meets(s.card, among)] if among else [s.is_offer] * (topic.at is At.BID)
-        topic.limit([one.variable for one in self._system.steps[topic.at].parameters], topic.whole_move)
+        topic.whole_move = [x.meets(s.card, among)] if among else [s.is_offer] * (topic.at == BID)
+        topic.limit([one.variable for one in self._system.transitions[topic.at].parameters], topic.whole_move)
 
     def _with_contract(self, topic: Topic) -> None:
         s, contracts = self._state, self._contracts
@@ -114,15 +144,15 @@ class Topics:
         forced = [x.and_(self._is_contract(one[1:]), x.is_(s.napoleon, one[0])) for one in contracts.forced]
         trumps = sorted({one[-1] for one in (*contracts.offers, *contracts.forced)})
         topic.limit([s.trump], [x.or_(*(x.is_(s.trump, trump) for trump in trumps))])
-        if topic.reads(s.bid, s.bids_made):
+        if topic.reads(s.bid, s.bids_made) or forced:
             topic.limit([s.napoleon, s.bid, s.bids_made], [x.if_(x.is_(s.bids_made, 0), x.or_(*forced), bid)])
 
     def _is_contract(self, offer: Sequence[int]) -> Expr:
         s = self._state
-        return x.and_(x.is_(s.bid, offer[0] * (Phase.AUCTION in s.shape.phases)), x.is_(s.trump, offer[1]))
+        return x.and_(x.is_(s.bid, offer[0] * (s.shape.has_bids)), x.is_(s.trump, offer[1]))
 
-    def _points(self, at: At) -> Iterator[Expr]:
-        s, between = self._state, self._system.steps[At.BETWEEN]
+    def _points(self, at: Location) -> Iterator[Expr]:
+        s, between = self._state, self._system.transitions[BETWEEN]
         gone = x.total([*s.points_taken, s.discarded_points])
         over = x.is_(s.trick_number, s.shape.hand_size + 1)
         yield x.if_(over, x.equal(gone, s.shape.all_points), x.at_most(gone, s.shape.all_points))
@@ -130,10 +160,10 @@ class Topics:
         yield x.at_most(
             x.total(s.points_taken), x.multiply(x.subtract(s.trick_number, ONE), x.number(len(s.seats)))
         )
-        if Phase.CALL not in s.shape.phases:
+        if s.adjutant in self._system.flow.graph.settled(at):
             yield x.is_(s.adjutant, NOBODY)
-        if at is At.RESULT:
-            yield x.is_(between.updates[s.at], At.RESULT)
+        if at == RESULT:
+            yield between.targets[RESULT]
         yield from self._declarations()
 
     def _declarations(self) -> Iterator[Expr]:
@@ -144,16 +174,15 @@ class Topics:
 
     def _was_allowed(self, key: Key, label: str, known: dict[Expr, Expr]) -> Expr:
         """For some hand, and whatever else is not known or has changed since."""
-        s, checks = self._state, self._system.steps[At.PLAY].checks
-        allowed = x.or_(*(ask.answer[0] for ask, _ in checks if ask.declaration is key))
+        s, allowed = self._state, may_declare(self._system.transitions[PLAY]).get(key, FALSE)
         ghosts = {one: x.renamed(one, f"{label} {one.name}") for one in x.variables(allowed)}
         lasting = {one: one for one in (s.napoleon, s.adjutant, s.bid, s.trump, s.called)}
         first_time = {s.declaring[key]: x.TRUE, **dict.fromkeys(s.declared[key], FALSE)}
         return Substitution(ghosts | lasting | first_time | known).apply(allowed)
 
     def _in_trick(self, topic: Topic) -> Topic:
-        s, facts, play = self._state, Facts(self._system, topic.at), self._system.steps[At.PLAY]
-        more = [s.trick_number, s.position, s.named_suit, *s.table, *([topic.hand] * (topic.at is At.PLAY))]
+        s, play = self._state, self._system.transitions[PLAY]
+        more = [s.trick_number, s.position, s.named_suit, *s.table, *([s.hand] * (topic.at == PLAY))]
         declaring = topic.reads(*self._declared, *s.declared_now.values())
         if declaring or topic.reads(s.turn, s.leader, s.napoleon, s.adjutant):
             more += [s.turn, s.leader, s.backward, s.napoleon]
@@ -167,19 +196,20 @@ class Topics:
         at_lead = Substitution(lead | dict.fromkeys(s.declared_now.values(), FALSE)).apply
         named = x.equal(x.is_(at_lead(play.updates[s.named_suit]), NO_SUIT), x.is_(s.named_suit, NO_SUIT))
         led = x.implies(
-            x.some(s.table[0]), x.and_(named, x.meets(s.table[0], at_lead(legal_cards(self._system))))
+            x.some(s.table[0]),
+            x.and_(named, x.meets(s.table[0], at_lead(self._system.transitions[PLAY].legal))),
         )
         for gone in (one for one in (s.played, s.discards) if topic.reads(one)):
-            topic.limit([], [x.not_(x.meets(gone, x.union(s.trick, *[topic.hand] * (topic.at is At.PLAY))))])
-        topic.limit(more, [*facts.basic(), *facts.own_hand_size(), led])
+            topic.limit([], [x.not_(x.meets(gone, x.union(s.trick, *[s.hand] * (topic.at == PLAY))))])
+        topic.limit(more, [*self._system.flow.invariants(topic.at, Tier.BASIC, [s.turn]), led])
         self._with_contract(topic)
         return topic
 
-    def _seats(self, at: At) -> Iterator[Expr]:
+    def _seats(self, at: Location) -> Iterator[Expr]:
         s, first = self._state, x.is_(self._state.trick_number, 1)
-        if at is At.PLAY:
+        if at == PLAY:
             yield x.equal(s.turn, x.select(s.position, [s.seat_at(place) for place in s.seats], ZERO))
-        yield x.implies(first, x.equal(s.leader, self._system.steps[At.OPEN].updates[s.leader]))
+        yield x.implies(first, x.equal(s.leader, self._system.transitions[OPEN].updates[s.leader]))
         for key, flags in s.declared.items():
             ways = []
             for place, card in enumerate(s.table):

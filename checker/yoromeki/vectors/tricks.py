@@ -4,22 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, pairwise, product
 
 from yoromeki import cards
-from yoromeki.cards import NO_SUIT, show_card
+from yoromeki.cards import NO_SUIT, any_card, show_card, shuffled, suit_of
+from yoromeki.flow.moves import suit_words
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Say
-from yoromeki.ir.evaluate import Position
+from yoromeki.ir.evaluate import Position, Values
 from yoromeki.ir.expr import Expr
-from yoromeki.ir.state import At
 from yoromeki.messages import Text
 from yoromeki.model.definitions import Rule
-from yoromeki.report.wording import Named, suit_words
+from yoromeki.report.observation import trump_words
+from yoromeki.report.wording import Named
+from yoromeki.solve.search import Reached
 from yoromeki.vectors import rules
 from yoromeki.vectors.cases import Case, Cases
-from yoromeki.vectors.editing import suit_of
-from yoromeki.vectors.opening import any_card, shuffled
-from yoromeki.vectors.quick import Values
-from yoromeki.vectors.search import Reached
-from yoromeki.vectors.superset import legal_cards
 from yoromeki.vectors.topics import Topic
 
 _MOST_NOTABLE = 16
@@ -27,17 +24,13 @@ _MOST_RIVALS = 8
 _MOST_RULES = 24  # for one kind of request. Any more are shown under one trump and in one trick only.
 
 
-def _trump_words(trump: int) -> Text:
-    return Text("position.no_trump" if trump == NO_SUIT else "position.trump", trump=suit_words(trump))
-
-
 class Tricks:
     def __init__(self, cases: Cases) -> None:
-        self._cases, self._search, self._state = cases, cases.search, cases.search.state
-        self._winner, self._legal = self._search.topics.winner, self._search.topics.legal
+        self._cases, self._scout, self._state = cases, cases.scout, cases.scout.state
+        self._winner, self._legal = self._scout.topics.winner, self._scout.topics.legal
         self._last, self._deck = self._state.shape.hand_size, self._state.shape.deck.value
-        steps = self._search.system.steps
-        named = x.walk([steps[At.PLAY].guard, *steps[At.TRICK].updates.values()])
+        self._play, take = map(self._scout.system.flow.asking, ("play", "winner"))
+        named = x.walk([self._play.guard, *take.updates.values()])
         few = [one.mask for one in named if one.op == "const" and one.kind == "set" and one.high < NO_SUIT]
         # The cards that the rules single out.
         self._notable = sorted({card for mask in few for card in cards.each_card(mask & self._deck)})[
@@ -50,7 +43,7 @@ class Tricks:
         yield from self._everywhere(self._winner)
         yield from self._notable_pairs()
         yield from self._ladders()
-        yield from rules.each_slip(self._cases, self._winner)
+        yield from rules.each_mutation(self._cases, self._winner)
 
     def legal_cards(self) -> Iterator[Case]:
         yield from self._everywhere(self._legal)
@@ -61,12 +54,12 @@ class Tricks:
 
     def _everywhere(self, topic: Topic) -> Iterator[Case]:
         """Each rule gives the answer under each trump, early and late, and from each place at the table."""
-        s, search, meetings = self._state, self._search, rules.meetings(topic)
+        s, scout, meetings = self._state, self._scout, rules.meetings(topic)
         for index, rule in enumerate(dict.fromkeys(say.rule for ask, _ in topic.checks for say in ask.says)):
             stands = rules.stands(topic, rule)
             contests = [one.contest for one in meetings if one.one.rule is rule]
             wishes = [x.or_(*contests[:_MOST_RIVALS])]
-            if not (first := search.reach(topic, [stands], wishes=wishes, insisting=True)):
+            if not (first := scout.reach(topic, [stands], wishes=wishes, insisting=True)):
                 continue
             if index >= _MOST_RULES:
                 yield from self._in_tricks(topic, first, rule, [first.scene[s.trick_number]])
@@ -75,47 +68,47 @@ class Tricks:
             yield from self._in_tricks(topic, first, rule, tricks, insisting=True)
             yield from self._near_misses(topic, first, Named(rule))
             yield from self._places(topic, first, stands, Named(rule))
-            ends = (1, self._last) if topic.at is At.TRICK else (1,)
-            for trump in search.trumps:
-                if found := search.reach(topic, [stands], {s.trump: trump}, wishes, first):
+            ends = (1, self._last) if topic is self._winner else (1,)
+            for trump in scout.trumps:
+                if found := scout.reach(topic, [stands], {s.trump: trump}, wishes, first):
                     yield from self._in_tricks(topic, found, rule, (found.scene[s.trick_number], *ends))
 
     def _in_tricks(
         self, topic: Topic, near: Reached, rule: Rule, tricks: Iterable[int], *, insisting: bool = False
     ) -> Iterator[Case]:
         """The same cards in each of these tricks, whether or not the rule still counts there."""
-        s, search, stands = self._state, self._search, rules.stands(topic, rule)
+        s, scout, stands = self._state, self._scout, rules.stands(topic, rule)
         for trick in (trick for trick in sorted(set(tricks)) if 0 < trick <= self._last):
             scene = near.scene | {s.trick_number: trick}
-            if topic.at is At.PLAY and scene != near.scene:
+            if topic is self._legal and scene != near.scene:
                 scene = self._with_hand_of(scene, topic, self._last + 1 - trick)
-            found = near if scene == near.scene else search.vary(topic, scene)
+            found = near if scene == near.scene else scout.vary(topic, scene)
             # The first trick may have to be led with another of these cards.
-            for place in s.seats[1:] if topic.at is At.TRICK and trick == 1 else ():
-                found = found or search.vary(topic, self._turned(scene, place))
+            for place in s.seats[1:] if topic is self._winner and trick == 1 else ():
+                found = found or scout.vary(topic, self._turned(scene, place))
             if not found and insisting:
-                found = search.reach(topic, [stands], {s.trick_number: trick})
+                found = scout.reach(topic, [stands], {s.trick_number: trick})
             if found:
                 why = "vectors.decides_in" if found.position.of(stands) else "vectors.idle_in"
-                where = {"trump": _trump_words(found.scene[s.trump]), "trick": trick}
+                where = {"trump": trump_words(found.scene[s.trump]), "trick": trick}
                 yield from self._cases.of(topic, found, Text(why, rule=Named(rule), **where))
 
     def _with_hand_of(self, scene: Values, topic: Topic, size: int) -> Values:
         """A shorter hand keeps a card that may be played and one that may not, if it can."""
-        s, hand, rng = self._state, scene[topic.hand], self._search.rng
-        legal = Position(scene).of(topic.local(legal_cards(topic.system)))
+        s, hand, rng = self._state, scene[self._state.hand], self._scout.rng
+        legal = Position(scene).of(topic.local(self._play.legal))
         first = [any_card(part, rng) for part in (legal, hand & ~legal) if part]
         spare = self._deck & ~hand & ~sum(scene[card] for card in s.table) & ~sum(self._notable)
         order = [*first, *shuffled(hand & ~sum(first), rng), *shuffled(spare, rng)]
-        return scene | {topic.hand: sum(order[:size])}
+        return scene | {s.hand: sum(order[:size])}
 
     def _places(self, topic: Topic, near: Reached, stands: Expr, rule: Named) -> Iterator[Case]:
-        s, search, why = self._state, self._search, Text("vectors.another_place", rule=rule)
+        s, scout, why = self._state, self._scout, Text("vectors.another_place", rule=rule)
         for place in s.seats:
-            if topic.at is At.PLAY:
-                found = search.reach(topic, [stands], {s.position: place})
+            if topic is self._legal:
+                found = scout.reach(topic, [stands], {s.position: place})
             else:
-                found = search.vary(topic, self._turned(near.scene, place), [stands]) if place else None
+                found = scout.vary(topic, self._turned(near.scene, place), [stands]) if place else None
             yield from self._cases.of(topic, found, why)
 
     def _turned(self, scene: Values, place: int) -> Values:
@@ -129,7 +122,7 @@ class Tricks:
     def _near_misses(self, topic: Topic, near: Reached, rule: Named) -> Iterator[Case]:
         """Each notable card on the table gives way to each card that looks like it."""
         s, scene = self._state, near.scene
-        present = sum(scene[one] for one in (*s.table, topic.hand) if one in scene)
+        present = sum(scene[one] for one in (*s.table, s.hand) if one in scene)
         for place in (place for place in s.table if scene[place] in self._notable):
             card = scene[place]
             rank = next((level for level in cards.RANK_CARDS if card & level), 0)
@@ -137,30 +130,30 @@ class Tricks:
                 (rank | (card << 1 | card >> 1) & suit_of(card)) & self._deck & ~present
             ):
                 why = Text("vectors.look_alike", rule=rule, card=show_card(card), other=show_card(other))
-                yield from self._cases.of(topic, self._search.vary(topic, scene | {place: other}), why)
+                yield from self._cases.of(topic, self._scout.vary(topic, scene | {place: other}), why)
 
     def _meetings(self) -> Iterator[Case]:
-        s, topic, search = self._state, self._winner, self._search
+        s, topic, scout = self._state, self._winner, self._scout
         for meeting, found in rules.each_meeting(self._cases, topic):
             yield from self._cases.of(topic, found, meeting.why(found, topic))
             kept = [meeting.contest if found.position.of(meeting.contest) else meeting.both]
             seats = list(s.seats)
             backwards = [seats[::-1], [0, *seats[:0:-1]]]
-            for orders in (backwards, [search.rng.sample(seats, len(seats)) for _ in range(4)]):
-                others = (search.vary(topic, self._ordered(found.scene, order), kept) for order in orders)
+            for orders in (backwards, [scout.rng.sample(seats, len(seats)) for _ in range(4)]):
+                others = (scout.vary(topic, self._ordered(found.scene, order), kept) for order in orders)
                 if other := next(filter(None, others), None):
                     yield from self._cases.of(topic, other, meeting.why(other, topic))
             if self._at_its_best(found, meeting.other):
                 # The top card of one suit may have a rule of its own, so another trump is tried too.
                 pins = {s.trump: self._trump((found.scene[s.trump] + 1) % NO_SUIT)}
-                for one in filter(None, (found, search.reach(topic, kept, pins, near=found))):
-                    other = search.vary(topic, self._at_its_best(one, meeting.other) or one.scene, kept)
+                for one in filter(None, (found, scout.reach(topic, kept, pins, near=found))):
+                    other = scout.vary(topic, self._at_its_best(one, meeting.other) or one.scene, kept)
                     yield from self._cases.of(topic, other, meeting.why(other or one, topic))
-            trick = search.rng.choice([1, self._last])
+            trick = scout.rng.choice([1, self._last])
             why = Text(
                 "vectors.meet_in", one=Named(meeting.one.rule), other=Named(meeting.other.rule), trick=trick
             )
-            yield from self._cases.of(topic, search.vary(topic, found.scene | {s.trick_number: trick}), why)
+            yield from self._cases.of(topic, scout.vary(topic, found.scene | {s.trick_number: trick}), why)
 
     def _at_its_best(self, found: Reached, loser: Say) -> Values | None:
         """The plain card that this rule names gives way to the highest plain card of its suit."""
@@ -172,15 +165,15 @@ class Tricks:
 
     def _trick_of(self, trump: int, wanted: list[int], lead: int, rest: int) -> Reached | None:
         """These cards anywhere in a trick that is led from one set and filled up from another."""
-        s, rng = self._state, self._search.rng
+        s, rng = self._state, self._scout.rng
         table = [*wanted, *[rest] * len(s.seats)][: len(s.seats)]
         rng.shuffle(table)
         table.sort(key=lambda among: not among & lead)
         table[1:] = rng.sample(table[1:], len(table) - 1)
-        return self._search.drawn(self._winner, trump, 2, [table[0] & lead, *table[1:]])
+        return self._scout.drawn(self._winner, trump, 2, [table[0] & lead, *table[1:]])
 
     def _notable_pairs(self) -> Iterator[Case]:
-        trumps, rng = self._search.trumps, self._search.rng
+        trumps, rng = self._scout.trumps, self._scout.rng
         for one, other in combinations(self._notable, 2):
             same_rank = any(one & level and other & level for level in cards.RANK_CARDS)
             why = Text("vectors.together", one=show_card(one), other=show_card(other))
@@ -192,7 +185,7 @@ class Tricks:
 
     def _ladders(self) -> Iterator[Case]:
         """Each two neighbouring ranks of a suit, with nothing higher beside them; then that suit alone."""
-        topic, trumps, rng = self._winner, self._search.trumps, self._search.rng
+        topic, trumps, rng = self._winner, self._scout.trumps, self._scout.rng
         for index, suit in enumerate(cards.SUIT_CARDS):
             others = [trump for trump in trumps if trump != index]
             for lower, higher in pairwise(cards.each_card(suit & self._deck)):
@@ -206,12 +199,12 @@ class Tricks:
                 yield from self._cases.of(topic, self._trick_of(trump, [], suit, suit & self._plain), why)
 
     def _trump(self, wanted: int) -> int:
-        trumps = self._search.trumps
-        return wanted if wanted in trumps else self._search.rng.choice(trumps)
+        trumps = self._scout.trumps
+        return wanted if wanted in trumps else self._scout.rng.choice(trumps)
 
     def _holding(self, card: int) -> Iterator[Case]:
         """A notable card is in the hand, as each suit is led."""
-        topic, search = self._legal, self._search
+        topic, scout = self._legal, self._scout
         for index, suit in enumerate(cards.SUIT_CARDS):
             led, rest = suit & self._plain, self._plain & ~suit
             for why, hand in (
@@ -221,25 +214,25 @@ class Tricks:
                 words = Text(why, card=show_card(card), suit=suit_words(index))
                 # Programs go wrong where the suit led is trumps, or of the trump's colour.
                 for trump in (index, cards.SAME_COLOUR[index]):
-                    table = [led] * search.rng.randrange(1, len(self._state.seats))
+                    table = [led] * scout.rng.randrange(1, len(self._state.seats))
                     yield from self._cases.of(
-                        topic, search.drawn(topic, self._trump(trump), 2, table, hand), words
+                        topic, scout.drawn(topic, self._trump(trump), 2, table, hand), words
                     )
         own = next((index for index, suit in enumerate(cards.SUIT_CARDS) if card & suit), 0)
         for trick, trump in product((1, 2), (own, cards.SAME_COLOUR[own])):
-            found = search.drawn(topic, self._trump(trump), trick, [], [card, *cards.SUIT_CARDS, self._plain])
+            found = scout.drawn(topic, self._trump(trump), trick, [], [card, *cards.SUIT_CARDS, self._plain])
             yield from self._cases.of(
                 topic, found, Text("vectors.held_leading", card=show_card(card), trick=trick)
             )
 
     def _facing(self, card: int) -> Iterator[Case]:
         """A notable card is on the table, led or not, and the hand has a joker or none."""
-        topic, search, plain = self._legal, self._search, self._plain
+        topic, scout, plain = self._legal, self._scout, self._plain
         mixed = [*(suit & plain for suit in cards.SUIT_CARDS), plain]
         tables = [("vectors.facing_lead", [card], (1, 2)), ("vectors.facing_lead", [card, plain], (1, 2))]
         for why, table, tricks in (*tables, ("vectors.facing", [plain, card], (2,))):
             for trick, hand in product(
                 tricks if len(table) < len(self._state.seats) else (), (mixed, [cards.JOKERS, *mixed])
             ):
-                found = search.drawn(topic, search.rng.choice(search.trumps), trick, table, hand)
+                found = scout.drawn(topic, scout.rng.choice(scout.trumps), trick, table, hand)
                 yield from self._cases.of(topic, found, Text(why, card=show_card(card)))

@@ -4,20 +4,18 @@ from collections.abc import Iterable, Iterator
 
 from yoromeki import cards
 from yoromeki.api import Rules
+from yoromeki.flow.moves import bid_words
 from yoromeki.flow.system import System
 from yoromeki.ir.asks import LegalAsk
 from yoromeki.ir.evaluate import Position
-from yoromeki.ir.state import At
 from yoromeki.messages import Text, spoken
 from yoromeki.model.definitions import WINNER
-from yoromeki.model.vocabulary import NOBODY, Phase
+from yoromeki.model.vocabulary import NOBODY
 from yoromeki.protocol.adapter import Json
 from yoromeki.protocol.judging import Judgement
-from yoromeki.report.narration import move_words
+from yoromeki.report.observation import circumstances, observe
 from yoromeki.report.page import Line
-from yoromeki.report.wording import bid_words, circumstances
 from yoromeki.runtime.game import Game
-from yoromeki.runtime.records import move_of
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.questions import Question
 from yoromeki.workbench.views import place
@@ -71,7 +69,16 @@ def _table_of(question: Question, language: str) -> Json | None:
         said = {name: value for name, value, _ in question.failure.case.givens if isinstance(value, int)}
         about = circumstances(said.get("trump"), said.get("trick"), said.get("named_suit"))
         return {"about": about.say(language), "trick": trick, "hand": []}
-    if not trouble or not game or game.at not in (At.DISCARD, At.PLAY, At.TRICK):
+    if (
+        not trouble
+        or not game
+        or game.stopped
+        and not game.troubles
+        or not game.transition.transfers
+        or not game.transition.checks
+        or not game.transition.moves
+        and not observe(game.system, game.position).table
+    ):
         return None
     holding = isinstance(trouble.ask, LegalAsk)
     hand = _in_order(game.values[game.state.hands[game.turn]]) if holding else []
@@ -79,17 +86,11 @@ def _table_of(question: Question, language: str) -> Json | None:
 
 
 def _table(system: System, position: Position, language: str) -> Json:
-    s, value = system.state, position.of
-    trump = value(s.trump) if Phase.AUCTION in s.shape.phases and value(s.at) > At.CONTRACT else None
-    about = circumstances(
-        trump, value(s.trick_number) if value(s.at) in (At.PLAY, At.TRICK) else None, value(s.named_suit)
-    )
+    seen = observe(system, position)
     trick = [
-        {"card": cards.code(value(card)), "seat": value(s.seat_at(index))}
-        for index, card in enumerate(s.table)
-        if value(card)
+        {"card": cards.code(card), "seat": seen.played_by(place)} for place, card in enumerate(seen.table)
     ]
-    return {"about": about.say(language), "trick": trick}
+    return {"about": seen.about().say(language), "trick": trick}
 
 
 def _frames(game: Game, language: str) -> Iterator[Json]:
@@ -100,13 +101,13 @@ def _frames(game: Game, language: str) -> Iterator[Json]:
     def frame(words: Text, position: Position, winner: int = NOBODY) -> Json:
         value = position.of
         roles = {value(s.adjutant): Text("web.adjutant")}
-        if value(s.at) >= At.CONTRACT:
+        if observe(game.system, position).has_contract:
             bid = bid_words(value(s.bid), value(s.trump)) if value(s.bid) else ""
             roles[value(s.napoleon)] = Text("web.napoleon", bid=bid)
         return _table(game.system, position, language) | {
             "words": words.say(language),
             "winner": winner,
-            "kitty": _in_order(value(s.kitty)) if value(s.at) <= At.CALL and not value(s.discards) else [],
+            "kitty": _in_order(value(s.stock)),
             "seats": [
                 {"hand": _in_order(value(s.hands[seat])), "role": spoken(roles.get(seat, ""), language)}
                 for seat in s.seats
@@ -114,10 +115,10 @@ def _frames(game: Game, language: str) -> Iterator[Json]:
         }
 
     yield frame(Text("web.dealt"), positions[0])
-    for taken, after in zip(game.history, positions[1:], strict=True):
-        if taken.transition.parameters:
-            yield frame(move_words(move_of(taken, s)), after)
-        elif taken.transition.at is At.TRICK:
+    for taken, values, after in zip(game.history, game.trail, positions[1:], strict=True):
+        if taken.transition.moves:
+            yield frame(taken.transition.moves.move(values).words(), after)
+        elif taken.transition is game.system.flow.asking("winner"):
             taker = after.of(s.leader)
             yield frame(Text("web.taken", seat=taker), taken.position, taker)
 

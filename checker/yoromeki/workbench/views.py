@@ -9,7 +9,7 @@ from yoromeki.model import choices
 from yoromeki.model.definitions import Model, Need, Option, Setting
 from yoromeki.model.load import load_shipped, shipped
 from yoromeki.model.outline import choosable, group_of, option_prose, parts_of
-from yoromeki.model.vocabulary import GROUPS, Phase
+from yoromeki.model.vocabulary import GROUPS
 from yoromeki.protocol.adapter import Json
 from yoromeki.rulebook.words import title_of
 from yoromeki.settle.draft import Draft
@@ -152,6 +152,6 @@ def _table(draft: Draft) -> Json:
         "players": shape.players,
         "tricks": shape.hand_size,
         "deck": cards.codes(shape.deck.value),
-        "trumps": Phase.AUCTION in shape.phases,
+        "trumps": shape.has_bids,
         "named": {name: spoken(words, draft.language) for name, words in named_cards(draft).items()},
     }

@@ -8,7 +8,8 @@ from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import TRUE, Expr
-from yoromeki.solve.solver import Clock, Solver
+from yoromeki.solve.budget import Meter
+from yoromeki.solve.solver import Solver
 
 Combination = dict[Expr, int]
 
@@ -16,7 +17,7 @@ _CHANCE_OF_ON = 0.35
 
 
 def new_solver(facts: Iterable[Expr]) -> Solver:
-    return Solver(facts, Clock(float("inf")))
+    return Solver(facts, Meter())
 
 
 class Knowledge:

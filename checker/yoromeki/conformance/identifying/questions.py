@@ -18,23 +18,22 @@ from yoromeki.conformance.identifying.symbolic_replies import (
 from yoromeki.conformance.sampling import Sampler
 from yoromeki.flow.queries import Input
 from yoromeki.flow.system import System
+from yoromeki.flow.transitions import Transition
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import differ
 from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import FALSE, Expr
-from yoromeki.ir.state import At
-from yoromeki.ir.transitions import Transition
-from yoromeki.model.vocabulary import NOBODY, Phase
+from yoromeki.model.vocabulary import NOBODY
 from yoromeki.protocol.adapter import Json
 from yoromeki.protocol.requests import Requests, game_request
 from yoromeki.runtime.game import Game, Table
-from yoromeki.runtime.random_play import play_at_random, random_deal
+from yoromeki.runtime.random_play import play_on, random_game
 from yoromeki.runtime.records import record_of
-from yoromeki.solve.search import Explorer, NoGame, Sought
-from yoromeki.solve.solver import Clock, OutOfTime
+from yoromeki.solve.budget import Meter
+from yoromeki.solve.search import QUICK, Goal, Reached, Search
 
 _ENDINGS_TRIED = 3
-_SECONDS_FOR_A_PAIR = 120  # far beyond the usual, so that a busy machine gives the same result
+_FOR_A_PAIR = QUICK._replace(effort=200_000_000)  # far beyond the usual
 
 
 class Questions:
@@ -51,11 +50,11 @@ class Questions:
         """Positions will have a count that may perhaps be bid, and a trump that surely may."""
         s = self._state
         self._counts, self._trumps = [0], [NO_SUIT]
-        if Phase.AUCTION not in s.shape.phases:
+        if not s.shape.has_bids:
             return
         game = self._dealt(knowledge.plainest())
         opening = {one: value for one, value in game.values.items() if one not in knowledge.variables}
-        guard = Residue(constants(opening | {s.turn: 0})).of(self._system.steps[At.BID].guard)
+        guard = Residue(constants(opening | {s.turn: 0})).of(self._system.flow.asking("bid").guard)
         counts, trumps = range(1, s.offer.high + 1), range(NO_SUIT + 1)
         allowed = {
             (count, trump): Residue(constants({s.offer: count, s.offer_trump: trump})).of(guard)
@@ -99,10 +98,11 @@ class Questions:
         return self._request(ask, values | usual | {one: 0 for one in values if one is s.turn})
 
     def _dealt(self, combination: Combination) -> Game:
-        return Game(self._table, *random_deal(self._state.shape, self._rng), combination)
+        return random_game(self._table, self._rng, combination, within=())
 
     def _about_game(self, ask: str, game: Game) -> list[Json]:
-        record = record_of(play_at_random(game.run(), self._rng, At.CHOOSE if ask == "bid" else At.OVER))
+        within = [self._system.flow.asked_at["bid"]] if ask == "bid" else None
+        record = record_of(play_on(game, self._rng, within, bold=True))
         return list(self._sampler.bids(record)) if ask == "bid" else [game_request(record)]
 
     def _value(self, one: Input) -> int:
@@ -131,9 +131,9 @@ class Questions:
         s = self._state
         spoken = (s.bid, s.trump, s.napoleon, s.trick_number, self._system.queries.points)
         given = {variable: self._rng.choice(self._usual(variable)) for variable in spoken}
-        given |= dict.fromkeys((*s.table, self._system.queries.hand), 0)
+        given |= dict.fromkeys((*s.table, s.hand), 0)
         given |= {s.named_suit: NO_SUIT, s.adjutant: NOBODY, s.turn: 0, s.position: 0}
-        given |= {flag: 0 for flags in (*s.declared.values(), s.declared_now.values()) for flag in flags}
+        given |= dict.fromkeys((*s.declared_flags, *s.declared_now.values()), 0)
         given |= values
         meant = {term: given[one] for one, term in self._requests.meanings.items() if one in given}
         options = {variable: variable.low for variable in self._system.setup.variables.values()}
@@ -171,7 +171,7 @@ class Questions:
             yield self._with_named_suit(self._request(ask, values))
 
     def _well_formed(self, ask: str) -> Iterator[Expr]:
-        s, queries = self._state, self._system.queries
+        s = self._state
         for one in inputs_of(self._system, ask):
             if one.default is not None and one.variable is not s.named_suit:
                 yield x.is_(one.variable, one.default)
@@ -184,10 +184,10 @@ class Questions:
         if ask in ("winner", "legal"):
             for place, card in enumerate(s.table):
                 yield x.equal(x.some(card), x.less(x.number(place), s.position))
-                yield x.not_(x.meets(card, x.union(queries.hand, *s.table[:place])))
+                yield x.not_(x.meets(card, x.union(s.hand, *s.table[:place])))
         if ask == "legal":
             left = x.subtract(x.number(s.shape.hand_size + 1), s.trick_number)
-            yield x.and_(x.some(queries.hand), x.equal(x.count(queries.hand), left))
+            yield x.and_(x.some(s.hand), x.equal(x.count(s.hand), left))
 
     def separating_games(
         self, ask: str, one: Combination, other: Combination, answered: Container[str]
@@ -195,10 +195,10 @@ class Questions:
         """Requests from real games in which the two combinations part, step by step."""
         same = {variable: value for variable, value in one.items() if other[variable] == value}
         system = System(self._system.loaded, self._system.setup.fixing(same))
-        explorer = Explorer(system, Clock(_SECONDS_FOR_A_PAIR))
+        search = Search(system, Meter())
         sides = [(own, Residue(constants(own)).of) for own in (one, other)]
-        for step in system.steps.values():
-            if ask == "bid" and step.at not in (At.REVIEW, At.BID):
+        for step in system.transitions.values():
+            if ask == "bid" and step.at not in map(system.flow.asked_at.get, ("all_pass", "bid")):
                 continue
             compared = ([step.guard], _effects(system, step, answered))
             for terms, ((own, ours), (_, theirs)) in product(compared, permutations(sides)):
@@ -206,11 +206,9 @@ class Questions:
                 if parts is FALSE:
                     continue
                 playing = (x.is_(variable, own[variable]) for variable in system.setup.variables.values())
-                try:
-                    game = explorer.find_quickly(Sought(step.at, x.and_(*playing, parts), _after_move))
-                except OutOfTime:
-                    return
-                if not isinstance(game, NoGame):
+                found = search.reach(Goal(step.at, x.and_(*playing, parts)), _FOR_A_PAIR)
+                if isinstance(found, Reached):
+                    game = _after_move(found)
                     endings = (self._about_game(ask, game.copy()) for _ in range(_ENDINGS_TRIED))
                     yield [request for ending in endings for request in ending]
 
@@ -218,11 +216,11 @@ class Questions:
 def _effects(system: System, step: Transition, answered: Container[str]) -> list[Expr]:
     """What comes of a step, but for what a question about one position has shown already."""
     s, result = system.state, system.flow.result
-    if step.at is At.TRICK and "winner" in answered:
+    if step is system.flow.asking("winner") and "winner" in answered:
         settled = {s.leader, *s.takers, *s.points_taken}
         return [value for variable, value in step.updates.items() if variable not in settled]
-    if step.at is not At.RESULT:
-        return [unsettled(step.checks), *step.updates.values()]
+    if not step.results:
+        return [unsettled(step.checks), *step.effects]
     if "score" not in answered:
         return [
             result.points,
@@ -234,10 +232,9 @@ def _effects(system: System, step: Transition, answered: Container[str]) -> list
     return [result.points, *([] if "outcome" in answered else [step.updates[s.ending]])]
 
 
-def _after_move(game: Game, position: Position) -> Game:
-    """A parameter that the position leaves out makes no difference."""
-    after = game.copy()
-    after.on_arrival = None
-    if parameters := [one.variable for one in game.transition.parameters]:
-        after.make({one: position.of(one) if position.has(one) else 0 for one in parameters})
-    return after
+def _after_move(found: Reached) -> Game:
+    """A parameter that the goal leaves out makes no difference."""
+    game = found.game.rewound(found.steps)
+    if len(game.trail) == found.steps and not game.stopped:
+        game.make({one.variable: found.values.get(one.variable, 0) for one in game.transition.parameters})
+    return game

@@ -5,25 +5,22 @@ from typing import NamedTuple
 
 from yoromeki import cards, fields
 from yoromeki.conformance.replies import meaning
+from yoromeki.flow.moves import Move
 from yoromeki.flow.queries import Input
 from yoromeki.flow.system import System
+from yoromeki.flow.transitions import OVER, Location
 from yoromeki.ir import expr as x
+from yoromeki.ir.asks import Check
 from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import FALSE, TRUE, Expr
-from yoromeki.ir.state import At
-from yoromeki.ir.transitions import Check, Transition
-from yoromeki.model.definitions import GAME_QUESTIONS
 from yoromeki.model.vocabulary import NOBODY
 from yoromeki.protocol.adapter import Json
 from yoromeki.runtime import records
-from yoromeki.runtime.records import Move
 from yoromeki.runtime.replay import ENDINGS, NO_RESULT
 
 Values = Mapping[Expr, Expr]
 Said = tuple[int | str, ...]
 UNSETTLED = ("unsettled",)
-
-_STEP_OF = {kind: at for at, kind in records.KIND_AT.items()}
 
 
 class Branch(NamedTuple):
@@ -144,6 +141,7 @@ def _input(one: Input, value: object) -> int:
 
 class _Path(NamedTuple):
     when: Expr
+    at: Location
     values: Values
 
 
@@ -152,7 +150,7 @@ class Forecaster:
 
     def __init__(self, system: System) -> None:
         self._system, self._state = system, system.state
-        self._unsettled = {at: unsettled(step.checks) for at, step in system.steps.items()}
+        self._unsettled = {at: unsettled(step.checks) for at, step in system.transitions.items()}
 
     def of(self, request: Json, known: Values) -> Forecast:
         branches = {"game": self._game, "bid": self._bid}.get(request["ask"], self._position)(request, known)
@@ -162,9 +160,8 @@ class Forecaster:
         """All that the reply to a position or a bid turns on."""
         if ask != "bid":
             return [*self._system.queries[ask].outputs, unsettled(self._system.queries[ask].checks)]
-        review, bid = self._system.steps[At.REVIEW], self._system.steps[At.BID]
-        over = [one.answer[0] for one, _ in review.checks if one.question is GAME_QUESTIONS["auction_over"]]
-        return [bid.guard, *bid.updates.values(), review.updates[self._state.turn], *over]
+        review, bid = map(self._system.flow.asking, ("all_pass", "bid"))
+        return [bid.guard, *bid.updates.values(), review.updates[self._state.turn], review.targets[bid.at]]
 
     def _position(self, request: Json, known: Values) -> Iterator[Branch]:
         ask, query = request["ask"], self._system.queries[request["ask"]]
@@ -193,7 +190,7 @@ class Forecaster:
             paths, refused = self._attempt(paths, move, ended)
             ended.append(Branch(refused, ("illegal", x.number(index))))
         yield from ended
-        for when, values in paths:
+        for when, _, values in paths:
             value = Residue(values).of
             for ending, name in ENDINGS.items():
                 if (ends := x.and_(when, x.is_(values[state.ending], ending))) is FALSE or name in NO_RESULT:
@@ -209,17 +206,19 @@ class Forecaster:
         hands, kitty = (
             records.read_deal(request, self._system) if "hands" in request else self._around(request)
         )
-        start = self._dealt(hands, kitty, known)
-        paths = self._run(start._replace(values={**start.values, state.at: x.number(At.REVIEW)}), [])
+        bid, start = self._system.flow.asking("bid"), self._dealt(hands, kitty, known)
+        paths = self._run(start._replace(at=self._system.flow.asked_at["all_pass"]), [])
         for earlier in records.read_moves(request["bids"], "bids", model):
             paths, _ = self._attempt(paths, earlier, [])
-        for when, values in paths:
-            value = Residue({**values, **self._parameters(move, 0)}).of
-            on_turn = x.and_(x.is_(values[state.at], At.BID), x.is_(values[state.turn], move.seat))
-            calm = x.not_(value(self._unsettled[At.BID]))
-            allowed = x.and_(on_turn, value(self._system.steps[At.BID].guard))
+        assert bid.moves
+        for when, at, values in paths:
+            value = Residue({**values, **constants(bid.moves.spelling(move)[0])}).of
+            on_turn = x.and_(
+                x.truth(at == bid.at and not bid.moves.malformed(move)), x.is_(values[state.turn], move.seat)
+            )
             yield Branch(
-                x.and_(when, calm), ("allowed", x.and_(allowed, x.truth(self._is_well_formed(move))))
+                x.and_(when, x.not_(value(self._unsettled[bid.at]))),
+                ("allowed", x.and_(on_turn, value(bid.guard))),
             )
 
     def _around(self, request: Json) -> tuple[tuple[int, ...], int]:
@@ -234,77 +233,57 @@ class Forecaster:
         state = self._state
         deal = {**known, **constants({**dict(zip(state.dealt, hands, strict=True)), state.kitty: kitty})}
         value = Residue(deal).of
-        return _Path(TRUE, deal | {variable: value(first) for variable, first in state.initial.items()})
+        return _Path(
+            TRUE,
+            self._system.flow.locations[0],
+            deal | {variable: value(first) for variable, first in state.initial.items()},
+        )
 
-    def _run(self, start: _Path, ended: list[Branch]) -> list[_Path]:
-        """On to where a move is due. The path divides where the options disagree on the next step."""
-        waiting, running, at = [], [start], self._state.at
-        while running:
-            when, values = running.pop()
-            for place in map(At, range(values[at].low, values[at].high + 1)):
-                if (here := x.and_(when, _picks(values[at], place))) is FALSE:
-                    continue
-                path, step = _Path(here, {**values, at: x.number(place)}), self._system.steps.get(place)
-                if step and not step.parameters:
-                    running.append(self._take(path, step, Residue(path.values), ended))
-                else:
-                    waiting.append(path)
-        return waiting
+    def _run(self, path: _Path, ended: list[Branch]) -> list[_Path]:
+        """On to where a move is due."""
+        if path.at == OVER or self._system.transitions[path.at].moves:
+            return [path]
+        return self._take(path, Residue(path.values), ended)
 
-    def _take(self, path: _Path, step: Transition, residue: Residue, ended: list[Branch]) -> _Path:
-        fails = residue.of(self._unsettled[step.at])
+    def _take(self, path: _Path, residue: Residue, ended: list[Branch]) -> list[_Path]:
+        """The path divides where the options disagree on the next location."""
+        step, fails = self._system.transitions[path.at], residue.of(self._unsettled[path.at])
         ended.append(Branch(x.and_(path.when, fails), UNSETTLED))
-        updates = {variable: residue.of(value) for variable, value in step.updates.items()}
-        return _Path(x.and_(path.when, x.not_(fails)), {**path.values, **updates})
+        values = {**path.values, **{variable: residue.of(value) for variable, value in step.updates.items()}}
+        ways = ((x.and_(path.when, x.not_(fails), residue.of(when)), at) for at, when in step.targets.items())
+        return [
+            one for when, at in ways if when is not FALSE for one in self._run(_Path(when, at, values), ended)
+        ]
 
     def _attempt(self, paths: list[_Path], move: Move, ended: list[Branch]) -> tuple[list[_Path], Expr]:
         """The paths after the move, and when it is illegal."""
-        state, at, refused = self._state, _STEP_OF.get(move.kind, At.BID), []
-        for number, card in enumerate(move.cards or [0]):
+        state, refused, steps = self._state, [], self._system.transitions.values()
+        step = next((one for one in steps if one.moves and move.kind in one.moves.kinds), None)
+        by_chance = move.kind.value == "seat"
+        if not step or not step.moves or move.seat not in state.seats or step.moves.malformed(move):
+            return [], x.or_(*(path.when for path in paths))
+        spelling = step.moves.spelling(move)
+        for number, parameters in enumerate(spelling):
             onward = []
-            for when, values in paths:
-                miscounts = at is At.DISCARD and values[state.to_discard].low != len(move.cards) - number
-                if values[state.at].low != at or miscounts or not self._is_well_formed(move):
+            for when, at, values in paths:
+                if at != step.at or (
+                    step.moves.steps and values[step.moves.steps].low != len(spelling) - number
+                ):
                     refused.append(when)
                     continue
-                step, turn = self._system.steps[at], values[state.turn]
-                on_turn = TRUE if at is At.CHOOSE else x.is_(turn, move.seat)
-                if at is not At.CHOOSE and turn.op != "const":
-                    seat = x.number(move.seat)
+                turn = values[state.turn]
+                on_turn = TRUE if by_chance else x.is_(turn, move.seat)
+                if not by_chance and turn.op != "const":
                     values = {
-                        variable: seat if value is turn else value for variable, value in values.items()
+                        one: x.number(move.seat) if value is turn else value for one, value in values.items()
                     }
-                residue = Residue({**values, **self._parameters(move, card)})
-                legal = x.and_(on_turn, residue.of(step.guard))
-                judged = x.or_(legal, x.and_(on_turn, residue.of(self._unsettled[at])))
+                residue = Residue({**values, **constants(parameters)})
+                judged = x.and_(on_turn, x.or_(residue.of(step.guard), residue.of(self._unsettled[at])))
                 refused.append(x.and_(when, x.not_(judged)))
                 if judged is not FALSE:
-                    onward += self._run(
-                        self._take(_Path(x.and_(when, judged), values), step, residue, ended), ended
-                    )
+                    onward += self._take(_Path(x.and_(when, judged), at, values), residue, ended)
             paths = onward
         return paths, x.or_(*refused)
-
-    def _is_well_formed(self, move: Move) -> bool:
-        state = self._state
-        return (
-            move.seat in state.seats
-            and (move.kind != "bid" or 1 <= move.points <= state.offer.high)
-            and not sum(move.cards) & ~state.shape.deck.value
-            and all(key in state.declaring and move.kind == "play" for key in move.declare)
-        )
-
-    def _parameters(self, move: Move, card: int) -> dict[Expr, Expr]:
-        s = self._state
-        offer = {s.offer: move.points or int(move.kind == "volunteer"), s.offer_trump: move.suit}
-        declaring = {flag: int(key in move.declare) for key, flag in s.declaring.items()}
-        return constants({**offer, s.chosen: move.seat, s.card: card, s.naming: move.suit, **declaring})
-
-
-def _picks(choice: Expr, value: int) -> Expr:
-    if choice.op != "if":
-        return x.is_(choice, value)
-    return x.if_(choice.args[0], _picks(choice.args[1], value), _picks(choice.args[2], value))
 
 
 def _scored(when: Expr, said: tuple[Expr | str, ...], kept: Expr, scores: Sequence[Expr]) -> Iterator[Branch]:

@@ -20,13 +20,15 @@ from yoromeki.conformance.identifying.questions import Questions
 from yoromeki.conformance.process import Fault, shortened
 from yoromeki.conformance.replies import ASKS
 from yoromeki.diagnostics import refusal
+from yoromeki.flow.flow import KINDS
+from yoromeki.flow.moves import Move
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.model.choices import Choice, opened, validate
 from yoromeki.model.load import Loaded
 from yoromeki.protocol.adapter import Json
 from yoromeki.protocol.requests import Requests, game_request
-from yoromeki.runtime.records import Move, Record
+from yoromeki.runtime.records import Record
 
 _MOST_DECKS = 64
 _TELLING = ("game", "winner", "legal", "score")
@@ -117,7 +119,7 @@ class _Probes:
             dealt = list(cards.each_card(deck))[::-1]
             hands = tuple(sum(dealt[seat::players][:hand_size]) for seat in range(players))
             record = Record(hands, deck - sum(hands), ())
-            return game_request(record) if ask == "game" else self._bid(record, Move("pass", 0))
+            return game_request(record) if ask == "game" else self._bid(record, Move(KINDS["pass"], 0))
         shown = cards.codes(self._common)[2 : 2 + players] + cards.codes(deck & ~self._common)[1 - players :]
         if ask == "winner":
             return self._plain[ask] | {"cards": shown[-players:], "trick": min(2, hand_size)}

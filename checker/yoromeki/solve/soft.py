@@ -1,13 +1,11 @@
-"""What makes one position plainer to show than another."""
+"""Soft constraints: what makes one position plainer to show than another."""
 
 from yoromeki import cards
 from yoromeki.flow.system import System
+from yoromeki.flow.transitions import Location
 from yoromeki.ir import expr as x
 from yoromeki.ir.expr import Expr
-from yoromeki.ir.state import At
-from yoromeki.lowering.scope import Scope
-from yoromeki.model.definitions import GAME_QUESTIONS
-from yoromeki.model.vocabulary import NOBODY, Phase
+from yoromeki.model.vocabulary import NOBODY
 
 _SUITS = [x.card_set(suit) for suit in cards.SUIT_CARDS]
 _MIDDLING = x.card_set(sum(cards.RANK_CARDS[2:8]))
@@ -28,30 +26,23 @@ def few_options(system: System) -> list[Expr]:
     return [*map(x.not_, system.setup.open_options), *usual_settings(system)]
 
 
-def ordinary_game(system: System, at: At) -> list[Expr]:
+def ordinary_game(system: System, at: Location) -> list[Expr]:
     """Seat 0 is Napoleon with an adjutant, nothing is declared, and middling cards follow suit."""
-    s = system.state
-    if at is At.DEAL:
-        return []
-    quiet = [x.at_most(s.bids_made, x.ONE), x.at_most(s.passes, x.number(s.shape.players))]
-    if at in (At.REVIEW, At.BID, At.CHOOSE):
-        return quiet
+    s, flow = system.state, system.flow
+    if not flow.is_contracted(at):
+        return [x.at_most(s.bids_made, x.ONE), x.at_most(s.passes, x.number(s.shape.players))]
     wishes = [x.not_(x.or_(*by_seat)) for by_seat in s.declared.values()]
+    wishes += [x.is_(s.bids_made, 1), x.is_(s.napoleon, 0)]
+    wishes += [x.not_(x.is_(s.adjutant, NOBODY))] if s.adjutant not in flow.graph.settled(at) else []
     wishes += [
-        x.is_(s.bids_made, 1),
-        x.is_(s.napoleon, 0),
-        x.not_(x.is_(s.adjutant, NOBODY)) if at > At.DISCARD else x.TRUE,
+        x.is_(s.discarded_points, 0),
+        x.not_(x.is_(s.trump, cards.NO_SUIT)) if s.shape.has_bids else x.TRUE,
     ]
-    wishes.append(x.is_(s.discarded_points, 0))
-    if Phase.AUCTION in s.shape.phases:
-        wishes.append(x.not_(x.is_(s.trump, cards.NO_SUIT)))
-    if at in (At.PLAY, At.TRICK):
-        wishes += [x.not_(s.backward), x.is_(s.leader, 0)]
-        wishes += [x.within(card, _MIDDLING) for card in s.table]
-        with system.lowerer.demands.gathered():
-            led = x.select(system.lowerer.rules.read(GAME_QUESTIONS["suit_led"], Scope())[0], _SUITS, x.EMPTY)
+    if at in (flow.asked_at["play"], flow.asked_at["winner"]):
+        wishes += [x.not_(s.backward), x.is_(s.leader, 0), *(x.within(card, _MIDDLING) for card in s.table)]
+        led = x.select(flow.ask("suit_led", flow.scope(at)).answer[0], _SUITS, x.EMPTY)
         wishes += [x.within(card, led) for card in s.table[1:]]
         wishes.append(x.not_(x.meets(s.table[0], x.select(s.trump, _SUITS, x.EMPTY))))
-    if at is At.PLAY:
+    if at == flow.asked_at["play"]:
         wishes += [x.at_most(s.position, x.number(place)) for place in (1, 0)]
     return wishes
