@@ -9,8 +9,9 @@ Each page runs from top to bottom in an empty folder of its own. A fenced block'
     ```KIND NAME.EXT  Is saved under that name, such as ```json game.json.
     ```console        Each `$ ` line is run, and the lines below it are compared with its output and errors.
                       `...` on a line of its own stands for any lines, and within a line for any text.
-                      Spacing and blank lines do not count. With nothing shown, the status must be 0.
-                      `$ echo $?` shows the last status. Commands start with yoromeki, echo, cat or python.
+                      Spacing and blank lines do not count. Commands start with yoromeki, echo, cat or python.
+                      Each must exit 0, unless `$ echo $?` follows it and shows its status.
+    ```console exit N The same, but each must exit N.
     ```python         Is run if it imports yoromeki.
     ```pycon          Is run by doctest.
 
@@ -67,7 +68,6 @@ def execute(command):
 class Page:
     def __init__(self):
         self.last_file = None
-        self.status = 0
         self.names = {}
 
     def take(self, kind, note, text):
@@ -76,7 +76,7 @@ class Page:
         elif "." in note:
             Path(note).write_text(text, encoding="utf-8")
         elif kind == "console":
-            self.console(text)
+            self.console(text, int(note.removeprefix("exit ") or 0))
         elif kind == "python" and re.search(r"^(from|import) yoromeki", text, re.MULTILINE):
             exec(text, self.names)
         elif kind == "pycon":
@@ -102,12 +102,14 @@ class Page:
             faults = [str(error)]
         assert bool(faults) == (note == "wrong"), "\n".join([text, *faults])
 
-    def console(self, text):
-        for entry in re.split(r"^\$ ", text.replace("\\\n", " "), flags=re.MULTILINE)[1:]:
+    def console(self, text, usual_status):
+        for entry in re.split(r"^\$ (?!echo \$\?$)", text.replace("\\\n", " "), flags=re.MULTILINE)[1:]:
+            entry, _, shown_status = entry.partition("$ echo $?\n")
             command, _, shown = entry.partition("\n")
-            self.status, output = (0, str(self.status)) if command == "echo $?" else execute(command)
-            agrees = matches(shown, output) if shown.strip() else self.status == 0
+            status, output = execute(command)
+            agrees = not shown.strip() or matches(shown, output)
             assert agrees, f"$ {command}\n--- the page shows\n{shown}--- it printed\n{output}"
+            assert status == int(shown_status or usual_status), f"$ {command}\n{output}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -131,3 +133,16 @@ def test_examples_of_page(page, tmp_path, monkeypatch):
 )
 def test_shown_output_is_compared_whole(shown, agrees):
     assert matches(shown, "one 1\n\n  two\nthree\n") == agrees
+
+
+@pytest.mark.parametrize(
+    ("note", "block"),
+    [
+        ("", "$ yoromeki check nowhere.yoro\n...\n"),
+        ("exit 1", "$ yoromeki --version\n...\n"),
+        ("", "$ yoromeki check nowhere.yoro\n...\n$ echo $?\n1\n"),
+    ],
+)
+def test_another_exit_status_is_noticed(note, block):
+    with pytest.raises(AssertionError, match=r"assert [02] == [01]"):
+        Page().take("console", note, block)

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from contextlib import contextmanager
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -29,33 +28,53 @@ RECORD = json.loads((STORED / "record_1.json").read_text(encoding="utf-8"))
 HOUSE = api.load("catalogue", ["joker_calls_suit", "adjutant_betrayal", "adjutant_go"], {"jokers": 1})
 
 
-def tries(count):
-    return settings(max_examples=count * int(os.environ.get("YOROMEKI_FUZZ", 1)))
+def fuzz(*strategies, tries, results):
+    """Makes a test of a trial, which says whether its input got a result.
+
+    `results` bounds the share that do, since a product that refuses everything never crashes.
+    """
+
+    def test_of(trial):
+        def test():
+            outcomes = []
+
+            @settings(max_examples=tries * int(os.environ.get("YOROMEKI_FUZZ", 1)))
+            @given(st.tuples(*strategies))
+            def attempt(inputs):
+                try:
+                    outcomes.append(trial(*inputs))
+                except InputError as error:
+                    assert error.problems and all(error.say(language) for language in LANGUAGES)
+                    outcomes.append(False)
+
+            attempt()
+            assert results[0] <= sum(outcomes) / len(outcomes) <= results[1]
+
+        return test
+
+    return test_of
 
 
-@contextmanager
-def result_or_clear_error():
-    try:
-        yield
-    except InputError as error:
-        assert error.problems and all(error.say(language) for language in LANGUAGES)
+CHANCE = st.randoms(use_true_random=True)
 
 
 def use_fully(text):
-    with result_or_clear_error():
-        rules = rules_from(text)
-        vet_arithmetic(rules.loaded, rules.choice)
-        run_examples(rules.loaded)
-        for request in REQUESTS:
-            assert rules.answer(request)
+    rules = rules_from(text)
+    vet_arithmetic(rules.loaded, rules.choice)
+    run_examples(rules.loaded)
+    replies = [rules.answer(request) for request in REQUESTS]
+    assert all(replies)
+    return any("error" not in reply for reply in replies)
 
 
-@tries(200)
-@given(st.binary(max_size=60) | st.text(max_size=60).map(lambda text: f'ruleset "T" {text}'.encode()))
+def after(start):
+    return st.text(max_size=60).map(lambda text: f"{start}{text}".encode())
+
+
+@fuzz(st.binary(max_size=60) | after('ruleset "T" ') | after('ruleset "T" #'), tries=200, results=(0.1, 0.6))
 def test_any_bytes(data):
-    with result_or_clear_error():
-        parse(Source("file", decode(data, "file")))
     json.dumps(HOUSE.adapter().answer_line(data))
+    return parse(Source("file", decode(data, "file"))).header.prose.title == "T"
 
 
 WORDS = sorted(
@@ -63,14 +82,17 @@ WORDS = sorted(
 )
 
 
-@tries(100)
-@given(st.randoms(use_true_random=True), st.integers(1, 3))
+@fuzz(CHANCE, st.integers(0, 3), tries=130, results=(0.08, 0.5))
 def test_a_rule_file_with_slips(chance, slips):
     pieces = list(PIECES)
+    # Another card or number in the place of one, which unlike the other slips seldom stops the parser.
+    kind = chance.choice([r"[♠♥♦♣]\w+", r"\d+"])
+    alike = [place for place, piece in enumerate(pieces) if re.fullmatch(kind, piece)]
+    pieces[chance.choice(alike)] = pieces[chance.choice(alike)]
     for _ in range(slips):
         place = chance.randrange(len(pieces))
         pieces[place : place + chance.choice([0, 1, 1, 1])] = chance.sample(WORDS, chance.choice([0, 1, 1]))
-    use_fully(" ".join(pieces))
+    return use_fully(" ".join(pieces))
 
 
 FORMS = {
@@ -128,10 +150,9 @@ STATEMENTS = [
 ]
 
 
-@tries(120)
-@given(st.randoms(use_true_random=True), st.sampled_from(STATEMENTS))
+@fuzz(CHANCE, st.sampled_from(STATEMENTS), tries=120, results=(0.25, 0.7))
 def test_well_typed_statements(chance, statement):
-    use_fully(f'ruleset "T" extends standard use adjutant_betrayal {filled(statement, chance)}')
+    return use_fully(f'ruleset "T" extends standard use adjutant_betrayal {filled(statement, chance)}')
 
 
 REQUESTS = [
@@ -186,26 +207,35 @@ def spoiled(data, chance, value):
     return copy
 
 
-@tries(300)
-@given(st.randoms(use_true_random=True), st.sampled_from(REQUESTS), VALUES)
-def test_spoiled_requests(chance, request_, value):
-    assert HOUSE.adapter("ja").answer_line(json.dumps(spoiled(request_, chance, value)).encode())
+@fuzz(CHANCE, st.sampled_from(REQUESTS), VALUES, tries=300, results=(0.1, 0.6))
+def test_spoiled_requests(chance, request, value):
+    reply = HOUSE.adapter("ja").answer_line(json.dumps(spoiled(request, chance, value)).encode())
+    assert reply
+    return not reply.keys() & {"error", "skip"}
 
 
-@tries(150)
-@given(st.randoms(use_true_random=True), VALUES)
+@fuzz(CHANCE, VALUES, tries=150, results=(0.05, 0.6))
 def test_spoiled_records(chance, value):
     record = RECORD | {"moves": spoiled(RECORD["moves"], chance, value)}
-    with result_or_clear_error():
-        game = HOUSE.adapter().replayed({"game": chance.choice([record, spoiled(RECORD, chance, value)])})
-        assert render(narration(game), chance.choice(LANGUAGES))
+    game = HOUSE.adapter().replayed({"game": chance.choice([record, spoiled(RECORD, chance, value)])})
+    assert render(narration(game), chance.choice(LANGUAGES))
+    return True
 
 
 ARGUMENTS = "--trump --trick --hand --given --use --set -- H 3 H5 SA JK HQ HJ H3 , x=[ jokers=1 ♥ -1".split()
 
 
-@tries(100)
-@given(st.lists(st.sampled_from(ARGUMENTS) | st.text(max_size=4), max_size=8))
-def test_any_arguments_to_judge(arguments):
-    status, out, err = run("judge", "standard", *arguments)
+ANY_ARGUMENTS = st.lists(st.sampled_from(ARGUMENTS) | st.text(max_size=4), max_size=8)
+WHOLE_TRICK = st.permutations("H5 SA HQ HJ H3".split()).map(lambda cards: ["--trump", "H", *cards])
+
+
+@fuzz(
+    ANY_ARGUMENTS | WHOLE_TRICK,
+    st.lists(st.sampled_from(ARGUMENTS), max_size=1),
+    tries=200,
+    results=(0.05, 0.6),
+)
+def test_any_arguments_to_judge(arguments, more):
+    status, out, err = run("judge", "standard", *arguments, *more)
     assert (status, bool(out), bool(err)) in ((0, True, False), (2, False, True))
+    return status == 0

@@ -40,6 +40,10 @@ rule gift:
   ♣6 wins when all ♣2 + ♥2 in kitty  overrides highest_trump
 """
 REFEREES = {"fourteen": Referee(FOURTEEN, jokers=1), "simple": SimpleReferee()}
+LEAST_COMPARED = {
+    "fourteen": {"winner": 500, "legal": 150, "game": 20, "bid": 50, "outcome": 30, "score": 50},
+    "simple": {"winner": 50, "legal": 30, "game": 10},
+}
 OTHERS = ("hunting_jacks", "quiet_ends", "odd")
 
 
@@ -57,6 +61,7 @@ def made(name):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(generator, "case_parts", lambda core: [cases])
         vectors = generator.vectors(core_of(name), "en")
+    assert len(vectors) > 300, "the tests that go through them would pass on none"
     return vectors, {request_id(case.request): case.game for case in cases}
 
 
@@ -70,9 +75,12 @@ def in_any_order(reply):
 
 @pytest.mark.parametrize("name", REFEREES)
 def test_the_referee_expects_the_same(name):
+    compared = Counter()
     for vector in made(name)[0]:
         reply = REFEREES[name].answer(vector)
         assert reply.get("skip") or in_any_order(reply) == in_any_order(vector["expect"]), vector
+        compared[vector["ask"]] += not reply.get("skip")
+    assert compared >= Counter(LEAST_COMPARED[name]) and compared.total() >= 0.7 * len(made(name)[0])
 
 
 @pytest.mark.parametrize("name", [*REFEREES, *OTHERS])
