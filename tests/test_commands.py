@@ -173,7 +173,13 @@ def test_colour_on_a_terminal(environment, coloured):
 def test_judge_loads_no_heavy_library():
     done = subprocess.run([sys.executable, "-X", "importtime", *COMMAND[1:], *JUDGE], capture_output=True)
     modules = set(re.findall(r"\| +([\w.]+)$", done.stderr.decode(), re.MULTILINE))
-    assert "click" in modules and not modules & {"z3", "lark", "jinja2", "flask", "rich.console"}
+    assert "click" in modules and not modules & {
+        "z3",
+        "charset_normalizer",
+        "jinja2",
+        "flask",
+        "rich.console",
+    }
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

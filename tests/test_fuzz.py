@@ -18,7 +18,7 @@ from yoromeki.play.examples import run_examples
 from yoromeki.play.narration import narration
 from yoromeki.play.page import render
 from yoromeki.play.vetting import vet_arithmetic
-from yoromeki.syntax.grammar import grammar
+from yoromeki.syntax.grammar import keywords
 from yoromeki.syntax.parser import parse
 
 STORED = ROOT / "tests" / "stored"
@@ -77,9 +77,7 @@ def test_any_bytes(data):
     return parse(Source("file", decode(data, "file"))).header.prose.title == "T"
 
 
-WORDS = sorted(
-    {*PIECES, *grammar().keywords, *vocabulary.VALUES, *vocabulary.QUESTIONS, "0", "99", '"', "「"}
-)
+WORDS = sorted({*PIECES, *keywords(), *vocabulary.VALUES, *vocabulary.QUESTIONS, "0", "99", '"', "「"})
 
 
 @fuzz(CHANCE, st.integers(0, 3), tries=130, results=(0.08, 0.5))

@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 from yoromeki.diagnostics import InputError, Span
 from yoromeki.settle.draft import Draft
-from yoromeki.spelling import fold_in_place
 from yoromeki.syntax import tree
-from yoromeki.syntax.grammar import grammar
+from yoromeki.syntax.grammar import words_of
 from yoromeki.syntax.parser import parse
 
 _REST_OF_LINE = re.compile(r"[^\S\n]*(?:[#＃].*)?$", re.MULTILINE)
@@ -40,7 +39,7 @@ class Layout:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self.file = parse(draft.source)
-        self._tokens = list(grammar().tokens(fold_in_place(draft.text)))
+        self._tokens = list(words_of(draft.source))
         firsts = [self._first_token(one) for one in self.file.statements]
         ends = [self._tokens[first - 1].end for first in (*firsts, len(self._tokens))]
         self.header_end = ends[0]

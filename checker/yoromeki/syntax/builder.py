@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeVar
 
+from lark import Token, Transformer, v_args
+
 from yoromeki import limits
-from yoromeki.diagnostics import Source, Span, refusal
+from yoromeki.diagnostics import Span, refusal
 from yoromeki.messages import Text
 from yoromeki.spelling import fold
 from yoromeki.syntax import tree
-from yoromeki.syntax.grammar import Token
 from yoromeki.syntax.tree import Claim, Name, Number, Prose, Term
 
 T = TypeVar("T")
@@ -31,43 +32,46 @@ def _only(kind: type[T], items: Iterable[object]) -> tuple[T, ...]:
     return tuple([item for item in items if isinstance(item, kind)])
 
 
-class Builder:
-    def __init__(self, source: Source) -> None:
-        self._source = source
+def _span(token: Token) -> Span:
+    span: Span = token.value
+    return span
 
-    def _span(self, token: Token) -> Span:
-        return Span(self._source, token.start, token.end)
 
-    def _string(self, token: Token) -> str:
-        typed = self._span(token).text
-        escaped = typed[0] == '"' and "\\" in typed
-        return re.sub(r'\\(["\\])', r"\1", typed[1:-1]) if escaped else typed[1:-1]
+def _string(token: Token) -> str:
+    typed = _span(token).text
+    escaped = typed[0] == '"' and "\\" in typed
+    return re.sub(r'\\(["\\])', r"\1", typed[1:-1]) if escaped else typed[1:-1]
 
-    def _prose(self, title: Token | None, items: Iterable[object]) -> Prose:
-        fields = {"title": self._string(title)} if title else {}
-        for sentence in _only(_Sentence, items):
-            if sentence.field in fields:
-                raise refusal("errors.said_twice", sentence.span, word=sentence.field)
-            fields[sentence.field] = sentence.text
-        return Prose(**fields)
 
-    def _term(self, form: str, span: Span, *parts: Term, word: Name | None = None) -> Term:
-        depth = 1 + max((part.depth for part in parts), default=0)
-        limits.NESTING.enforce(depth, span)
-        return Term(_OPERATORS.get(form, form), span, parts, word, depth)
+def _prose(title: Token | None, items: Iterable[object]) -> Prose:
+    fields = {"title": _string(title)} if title else {}
+    for sentence in _only(_Sentence, items):
+        if sentence.field in fields:
+            raise refusal("errors.said_twice", sentence.span, word=sentence.field)
+        fields[sentence.field] = sentence.text
+    return Prose(**fields)
 
+
+def _term(form: str, span: Span, *parts: Term, word: Name | None = None) -> Term:
+    depth = 1 + max((part.depth for part in parts), default=0)
+    limits.NESTING.enforce(depth, span)
+    return Term(_OPERATORS.get(form, form), span, parts, word, depth)
+
+
+@v_args(inline=True)
+class Builder(Transformer[Token, Any]):
     def header(self, keyword: Token, title: Token, parent: Name | None, *prose: _Sentence) -> tree.Header:
-        return tree.Header(self._span(keyword).to(self._span(title)), self._prose(title, prose), parent)
+        return tree.Header(_span(keyword).to(_span(title)), _prose(title, prose), parent)
 
     def prose(self, field: Token, *strings: Token) -> _Sentence:
         joint = "" if field == "ja" else " "
-        return _Sentence(str(field), joint.join(map(self._string, strings)), self._span(field))
+        return _Sentence(str(field), joint.join(map(_string, strings)), _span(field))
 
     def name(self, token: Token) -> Name:
-        return Name(fold(token), self._span(token))
+        return Name(fold(token), _span(token))
 
     def reference(self, token: Token) -> Name:
-        return Name(fold(self._string(token) if token.type == "STRING" else token), self._span(token))
+        return Name(fold(_string(token) if token.type == "STRING" else token), _span(token))
 
     def names(self, *items: T) -> tuple[T, ...]:
         return items
@@ -75,7 +79,7 @@ class Builder:
     file = fragment = references = assignment = need = range = cards = table = names
 
     def integer(self, minus: Token | None, digits: Token) -> Number:
-        span = self._span(minus or digits).to(self._span(digits))
+        span = _span(minus or digits).to(_span(digits))
         value = int(digits.lstrip("0")[:20] or "0")
         limits.INTEGER.enforce(value, span)
         return Number(-value if minus else value, span)
@@ -92,7 +96,7 @@ class Builder:
         members = tuple(
             item for item in items if not isinstance(item, _Sentence | tree.Requires | tree.Excludes)
         )
-        return tree.Option(name, self._prose(title, items), needs, excludes, members)
+        return tree.Option(name, _prose(title, items), needs, excludes, members)
 
     def requires(self, *needs: tuple[tree.Need, ...]) -> tree.Requires:
         return tree.Requires(needs)
@@ -115,7 +119,7 @@ class Builder:
             tuple(other for rank in _only(_Rank, items) if rank.above == above for other in rank.names)
             for above in (True, False)
         )
-        prose = self._prose(title, items)
+        prose = _prose(title, items)
         return tree.Rule(name, prose, claim, overrides, yields_to, keyword == "ruling", bool(replace))
 
     def overrides(self, names: tuple[Name, ...]) -> _Rank:
@@ -137,7 +141,7 @@ class Builder:
         subject, _, possible, condition = rest
         # "May not" forbids, as it does in speech.
         form = "must_not" if negated else str(mood)
-        span = self._span(mood).to(self._span(verb))
+        span = _span(mood).to(_span(verb))
         return Claim(form, span, self.name(verb), subject, condition, if_possible=bool(possible))
 
     def suspends(self, targets: tuple[Name, ...], condition: Term | None) -> Claim:
@@ -156,30 +160,30 @@ class Builder:
     def let(
         self, replace: Token | None, name: Name, title: Token | None, value: Term, *prose: _Sentence
     ) -> tree.Let:
-        return tree.Let(name, self._prose(title, prose), value, bool(replace))
+        return tree.Let(name, _prose(title, prose), value, bool(replace))
 
     def setting(self, replace: Token | None, name: Name, title: Token | None, *items: Any) -> tree.Setting:
         low, high, default, varied = next(item for item in items if not isinstance(item, _Sentence))
-        return tree.Setting(name, self._prose(title, items), low, high, default, bool(varied), bool(replace))
+        return tree.Setting(name, _prose(title, items), low, high, default, bool(varied), bool(replace))
 
     def question(self, name: Name, title: Token | None, *items: object) -> tree.Question:
-        return tree.Question(name, self._prose(title, items), self.name(_only(Token, items)[0]))
+        return tree.Question(name, _prose(title, items), self.name(_only(Token, items)[0]))
 
     def declaration(self, name: Name, title: Token | None, *prose: _Sentence) -> tree.Declaration:
-        return tree.Declaration(name, self._prose(title, prose))
+        return tree.Declaration(name, _prose(title, prose))
 
     def promise(self, keyword: Token, name: Name, title: Token | None, *items: object) -> tree.Promise:
-        return tree.Promise(name, self._prose(title, items), keyword == "always", _only(Term, items)[0])
+        return tree.Promise(name, _prose(title, items), keyword == "always", _only(Term, items)[0])
 
     def waive(self, name: Name, *prose: _Sentence) -> tree.Waive:
-        return tree.Waive(name, self._prose(None, prose))
+        return tree.Waive(name, _prose(None, prose))
 
     def note(self, name: Name, title: Token | None, question: Name | None, *prose: _Sentence) -> tree.Note:
-        return tree.Note(name, self._prose(title, prose), question)
+        return tree.Note(name, _prose(title, prose), question)
 
     def example(self, title: Token, *items: object) -> tree.Example:
         choices = tuple(item for item in items if isinstance(item, tree.Use | tree.Set))
-        return tree.Example(self._span(title), self._prose(title, items), choices, _only(tree.Case, items))
+        return tree.Example(_span(title), _prose(title, items), choices, _only(tree.Case, items))
 
     def case(self, *items: Any) -> tree.Case:
         *givens, table, _, expected = items
@@ -193,46 +197,46 @@ class Builder:
 
     def leaf(self, token: Token) -> Term:
         text = str(self.integer(None, token).value) if token.type == "INTEGER" else fold(token)
-        return Term(token.type.lower(), self._span(token), word=Name(text, self._span(token)))
+        return Term(token.type.lower(), _span(token), word=Name(text, _span(token)))
 
     def choice(self, keyword: Token, *parts: Term) -> Term:
-        return self._term("if", self._span(keyword).to(parts[-1].span), *parts)
+        return _term("if", _span(keyword).to(parts[-1].span), *parts)
 
     def disjunction(self, *items: Any) -> Term:
-        return self._term(str(items[1]), items[0].span.to(items[-1].span), *items[::2])
+        return _term(str(items[1]), items[0].span.to(items[-1].span), *items[::2])
 
     conjunction = infix = disjunction
 
     def prefix(self, operator: Token, operand: Term) -> Term:
         form = "not" if operator == "not" else "negate"
-        return self._term(form, self._span(operator).to(operand.span), operand)
+        return _term(form, _span(operator).to(operand.span), operand)
 
     def not_in(self, cards: Term, _not: Token, _in: Token, place: Term) -> Term:
         span = cards.span.to(place.span)
-        return self._term("not", span, self._term("in", span, cards, place))
+        return _term("not", span, _term("in", span, cards, place))
 
     def all_in(self, keyword: Token, cards: Term, _in: Token, place: Term) -> Term:
-        return self._term("all_in", self._span(keyword).to(place.span), cards, place)
+        return _term("all_in", _span(keyword).to(place.span), cards, place)
 
     def without(self, value: Term, rule: Name) -> Term:
-        return self._term("without", value.span.to(rule.span), value, word=rule)
+        return _term("without", value.span.to(rule.span), value, word=rule)
 
     def applies(self, rule: Name, keyword: Token) -> Term:
-        return self._term("applies", rule.span.to(self._span(keyword)), word=rule)
+        return _term("applies", rule.span.to(_span(keyword)), word=rule)
 
     def call(self, function: Token, *items: Any) -> Term:
-        span = self._span(function).to(self._span(items[-1]))
-        return self._term("call", span, *items[:-1], word=self.name(function))
+        span = _span(function).to(_span(items[-1]))
+        return _term("call", span, *items[:-1], word=self.name(function))
 
     def where(self, function: Token, over: Token, condition: Term, close: Token) -> Term:
-        span = self._span(function).to(self._span(close))
-        return self._term("where", span, self.leaf(over), condition, word=self.name(function))
+        span = _span(function).to(_span(close))
+        return _term("where", span, self.leaf(over), condition, word=self.name(function))
 
     def for_each(self, function: Token, value: Term, over: Token, close: Token) -> Term:
         return self.where(function, over, value, close)._replace(form="for")
 
     def list(self, *items: Any) -> Term:
-        return self._term("list", self._span(items[0]).to(self._span(items[-1])), *items[1:-1])
+        return _term("list", _span(items[0]).to(_span(items[-1])), *items[1:-1])
 
     def group(self, opening: Token, inner: Term, close: Token) -> Term:
-        return self._term("group", self._span(opening).to(self._span(close)), inner)
+        return _term("group", _span(opening).to(_span(close)), inner)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 
+from lark import Token
+
 from yoromeki import cards
-from yoromeki.diagnostics import InputError, Source, Span, refusal
+from yoromeki.diagnostics import InputError, Span, refusal
 from yoromeki.messages import Series, Text
 from yoromeki.spelling import closest
-from yoromeki.syntax.grammar import END, Token, grammar
+from yoromeki.syntax.grammar import END, keywords, literals
 
 STATEMENT_STARTS = frozenset(
     "USE SET OPTION RULE RULING REPLACE LET SETTING QUESTION DECLARATION".split()
@@ -26,24 +28,23 @@ _STRAY_HELP = {"?": "errors.lost_sign_help", ".": "errors.file_name_help"} | dic
 )
 
 
-def syntax_error(source: Source, tokens: list[Token], position: int, accepted: set[str]) -> InputError:
-    token = tokens[position]
+def syntax_error(tokens: list[Token], position: int, accepted: set[str]) -> InputError:
+    token, span = tokens[position], tokens[position].value
     if token.type == "STRAY":
-        return _stray(Span(source, token.start, token.start + 1), token)
-    span = Span(source, token.start, token.end)
+        return _stray(span._replace(end=span.start + 1), token)
     if "RULESET" in accepted:
         return refusal("errors.no_header", span, Text("errors.no_header_help"))
     if token.type == "WORD" and "CARD" in accepted - _names_in(accepted) and cards.looks_like_card(token):
         return refusal("errors.unknown_card", span, Text("errors.unknown_card_help"), card=span.text)
     if "RBRACE" in accepted and token.type in (END, "OPTION"):
         opening = next(one for one in reversed(tokens[:position]) if one.type == "LBRACE")
-        return refusal("errors.unclosed_option", Span(source, opening.start, opening.end))
+        return refusal("errors.unclosed_option", opening.value)
     # One more piece may always follow a sentence.
     missing = accepted - {"STRING"} if tokens[position - 1].type == "STRING" else accepted
     expected = Series(_described(missing), alternatives=True)
     if token.type == END:
         return refusal("errors.ends_early", span, expected=expected)
-    help = _help(tokens, position, accepted, starts_line(source, tokens, position))
+    help = _help(tokens, position, accepted, starts_line(tokens, position))
     return refusal("errors.unexpected", span, help, expected=expected, found=span.text[:40])
 
 
@@ -59,24 +60,25 @@ def _stray(span: Span, rest_of_line: str) -> InputError:
     return refusal("errors.stray", span, help, character=span.text, code=f"U+{ord(span.text):04X}")
 
 
-def starts_line(source: Source, tokens: list[Token], position: int) -> bool:
+def starts_line(tokens: list[Token], position: int) -> bool:
     """Line breaks carry no meaning, but they tell what the writer had in mind."""
-    return not position or "\n" in source.text[tokens[position - 1].end : tokens[position].start]
+    before, span = tokens[position - 1].value, tokens[position].value
+    return not position or "\n" in span.source.text[before.end : span.start]
 
 
 def _help(tokens: list[Token], position: int, accepted: set[str], on_new_line: bool) -> Text | None:
-    token, before, keywords = tokens[position], tokens[position - 1], grammar().keywords
-    fitting = [word for word, kind in keywords.items() if kind in accepted]
+    token, before = tokens[position], tokens[position - 1]
+    fitting = [word for word, kind in keywords().items() if kind in accepted]
     rule_is_whole = {"YIELDS", "RULE"} <= accepted
     if token.type in ("EQUAL", "IS") and "COMPARE" in accepted:
         return Text("errors.single_equals_help")
     if token.type == "IF" and "WHEN" in accepted:
         return Text("words.did_you_mean", name="when")
-    if token.type == "SUIT" and before.end == token.start and cards.parse_card(token + before):
+    if token.type == "SUIT" and before.end_pos == token.start_pos and cards.parse_card(token + before):
         return Text("words.did_you_mean", name=(token + before).upper())
     if token.type == "STRING" and before.type == "WORD" and "APPLIES" in accepted:
         return Text("errors.sentence_help")
-    if token in keywords and "WORD" in accepted and not accepted & {"INTEGER", "WHEN"} and not on_new_line:
+    if token in keywords() and "WORD" in accepted and not accepted & {"INTEGER", "WHEN"} and not on_new_line:
         return Text("errors.reserved_help", word=str(token))
     if token.isalpha() and token.type not in STATEMENT_STARTS and (word := _misspelt(token, fitting)):
         return Text("words.did_you_mean", name=word)
@@ -91,8 +93,8 @@ def _help(tokens: list[Token], position: int, accepted: set[str], on_new_line: b
     return None
 
 
-def _misspelt(word: str, keywords: Iterable[str]) -> str | None:
-    return closest(word, keywords, 0.7) if len(word) > 2 else None
+def _misspelt(word: str, known: Iterable[str]) -> str | None:
+    return closest(word, known, 0.7) if len(word) > 2 else None
 
 
 def _described(accepted: set[str]) -> Iterable[object]:
@@ -113,6 +115,6 @@ def _described(accepted: set[str]) -> Iterable[object]:
     if {"RULE", "LET"} <= rest:
         groups.append("statement")
         rest -= STATEMENT_STARTS
-    literals = grammar().literals | {"ARROW": "->", "YIELDS": "yields to", "CANNOT": "cannot win"}
-    words = sorted(f"`{literals[name]}`" for name in rest if name not in _DESCRIBED)
+    texts = literals() | {"ARROW": "->", "YIELDS": "yields to", "CANNOT": "cannot win"}
+    words = sorted(f"`{texts[name]}`" for name in rest if name not in _DESCRIBED)
     return [*words, *(Text(f"errors.expected_{group}") for group in groups)]

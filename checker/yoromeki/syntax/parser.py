@@ -1,11 +1,13 @@
 """Parses a rule file. After an error it starts again at the next statement, so one run reports several."""
 
-from yoromeki import cards, limits
+from itertools import islice
+
+from lark import Token, UnexpectedToken
+
+from yoromeki import limits
 from yoromeki.diagnostics import Problems, Source, Span
-from yoromeki.spelling import fold_in_place
 from yoromeki.syntax import tree
-from yoromeki.syntax.builder import Builder
-from yoromeki.syntax.grammar import END, Parser, Token, grammar, token
+from yoromeki.syntax.grammar import END, grammar, tokens_of
 from yoromeki.syntax.mistakes import STATEMENT_STARTS, starts_line, syntax_error
 
 _ONLY_IN_OPTIONS = ("RBRACE", "REQUIRES", "EXCLUDES")
@@ -13,42 +15,46 @@ _ONLY_IN_OPTIONS = ("RBRACE", "REQUIRES", "EXCLUDES")
 
 def parse(source: Source, words_so_far: int = 0) -> tree.File:
     """`words_so_far` is what the files that extend this one have used of the limit on words."""
-    tokens = _tokens(source, limits.WORDS.most - words_so_far)
-    problems, builder = Problems(), Builder(source)
+    tokens, problems = _tokens(source, limits.WORDS.most - words_so_far), Problems()
     position, start = 0, "file"
     while position < len(tokens):
-        parser, resumed = Parser(start, builder), position
+        parser, resumed = grammar().parse_interactive(start=start), position
         with problems:
-            while position < len(tokens) and parser.take(tokens[position]):
-                position += 1
-            # Starting again inside an option loses sight of its braces.
-            if position < len(tokens) and (start == "file" or tokens[position].type not in _ONLY_IN_OPTIONS):
-                accepted = grammar().accepted_after(start, tokens[resumed:position])
-                raise syntax_error(source, tokens, position, accepted)
-        position = _next_statement(
-            source, tokens, position if start == "file" else max(position, resumed + 1)
-        )
+            try:
+                while position < len(tokens):
+                    result = parser.feed_token(tokens[position])
+                    position += 1
+            except UnexpectedToken:
+                # Starting again inside an option loses sight of its braces.
+                if start == "file" or tokens[position].type not in _ONLY_IN_OPTIONS:
+                    accepted = _accepted_after(start, tokens[resumed:position])
+                    raise syntax_error(tokens, position, accepted) from None
+        position = _next_statement(tokens, position if start == "file" else max(position, resumed + 1))
         start = "fragment"
     problems.finish()
-    header, *statements = parser.result
+    header, *statements = result
     return tree.File(header, tuple(statements), len(tokens) - 1)
 
 
 def _tokens(source: Source, most: int) -> list[Token]:
-    tokens: list[Token] = []
-    for one in grammar().tokens(fold_in_place(source.text)):
-        if one.type == "WORD" and cards.parse_card(one):
-            one.type = "CARD"
-        elif one.type == "WORD" and cards.parse_suit(one) is not None:
-            one.type = "SUIT"
-        tokens.append(one)
-        if len(tokens) > most:
-            raise limits.WORDS.refusal(Span(source, one.start, one.end))
-    return [*tokens, token(END, "", tokens[-1].end if tokens else 0)]
+    tokens = list(islice(tokens_of(source), most + 1))
+    if len(tokens) > most:
+        raise limits.WORDS.refusal(tokens[-1].value)
+    end, place = Token(END, ""), tokens[-1].value.end if tokens else 0
+    end.value = Span(source, place, place)
+    return [*tokens, end]
 
 
-def _next_statement(source: Source, tokens: list[Token], position: int) -> int:
+def _accepted_after(start: str, tokens: list[Token]) -> set[str]:
+    """The parser that failed cannot tell: it has closed some rules on seeing the wrong token."""
+    parser = grammar().parse_interactive("", start)
+    for token in tokens:
+        parser.feed_token(token)
+    return set(parser.accepts())
+
+
+def _next_statement(tokens: list[Token], position: int) -> int:
     for index in range(position, len(tokens)):
-        if tokens[index].type in STATEMENT_STARTS and starts_line(source, tokens, index):
+        if tokens[index].type in STATEMENT_STARTS and starts_line(tokens, index):
             return index
     return len(tokens)

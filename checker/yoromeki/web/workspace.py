@@ -14,8 +14,8 @@ from yoromeki.settle.editing import mended
 from yoromeki.settle.rule_file import RuleFile
 from yoromeki.settle.switching import switched, with_setting
 from yoromeki.settle.writing import string
-from yoromeki.spelling import fold, fold_in_place
-from yoromeki.syntax.grammar import grammar
+from yoromeki.spelling import fold
+from yoromeki.syntax.grammar import words_of
 
 # The first line of a file that the workbench named itself. It takes up no other file unasked.
 _OWN_LINE = "# yoromeki web\n"
@@ -109,5 +109,5 @@ def _is_own(path: Path) -> bool:
 
 def _parent_in(source: Source) -> Span | None:
     """Read from the first four words, so that an error further down does not hide it."""
-    words = list(islice(grammar().tokens(fold_in_place(source.text)), 4))
-    return Span(source, words[3].start, words[3].end) if len(words) == 4 and words[2] == "extends" else None
+    words = list(islice(words_of(source), 4))
+    return words[3] if len(words) == 4 and fold(words[2].text) == "extends" else None
