@@ -9,16 +9,8 @@ from typing import NamedTuple
 
 from yoromeki import limits
 from yoromeki.diagnostics import refusal
-from yoromeki.files import WITHOUT_MARK, cause_of, decode, read_bytes, replace_file, with_line_feeds
+from yoromeki.files import cause_of, decode, encoding_of, read_bytes, replace_file, with_line_feeds
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
-_UNMARKED = ("utf-8", *WITHOUT_MARK, "utf-16-le", "utf-16-be")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
@@ -47,15 +39,13 @@ class RuleFile(NamedTuple):
         return "" if self.data is None else hashlib.sha256(self.data).hexdigest()
 
     @property
-    def _mark(self) -> bytes:
-        return next((mark for mark in _MARKS if (self.data or b"").startswith(mark)), b"")
-
-    @property
     def encoding(self) -> str:
-        if self._mark:
-            return _MARKS[self._mark]
-        data, text = self.data or b"", self.text
-        return next(one for one in _UNMARKED if with_line_feeds(data.decode(one, "replace")) == text)
+        """One that writes no byte order mark of its own."""
+        data = self.data or b""
+        found = encoding_of(data) or "utf_8"
+        if found in ("utf_16", "utf_32"):
+            return f"{found}_le" if data.startswith(codecs.BOM_LE) else f"{found}_be"
+        return found
 
     def saved(self, text: str) -> "RuleFile":
         data = self._encoded(text)
@@ -73,7 +63,9 @@ class RuleFile(NamedTuple):
 
     def _encoded(self, text: str) -> bytes:
         """Each line that is unchanged keeps its bytes. Text that the encoding cannot hold becomes UTF-8."""
-        encoding, body = self.encoding, (self.data or b"").removeprefix(self._mark)
+        _ = self.text  # a damaged file is refused, not overwritten
+        encoding, whole = self.encoding, self.data or b""
+        body = whole.removeprefix("\ufeff".encode(encoding, "ignore"))
         old, new = _LINE.findall(body.decode(encoding)), _LINE.findall(text)
         ending = max(("\n", "\r\n", "\r"), key=[line[len(line.rstrip("\r\n")) :] for line in old].count)
         # CP932 has two codes for some characters, so encoding a line again could change it.
@@ -84,7 +76,7 @@ class RuleFile(NamedTuple):
         unchanged = SequenceMatcher(None, [*map(with_line_feeds, old)], new).get_matching_blocks()
         for before, after, size in unchanged:
             lines[after : after + size] = kept[before : before + size]
-        data = self._mark + b"".join(lines)
+        data = whole[: len(whole) - len(body)] + b"".join(lines)
         if decode(data, str(self.path)) == text:
             return data
         return codecs.BOM_UTF8 + text.replace("\n", ending).encode("utf-8", "replace")
