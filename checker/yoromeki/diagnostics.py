@@ -3,11 +3,12 @@
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from yoromeki.messages import Speakable, Text
-from yoromeki.spelling import closest
+from yoromeki.spelling import closest, lined
 
 _MOST_SHOWN = 20
 _WIDEST_EXCERPT = 120
@@ -20,6 +21,11 @@ class Source:
     path: Path | None = None
     shipped: bool = False
 
+    @cached_property
+    def lined(self) -> str:
+        """The text in which to look for lines."""
+        return lined(self.text)
+
 
 class Span(NamedTuple):
     source: Source
@@ -28,11 +34,11 @@ class Span(NamedTuple):
 
     @property
     def line(self) -> int:
-        return self.source.text.count("\n", 0, self.start) + 1
+        return self.source.lined.count("\n", 0, self.start) + 1
 
     @property
     def column(self) -> int:
-        return self.start - self.source.text.rfind("\n", 0, self.start)
+        return self.start - self.source.lined.rfind("\n", 0, self.start)
 
     @property
     def text(self) -> str:
@@ -127,7 +133,7 @@ def printable(text: str) -> str:
 def _excerpt(span: Span) -> list[str]:
     from rich.cells import cell_len
 
-    text = span.source.text
+    text = span.source.lined
     line_start = span.start - span.column + 1
     line_end = text.find("\n", span.start) % (len(text) + 1)
     first = (

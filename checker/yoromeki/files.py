@@ -9,6 +9,7 @@ from pathlib import Path
 from yoromeki import limits
 from yoromeki.diagnostics import Source, refusal, suggestion
 from yoromeki.messages import Text
+from yoromeki.spelling import lined
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries the data inside the package; an editable install reads the checkout's.
@@ -45,7 +46,7 @@ def decode(data: bytes, name: str) -> str:
     try:
         return with_line_feeds(data.decode(encoding).removeprefix("\ufeff"))
     except UnicodeDecodeError as error:
-        line = len(f"{data[: error.start].decode(encoding)}.".splitlines())
+        line = lined(with_line_feeds(data[: error.start].decode(encoding))).count("\n") + 1
         raise refusal("errors.encoding", help=Text("errors.encoding_help"), file=name, line=line) from None
 
 

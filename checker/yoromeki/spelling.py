@@ -7,17 +7,19 @@ from functools import lru_cache
 
 _FULL_WIDTH = {code: chr(code - 0xFEE0).lower() for code in range(0xFF01, 0xFF5F) if chr(code) not in "＂＼"}
 _UPPER_CASE = {code: chr(code).lower() for code in range(ord("A"), ord("Z") + 1)}
-_SPACES = dict.fromkeys(
-    map(ord, "\t\f\v\x1a\x85\xa0\u2002\u2003\u2009\u200b\u2028\u2029\u202f\u3000\ufeff"), " "
-)
+_SPACES = dict.fromkeys(map(ord, "\t\x1a\xa0\u2002\u2003\u2009\u200b\u202f\u3000\ufeff"), " ")
+# Editors show these as line breaks. They may stand inside quotes, so a text keeps them as typed.
+_RARE_BREAKS = "\v\f\x85\u2028\u2029"
+LINE_BREAK = re.compile(f"[\n{_RARE_BREAKS}]")
+_RARE_BREAK = re.compile(f"[{_RARE_BREAKS}]")
 _PUNCTUATION = {ord(typed): meant for typed, meant in zip("、､−–—‐", ",,----", strict=True)}
 _HIRAGANA = {code: code + 0x60 for code in range(0x3041, 0x3097)}
 _FOLDED = _FULL_WIDTH | _UPPER_CASE | _SPACES | _PUNCTUATION
 
 
-def fold_in_place(text: str) -> str:
+def fold_in_place(text: str, rare_break: str = " ") -> str:
     """Lower case, half width and plain spaces, with every character at its old offset."""
-    folded = text.translate(_FOLDED)
+    folded = _RARE_BREAK.sub(rare_break, text.translate(_FOLDED))
     # A Japanese keyboard types the long-vowel mark for a hyphen. After katakana it is part of the word.
     return re.sub("(?<![ァ-ヶ])ー>", "->", folded) if "ー>" in folded else folded
 
@@ -28,9 +30,14 @@ def fold(word: str) -> str:
     return unicodedata.normalize("NFKC", fold_in_place(word)).lower().strip()
 
 
+def lined(text: str) -> str:
+    """With a line feed wherever an editor breaks the line, and every character at its old offset."""
+    return _RARE_BREAK.sub("\n", text)
+
+
 def without_comments(code: str) -> str:
     """Rule text that holds no quoted string, on one line."""
-    return " ".join(re.sub("[#＃].*", "", code).split())
+    return " ".join(re.sub("[#＃].*", "", lined(code)).split())
 
 
 def in_katakana(text: str) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from yoromeki.diagnostics import InputError, Span
 from yoromeki.settle.draft import Draft
+from yoromeki.spelling import LINE_BREAK, lined
 from yoromeki.syntax import tree
 from yoromeki.syntax.grammar import words_of
 from yoromeki.syntax.parser import parse
@@ -81,15 +82,16 @@ class Layout:
     def with_line(self, line: str) -> Draft:
         """With a `use`, `set` or `drop option` beside those that there are, or else below the header."""
         last = max((one.end for one in self.statements if one.items), default=0)
-        rest = _REST_OF_LINE.match(self._draft.text, last or self.header_end)
+        rest = _REST_OF_LINE.match(lined(self._draft.text), last or self.header_end)
         place = rest.end() if rest else last or self.header_end
         return self._draft.spliced(place, place, ("\n" if last else "\n\n") + line)
 
 
 def _cut(draft: Draft, start: int, end: int) -> Draft:
     """Takes the spaces that it leaves over with it, and the line too if nothing else is on it."""
-    line_start = draft.text.rfind("\n", 0, start) + 1
-    before, after = draft.text[line_start:start], draft.text[end:].partition("\n")[0]
+    text = lined(draft.text)
+    line_start = text.rfind("\n", 0, start) + 1
+    before, after = text[line_start:start], text[end:].partition("\n")[0]
     if not (before + after).strip():
         return draft.spliced(line_start, end + len(after) + 1)
     if not after.strip():
@@ -100,8 +102,8 @@ def _cut(draft: Draft, start: int, end: int) -> Draft:
 
 def set_aside(draft: Draft, start: int, end: int) -> Draft:
     """Makes a comment of this part, so that it is out of the rules and yet not lost."""
-    text = draft.text
-    comment = "# " + text[start:end].replace("\n", "\n# ") + ("" if _REST_OF_LINE.match(text, end) else "\n")
+    text, ends_line = draft.text, _REST_OF_LINE.match(lined(draft.text), end)
+    comment = "# " + LINE_BREAK.sub(r"\g<0># ", text[start:end]) + ("" if ends_line else "\n")
     return replace(draft, text=text[:start] + comment + text[end:])
 
 
@@ -126,7 +128,8 @@ def without_rule(draft: Draft, offset: int) -> Draft:
 
 def _without_block(draft: Draft, start: int, end: int) -> Draft:
     """The blank line above it goes too."""
-    above_is_blank = draft.text.endswith("\n\n", 0, start) and draft.text.startswith("\n", end)
+    text = lined(draft.text)
+    above_is_blank = text.endswith("\n\n", 0, start) and text.startswith("\n", end)
     return draft.spliced(start - 2, end) if above_is_blank else _cut(draft, start, end)
 
 
@@ -142,7 +145,7 @@ def mended(draft: Draft) -> tuple[Draft, Sequence[str]]:
             if not span or not statement:
                 raise
             item = next((one for _, one in statement.items if one.start <= span.start < one.end), None)
-            gone.append(item.text if item else draft.text[statement.start : statement.end].split("\n")[0])
+            gone.append(item.text if item else lined(draft.text[slice(*statement[1:])]).split("\n")[0])
             draft = layout.without_item(statement, item) if item else set_aside(draft, *statement[1:])
         else:
             return draft, gone

@@ -87,7 +87,7 @@ def carried_over(draft: Draft, games: Iterable[object]) -> list[Finding]:
 
 
 def new_lines(before: Draft, after: Draft) -> list[str]:
-    old, new = before.text.split("\n"), after.text.split("\n")
+    old, new = before.source.lined.split("\n"), after.source.lined.split("\n")
     changes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
     lines = [line for kind, _, _, start, end in changes if kind != "equal" for line in new[start:end]]
     return "\n".join(lines).strip("\n").splitlines()

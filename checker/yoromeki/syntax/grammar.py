@@ -62,8 +62,8 @@ def keywords() -> dict[str, str]:
 
 def tokens_of(source: Source) -> Iterator[Token]:
     """Each is folded text, and its `value` is its `Span`."""
-    lexer = grammar().parse_interactive(fold_in_place(source.text), "file").lexer_thread
-    for token in lexer.lex(None):
+    folded = fold_in_place(source.text, rare_break="\f")
+    for token in grammar().parse_interactive(folded, "file").lexer_thread.lex(None):
         token.value = Span(source, token.start_pos, token.end_pos)
         yield token
 

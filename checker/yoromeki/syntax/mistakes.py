@@ -63,7 +63,7 @@ def _stray(span: Span, rest_of_line: str) -> InputError:
 def starts_line(tokens: list[Token], position: int) -> bool:
     """Line breaks carry no meaning, but they tell what the writer had in mind."""
     before, span = tokens[position - 1].value, tokens[position].value
-    return not position or "\n" in span.source.text[before.end : span.start]
+    return not position or "\n" in span.source.lined[before.end : span.start]
 
 
 def _help(tokens: list[Token], position: int, accepted: set[str], on_new_line: bool) -> Text | None:

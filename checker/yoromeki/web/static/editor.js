@@ -37,7 +37,7 @@ export function goTo({ start, end }) {
 
 /** Shows which lines a switch or an answer has written. */
 function showText() {
-  const [before, after] = [area.value.split("\n"), work.text.split("\n")];
+  const [before, after] = [area.value, work.text].map((text) => text.split(/[\n\v\f\x85\u2028\u2029]/));
   let [first, last] = [0, 0];
   while (first < after.length && before[first] === after[first]) first += 1;
   while (first + last < after.length && before.at(-1 - last) === after.at(-1 - last)) last += 1;
