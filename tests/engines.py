@@ -3,7 +3,6 @@
 import json
 import shutil
 import subprocess
-import sys
 import types
 from pathlib import Path
 
@@ -15,14 +14,8 @@ TSC = NODE / "node_modules" / "typescript" / "bin" / "tsc"
 
 
 def python_engine(system, language="en"):
-    """It is loaded under Python's usual recursion limit, which the product raises."""
-    source, module = engine_source(system, "python", language), types.ModuleType("engine")
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(1000)
-    try:
-        exec(compile(source, "engine.py", "exec"), module.__dict__)
-    finally:
-        sys.setrecursionlimit(limit)
+    module = types.ModuleType("engine")
+    exec(compile(engine_source(system, "python", language), "engine.py", "exec"), module.__dict__)
     return module
 
 

@@ -1,6 +1,9 @@
 """How large an input may be. Each limit is far above real use, and `docs/limits.md` lists them."""
 
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from yoromeki.diagnostics import InputError, LimitError, Problem, Span
@@ -38,5 +41,18 @@ CORE_SIZE = Limit("core_size", 100_000)
 # Not a refusal: counts of bids and passes stop rising here, which keeps the game's state finite.
 AUCTION_COUNT = 255
 
-# Python's own limit is lower than the depth that the limits above allow.
-sys.setrecursionlimit(max(sys.getrecursionlimit(), 50_000))
+_FRAMES = 50_000
+_lock, _earlier = threading.Lock(), list[int]()
+
+
+@contextmanager
+def deep() -> Iterator[None]:
+    """Python's recursion limit is lower than the limits above need. The last call to end puts it back."""
+    with _lock:
+        _earlier.append(sys.getrecursionlimit())
+        sys.setrecursionlimit(max(_earlier[-1], _FRAMES))
+    try:
+        yield
+    finally:
+        with _lock:
+            sys.setrecursionlimit(_earlier.pop())

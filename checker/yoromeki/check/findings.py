@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from yoromeki.diagnostics import Span
 from yoromeki.files import MARK
 from yoromeki.flow.system import System
+from yoromeki.limits import deep
 from yoromeki.messages import Speakable
 from yoromeki.model.choices import Choice, base_value
 from yoromeki.model.definitions import Definition, Key, Model
@@ -144,6 +145,7 @@ class Report:
             for index, one in enumerate(self.obligations, 1)
         }
 
+    @deep()
     def to_json(self, language: str = "en") -> dict[str, Any]:
         result = {
             "format": FORMAT,

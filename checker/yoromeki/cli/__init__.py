@@ -12,6 +12,7 @@ from yoromeki.api import NotProved
 from yoromeki.cli import console, interrupts
 from yoromeki.cli.arguments import EXIT, Command, explained, language_option, usage_problem
 from yoromeki.diagnostics import InputError
+from yoromeki.limits import deep
 from yoromeki.messages import Text
 
 # Each command's module is imported only when it runs.
@@ -57,6 +58,7 @@ def _yoromeki(context: click.Context) -> None:
         click.echo(context.get_help())
 
 
+@deep()
 def run(arguments: list[str]) -> int:
     """Runs one command line, and gives its exit status."""
     console.start(arguments)

@@ -12,6 +12,7 @@ from yoromeki.conformance.recordings import read_recording
 from yoromeki.conformance.replies import ASKS, Case, Failure, failure_of, is_skip, not_one_of
 from yoromeki.conformance.showing import group_lines, headline
 from yoromeki.flow.system import System
+from yoromeki.limits import deep
 from yoromeki.messages import Series, Text, quoted
 from yoromeki.protocol.adapter import Adapter, Json
 from yoromeki.protocol.deciding import deciding_rules
@@ -85,6 +86,7 @@ class Conformance:
     def verdict(self) -> str:
         return "failed" if self.failed else "skipped" if self.missing or not self.passed else "passed"
 
+    @deep()
     def to_json(self, language: str = "en") -> Json:
         group_of = {id(one): index for index, group in enumerate(self._groups) for one in group.failures}
         place_of = {id(one): index for index, one in enumerate(self._failures)}

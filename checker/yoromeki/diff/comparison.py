@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from yoromeki.check.findings import FORMAT, chosen_options, chosen_settings, span_json
 from yoromeki.check.reporting import choice_words
 from yoromeki.flow.system import System
+from yoromeki.limits import deep
 from yoromeki.messages import Text, quoted, spoken
 from yoromeki.model.definitions import Definition
 from yoromeki.model.vocabulary import GAME_VALUES, QUESTIONS
@@ -119,6 +120,7 @@ class Comparison:
     def verdict(self) -> str:
         return "different" if self.differences else "undecided" if self.open else "same"
 
+    @deep()
     def to_json(self, language: str = "en") -> dict[str, Any]:
         a, b = (
             {

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from yoromeki.diagnostics import Span, printable
+from yoromeki.limits import deep
 from yoromeki.messages import spoken
 
 
@@ -14,6 +15,7 @@ class Line(NamedTuple):
     place: Span | None = None  # shown in a column to the right
 
 
+@deep()
 def render(
     lines: Iterable[Line], language: str, paint: Callable[[str, str], str] = lambda text, tone: text
 ) -> str:

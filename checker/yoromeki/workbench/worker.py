@@ -7,6 +7,7 @@ from dataclasses import replace
 from yoromeki import api
 from yoromeki.check.findings import Finding
 from yoromeki.diagnostics import InputError
+from yoromeki.limits import deep
 from yoromeki.messages import Text
 from yoromeki.model.choices import choose
 from yoromeki.model.load import load_shipped
@@ -60,6 +61,7 @@ def _download(rules: api.Rules, kind: str, language: str) -> tuple[str, str]:
     return VECTORS_FILE, vector_lines(rules.vectors(language))
 
 
+@deep()
 def work(job: Json) -> Json:
     draft = Workspace(*job["workspace"]).draft(job["text"], job["language"])
     try:

@@ -10,6 +10,7 @@ from yoromeki.conformance.replies import ASKS, Failure
 from yoromeki.conformance.showing import group_lines
 from yoromeki.diagnostics import printable
 from yoromeki.flow.system import System
+from yoromeki.limits import deep
 from yoromeki.messages import Series, Text, quoted
 from yoromeki.model.choices import choose, setting_value
 from yoromeki.model.definitions import Key
@@ -45,6 +46,7 @@ class Identification:
             if model.is_visible(key) and key not in untold
         }
 
+    @deep()
     def to_json(self, language: str = "en") -> Json:
         return {
             "format": FORMAT,

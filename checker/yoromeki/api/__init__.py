@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from yoromeki.diagnostics import InputError
 from yoromeki.flow.system import System
+from yoromeki.limits import deep
 from yoromeki.model import choices
 from yoromeki.model import load as loading
 from yoromeki.protocol.adapter import Adapter
@@ -31,6 +32,7 @@ class NotProved(Exception):
         self.report = report
 
 
+@deep()
 def load(rules: str | Path, use: Iterable[str] = (), settings: Mapping[str, int] | None = None) -> "Rules":
     """Reads a rule file, or the shipped rule set of that name."""
     loaded = loading.load(rules)
@@ -51,6 +53,7 @@ class Rules:
     def system(self) -> System:
         return System(self.loaded, choices.validate(self.loaded.model, self.choice))
 
+    @deep()
     def check(
         self,
         *,
@@ -77,16 +80,19 @@ class Rules:
     def adapter(self, language: str = "en") -> Adapter:
         return self._adapters.setdefault(language, Adapter(self.system, language))
 
+    @deep()
     def answer(self, request: Mapping[str, Any], language: str = "en") -> dict[str, Any]:
         """The reply to one request of the adapter protocol."""
         return self.adapter(language).answer(dict(request))
 
+    @deep()
     def engine(self, target: Literal["python", "typescript"] = "python", language: str = "en") -> str:
         from yoromeki.engines import engine_source
 
         self.proof()
         return engine_source(self.system, target, language)
 
+    @deep()
     def vectors(self, language: str = "en") -> list[dict[str, Any]]:
         """Requests from real games, each with `id`, `expect`, `rules` and `why`."""
         from yoromeki.vectors import vectors
@@ -94,6 +100,7 @@ class Rules:
         self.proof()
         return vectors(self.system, language)
 
+    @deep()
     def rulebook(
         self,
         format: Literal["html", "markdown"] = "html",
@@ -108,6 +115,7 @@ class Rules:
         report = (self._report or self.check()) if draft else self.proof()
         return rulebook(self.system, report, format, language, sheet=sheet)
 
+    @deep()
     def artifacts(self, language: str = "en") -> dict[str, str]:
         """What `build` writes: each file's name and text."""
         from yoromeki.aside import aside
@@ -127,11 +135,13 @@ class Rules:
             vectors = vector_files(self.system, language)
             return others() | vectors
 
+    @deep()
     def diff(self, other: "Rules", *, timeout: float = DEFAULT_TIMEOUT) -> "Comparison":
         from yoromeki.diff import compare
 
         return compare(self.system, other.system, timeout)
 
+    @deep()
     def conform(
         self,
         program: Sequence[str] | Path,
@@ -146,6 +156,7 @@ class Rules:
 
         return conform(self.system, program, require=require, timeout=timeout, games=games, seed=seed)
 
+    @deep()
     def identify(self, program: Sequence[str], *, timeout: float = REPLY_TIMEOUT) -> "Identification":
         from yoromeki.conformance import identify
 
