@@ -13,7 +13,10 @@ from yoromeki import api, limits
 from yoromeki.messages import Text
 
 TRICK = {"ask": "winner", "trump": "H", "trick": 3, "cards": ["D5", "HJ", "DQ", "D9", "D3"]}
-TINY = 'ruleset "Tiny" extends simple replace let hand_size = 1 '
+TINY = """ruleset "Tiny" extends simple
+replace let hand_size = 1
+rule lost: discards_count_for is none
+"""
 
 IMPORTS = '''
 import codecs, gc, importlib, locale, logging, mimetypes, os, pkgutil, signal, sys

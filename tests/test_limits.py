@@ -45,6 +45,13 @@ def test_large_rules_are_played(name, tmp_path):
     assert rules.answer({"ask": "outcome", "bid": 13, "points": 13}) == {"outcome": "napoleon"}
 
 
+def test_a_command_has_room_for_deep_rules(tmp_path):
+    status, out, _ = run(
+        "judge", write(BELOW["long chain"], tmp_path), "--trump", "H", "--trick", 3, *TRICK["cards"]
+    )
+    assert status == 0 and "♥J wins" in out
+
+
 def test_a_doubling_chain_stays_linear_in_every_back_end():
     def sizes(length):
         rules = rules_from(HEADER + chain("max(v{last}, 6 - v{last})", length))

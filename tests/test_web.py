@@ -10,12 +10,13 @@ from pathlib import Path
 import pytest
 
 from helpers import ROOT, run
-from yoromeki.diagnostics import InputError
+from oversized import BELOW, HEADER
+from yoromeki.api import workers
+from yoromeki.api.page import Job, Page
 from yoromeki.messages import catalogue
 from yoromeki.workbench import jobs
 from yoromeki.workbench.app import REQUEST_BYTES, create_app
 from yoromeki.workbench.server import listening
-from yoromeki.workbench.workspace import Workspace
 
 HOUSE = 'ruleset "x" extends simple\n'
 ADDRESS = "http://localhost"
@@ -27,7 +28,7 @@ def in_a_folder(tmp_path, monkeypatch):
 
 
 def client_for(rules=None, seconds=60):
-    return create_app(Workspace.of(rules, "en"), jobs.Jobs(seconds), 80, "en").test_client()
+    return create_app(Page(rules, "en"), jobs.Jobs(seconds), 80).test_client()
 
 
 def house(text=HOUSE):
@@ -121,7 +122,7 @@ def test_without_a_file_the_work_gets_a_home_of_its_own():
 
 
 def test_switches_on_the_command_line_are_written_into_the_file():
-    Workspace.of("standard", "en").switch(["よろめき"], {"jokers": 2})
+    Page("standard", "en").switch(["よろめき"], {"jokers": 2})
     assert Path("my_standard.yoro").read_text().endswith("set jokers = 2\nuse yoromeki\n")
 
 
@@ -153,8 +154,8 @@ def test_a_switch_says_what_else_it_changed():
 @pytest.fixture
 def endless_jobs(monkeypatch):
     """Each job leaves a file named after its text, and then never ends."""
-    script = "import json, sys, time; open(json.load(sys.stdin)['text'], 'w'); time.sleep(600)"
-    monkeypatch.setattr(jobs, "_WORKER", (sys.executable, "-c", script))
+    script = "job = pickle.load(sys.stdin.buffer).func.__self__; open(job.text, 'w'); time.sleep(600)"
+    monkeypatch.setattr(workers, "_START", f"import pickle, sys, time; {script}")
 
 
 def test_a_newer_edit_cancels_the_older_proof(endless_jobs):
@@ -175,8 +176,31 @@ def test_a_newer_edit_cancels_the_older_proof(endless_jobs):
 
 def test_a_job_that_overruns_is_stopped(endless_jobs, monkeypatch):
     monkeypatch.setattr(jobs, "_SECONDS_TO_SPARE", 0.2)
-    with pytest.raises(InputError, match="too long"):
-        jobs.Jobs(0).run({"kind": "check", "text": "text"})
+    (error,) = post(client_for(seconds=0), "job", kind="check", text="text")["errors"]
+    assert "too long" in error["message"]
+
+
+@pytest.mark.parametrize("fault", [(sys, "executable", "no such python"), (workers, "_START", "exit(1)")])
+def test_a_job_gives_the_same_without_its_worker(fault, monkeypatch):
+    job = {"kind": "check", "text": 'ruleset "x" extends simple_as_told'}
+    usual = post(house(), "job", **job)
+    monkeypatch.setattr(*fault)
+    assert post(house(), "job", **job) == usual and usual["count"] == 2
+
+
+def test_a_fault_in_a_job_is_named(monkeypatch):
+    monkeypatch.setattr(workers, "_START", "exit(1)")
+    monkeypatch.setattr(Job, "run", lambda job, seconds: int("seven"))
+    (error,) = post(house(), "job", kind="check", text=HOUSE)["errors"]
+    assert "ValueError: invalid literal" in error["message"]
+
+
+def test_deep_rules_are_shown_judged_and_proved():
+    client, text = house(), HEADER + BELOW["long chain"]
+    trick = {"trump": "H", "trick": 3, "cards": ["D5", "HJ", "DQ", "D9", "D3"]}
+    assert post(client, "rules", text=text)["errors"] == []
+    assert post(client, "judge", text=text, trick=trick)["winner"] == 1
+    assert post(client, "job", kind="check", text=text)["verdict"] == "proved"
 
 
 def test_a_proof_has_the_time_limit():
@@ -199,7 +223,7 @@ def test_only_proved_rules_are_built():
 
 
 def test_it_listens_on_the_loopback_address_only():
-    with listening(Workspace.of(None, "en"), 0, 1, "en") as server:
+    with listening(Page(None, "en"), 0, 1) as server:
         assert server.socket.getsockname()[0] == "127.0.0.1"
 
 

@@ -1,10 +1,14 @@
-"""The public Python API. What `docs/api.md` describes is kept in every release, and nothing else is."""
+"""The public Python API. What `docs/api.md` describes is kept in every release, and nothing else is.
+
+The modules of this package are internal. They hold what the command line and the workbench need besides.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from yoromeki.api.parts import made
 from yoromeki.diagnostics import InputError
 from yoromeki.flow.system import System
 from yoromeki.limits import deep
@@ -14,6 +18,8 @@ from yoromeki.protocol.adapter import Adapter
 from yoromeki.runtime.vetting import vet_arithmetic
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from yoromeki.check.findings import Report
     from yoromeki.conformance import Conformance, Identification
     from yoromeki.diff import Comparison
@@ -21,6 +27,7 @@ if TYPE_CHECKING:
 __all__ = ["InputError", "NotProved", "Rules", "load"]
 
 DEFAULT_TIMEOUT = 120.0
+DEFAULT_GAMES = 20
 REPLY_TIMEOUT = 10.0  # for each reply of another program
 
 
@@ -93,12 +100,13 @@ class Rules:
         return engine_source(self.system, target, language)
 
     @deep()
-    def vectors(self, language: str = "en") -> list[dict[str, Any]]:
+    def vectors(self, language: str = "en", *, executor: "Executor | None" = None) -> list[dict[str, Any]]:
         """Requests from real games, each with `id`, `expect`, `rules` and `why`."""
-        from yoromeki.vectors import vectors
+        from yoromeki.vectors import vector_parts, vectors
 
         self.proof()
-        return vectors(self.system, language)
+        with made(partial(vector_parts, language=language), self.system, executor) as items:
+            return vectors(self.system, language, items)
 
     @deep()
     def rulebook(
@@ -116,24 +124,27 @@ class Rules:
         return rulebook(self.system, report, format, language, sheet=sheet)
 
     @deep()
-    def artifacts(self, language: str = "en") -> dict[str, str]:
+    def artifacts(self, language: str = "en", *, executor: "Executor | None" = None) -> dict[str, str]:
         """What `build` writes: each file's name and text."""
-        from yoromeki.aside import aside
-        from yoromeki.rulebook import rulebook_files
-        from yoromeki.vectors import vector_files
+        self.proof()
+        return self.artifacts_after(self.proof, language, executor)
 
-        proof = self.proof()
+    def artifacts_after(
+        self, prove: Callable[[], object], language: str, executor: "Executor | None"
+    ) -> dict[str, str]:
+        """The executor starts on the vectors while `prove` runs, so only its owner can stop it in time."""
+        from yoromeki.vectors import vector_files, vector_parts
 
-        def engines_and_books() -> dict[str, str]:
+        with made(partial(vector_parts, language=language), self.system, executor, keep=0) as items:
+            from yoromeki.rulebook import rulebook_files
+
+            prove()
             return {
                 "engine.py": self.engine("python", language),
                 "engine.ts": self.engine("typescript", language),
-                **rulebook_files(self.system, proof),
+                **rulebook_files(self.system, self.proof()),
+                **vector_files(self.system, language, items),
             }
-
-        with aside(engines_and_books) as others:
-            vectors = vector_files(self.system, language)
-            return others() | vectors
 
     @deep()
     def diff(self, other: "Rules", *, timeout: float = DEFAULT_TIMEOUT) -> "Comparison":
@@ -148,13 +159,17 @@ class Rules:
         *,
         require: Iterable[str] = (),
         timeout: float = REPLY_TIMEOUT,
-        games: int = 20,
+        games: int = DEFAULT_GAMES,
         seed: int = 0,
+        executor: "Executor | None" = None,
     ) -> "Conformance":
         """`program` is an adapter's command line, or the path of its recorded answers."""
         from yoromeki.conformance import conform
+        from yoromeki.conformance.cases import case_parts
 
-        return conform(self.system, program, require=require, timeout=timeout, games=games, seed=seed)
+        parts = partial(case_parts, games=games, seed=seed)
+        with made(parts, self.system, None if isinstance(program, Path) else executor) as cases:
+            return conform(self.system, program, cases, require, timeout)
 
     @deep()
     def identify(self, program: Sequence[str], *, timeout: float = REPLY_TIMEOUT) -> "Identification":

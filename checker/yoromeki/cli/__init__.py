@@ -8,26 +8,24 @@ from importlib import import_module
 import click
 
 from yoromeki import __version__
-from yoromeki.api import NotProved
+from yoromeki.api import InputError, NotProved
+from yoromeki.api.words import Text, deep
 from yoromeki.cli import console, interrupts
 from yoromeki.cli.arguments import EXIT, Command, explained, language_option, usage_problem
-from yoromeki.diagnostics import InputError
-from yoromeki.limits import deep
-from yoromeki.messages import Text
 
 # Each command's module is imported only when it runs.
 _COMMANDS = {
     "init": "start",
     "list": "start",
     "check": "check",
-    "settle": "settle",
+    "settle": "check",
     "web": "web",
     "build": "build",
-    "judge": "judge",
+    "judge": "referee",
     "replay": "referee",
-    "diff": "diff",
+    "diff": "check",
     "engine": "build",
-    "docs": "docs",
+    "docs": "build",
     "vectors": "build",
     "answer": "referee",
     "conform": "conform",
@@ -59,13 +57,14 @@ def _yoromeki(context: click.Context) -> None:
 
 
 @deep()
-def run(arguments: list[str]) -> int:
-    """Runs one command line, and gives its exit status."""
+def run(arguments: list[str], cores: int = 1) -> int:
+    """Runs one command line, and gives its exit status. With one core, no command shares out its work."""
     console.start(arguments)
     try:
-        return int(
-            _yoromeki.main(arguments, "yoromeki", standalone_mode=False, windows_expand_args=False) or 0
+        status = _yoromeki.main(
+            arguments, "yoromeki", standalone_mode=False, windows_expand_args=False, obj=cores
         )
+        return int(status or 0)
     except NotProved as refused:
         console.show(refused.report.lines())
         console.complain(Text("commands.nothing_written"))
@@ -87,7 +86,7 @@ def main() -> None:
     gc.set_threshold(100_000)
     interrupts.listen()
     try:
-        status = run(sys.argv[1:])
+        status = run(sys.argv[1:], os.cpu_count() or 1)
         sys.stdout.flush()
     except BrokenPipeError:
         os._exit(_PIPE_CLOSED)

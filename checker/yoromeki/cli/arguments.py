@@ -9,14 +9,15 @@ from typing import Any
 import click
 
 from yoromeki import api
+from yoromeki.api import InputError
+from yoromeki.api.words import LANGUAGES, Text, fold, quoted, refusal, suggestion
 from yoromeki.cli import console
-from yoromeki.diagnostics import InputError, refusal, suggestion
-from yoromeki.messages import LANGUAGES, Text, quoted
-from yoromeki.spelling import fold
 
 EXIT = {"proved": 0, "findings": 1, "bad input": 2, "undecided": 3}
+_MOST_WORKERS = 2  # no job has more parts to give away
 _WRAPPING = ' "“”「」'
 Function = Callable[..., Any]
+Flags = tuple[str, ...]  # of a flag that may be given several times
 
 
 def _said(key: str) -> str:
@@ -109,7 +110,7 @@ def whole_number(text: str, flag: str) -> int:
     return int(fold(text))
 
 
-def parsed_settings(texts: Iterable[str]) -> dict[str, int]:
+def _settings(texts: Iterable[str]) -> dict[str, int]:
     settings: dict[str, int] = {}
     for piece in pieces(re.sub(r"\s*=\s*", "=", fold(text)) for text in texts):
         name, equals, value = piece.partition("=")
@@ -120,8 +121,9 @@ def parsed_settings(texts: Iterable[str]) -> dict[str, int]:
     return settings
 
 
-def parsed_options(texts: Iterable[str]) -> list[str]:
-    return [name for text in texts for piece in fold(text).split(",") if (name := piece.strip(_WRAPPING))]
+def chosen(use: Flags, settings: Flags) -> tuple[list[str], dict[str, int]]:
+    names = (piece.strip(_WRAPPING) for text in use for piece in fold(text).split(","))
+    return [*filter(None, names)], _settings(settings)
 
 
 def choice_options(function: Function) -> Function:
@@ -131,18 +133,30 @@ def choice_options(function: Function) -> Function:
     return click.option("--use", multiple=True, metavar="A,B", help="help.use")(function)
 
 
-def loaded_rules(rules: str, use: Iterable[str], settings: Iterable[str]) -> api.Rules:
-    return api.load(rules, parsed_options(use), parsed_settings(settings))
-
-
 def with_rules(function: Function) -> Function:
     """Adds RULES, `--use` and `--set`, and passes the loaded rules in their place."""
 
     @functools.wraps(function)
-    def loading(rules: str, use: tuple[str, ...], settings: tuple[str, ...], **rest: Any) -> Any:
-        return function(loaded_rules(rules, use, settings), **rest)
+    def loading(rules: str, use: Flags, settings: Flags, **rest: Any) -> Any:
+        return function(api.load(rules, *chosen(use, settings)), **rest)
 
     return click.argument("rules")(choice_options(loading))
+
+
+def with_workers(function: Function) -> Function:
+    """Passes an `executor`. It stands above `with_rules`, so that the workers start while the rules load."""
+
+    @functools.wraps(function)
+    def starting(**given: Any) -> Any:
+        count = min(click.get_current_context().obj - 1, _MOST_WORKERS)
+        if not count or given.get("recorded"):
+            return function(executor=None, **given)
+        from yoromeki.api.workers import Workers
+
+        with Workers(count) as executor:
+            return function(executor=executor, **given)
+
+    return starting
 
 
 def _seconds(context: click.Context, parameter: click.Parameter, text: str) -> float:

@@ -1,42 +1,32 @@
 """`build`, and the commands that write one of its files."""
 
-import os
-from collections.abc import Mapping
+from concurrent.futures import Executor
 from pathlib import Path
 from typing import Literal
 
 import click
 
 from yoromeki.api import Rules
+from yoromeki.api.saving import write, write_folder, write_vectors
+from yoromeki.api.words import Line, Text
 from yoromeki.cli import console
-from yoromeki.cli.arguments import command, timeout_option, with_rules
-from yoromeki.files import MARK, write_all
-from yoromeki.messages import Text
-from yoromeki.report.page import Line
+from yoromeki.cli.arguments import EXIT, command, timeout_option, with_rules, with_workers
 
+_MARKDOWN_SUFFIXES = (".md", ".markdown")
 output_file = click.option("-o", "--output", required=True, metavar="FILE", help="help.output_file")
 
 
-def prove(rules: Rules, timeout: float) -> None:
-    with console.proving() as progress:
-        rules.check(timeout=timeout, progress=progress)
-
-
-def write(texts: Mapping[Path, str]) -> None:
-    write_all(texts)
-    console.show(Line(Text("commands.wrote", file=path)) for path in texts)
-
-
 @command("build")
+@with_workers
 @with_rules
 @click.option("-o", "--output", required=True, metavar="DIR", help="help.output_folder")
 @timeout_option
-def build_command(rules: Rules, output: str, timeout: float) -> None:
-    prove(rules, timeout)
-    console.show([*rules.proof().lines(), Line()])
-    texts = {Path(output) / name: text for name, text in rules.artifacts(console.language).items()}
-    # A file without the mark is there to be filled in, and is its author's from then on.
-    write({path: text for path, text in texts.items() if MARK in text or not os.path.lexists(path)})
+def build_command(rules: Rules, executor: Executor | None, output: str, timeout: float) -> None:
+    def prove() -> None:
+        console.checked(rules, timeout)
+        console.show([*rules.proof().lines(), Line()])
+
+    console.show(write_folder(output, rules.artifacts_after(prove, console.language, executor)))
 
 
 @command("engine")
@@ -52,16 +42,44 @@ def build_command(rules: Rules, output: str, timeout: float) -> None:
 def engine_command(
     rules: Rules, target: Literal["python", "typescript"], output: str, timeout: float
 ) -> None:
-    prove(rules, timeout)
-    write({Path(output): rules.engine(target, console.language)})
+    console.checked(rules, timeout)
+    console.show(write({Path(output): rules.engine(target, console.language)}))
 
 
 @command("vectors")
+@with_workers
 @with_rules
 @output_file
 @timeout_option
-def vectors_command(rules: Rules, output: str, timeout: float) -> None:
-    from yoromeki.vectors import vector_lines
+def vectors_command(rules: Rules, executor: Executor | None, output: str, timeout: float) -> None:
+    console.checked(rules, timeout)
+    console.show(write_vectors(Path(output), rules.vectors(console.language, executor=executor)))
 
-    prove(rules, timeout)
-    write({Path(output): vector_lines(rules.vectors(console.language))})
+
+@command("docs")
+@with_rules
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["html", "markdown"], case_sensitive=False),
+    help="rulebook.help_format",
+)
+@click.option("--sheet", is_flag=True, help="rulebook.help_sheet")
+@click.option("--draft", is_flag=True, help="rulebook.help_draft")
+@output_file
+@timeout_option
+def docs_command(
+    rules: Rules,
+    form: Literal["html", "markdown"] | None,
+    sheet: bool,
+    draft: bool,
+    output: str,
+    timeout: float,
+) -> int:
+    path = Path(output)
+    report = console.checked(rules, timeout)
+    form = form or ("markdown" if path.suffix.lower() in _MARKDOWN_SUFFIXES else "html")
+    console.show(write({path: rules.rulebook(form, console.language, sheet=sheet, draft=draft)}))
+    if report.verdict != "proved":
+        console.complain(Text("rulebook.wrote_a_draft"))
+    return EXIT[report.verdict]

@@ -3,18 +3,17 @@
 import signal
 import threading
 from collections.abc import Iterator
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
-from yoromeki.api import REPLY_TIMEOUT, Rules
+from yoromeki.api import DEFAULT_GAMES, REPLY_TIMEOUT, Rules
+from yoromeki.api.saving import create
+from yoromeki.api.words import Text, refusal
 from yoromeki.cli import console, interrupts
-from yoromeki.cli.arguments import command, json_option, pieces, with_rules
-from yoromeki.conformance.cases import DEFAULT_GAMES
-from yoromeki.diagnostics import refusal
-from yoromeki.files import create
-from yoromeki.messages import Text
+from yoromeki.cli.arguments import Flags, command, json_option, pieces, with_rules, with_workers
 
 _EXIT = {"passed": 0, "identified": 0, "failed": 1, "no_match": 1, "skipped": 2}
 
@@ -51,6 +50,7 @@ def _ended_like_ctrl_c() -> Iterator[None]:
 
 
 @command("conform")
+@with_workers
 @with_rules
 @click.option("--recorded", metavar="FILE", help="conform.help_recorded")
 @click.option("--require", multiple=True, metavar="ASKS", help="conform.help_require")
@@ -63,19 +63,22 @@ def _ended_like_ctrl_c() -> Iterator[None]:
 @_program
 def conform_command(
     rules: Rules,
+    executor: Executor | None,
     recorded: str | None,
-    require: tuple[str, ...],
+    require: Flags,
     games: int,
     seed: int,
     timeout: float,
     as_json: bool,
-    program: tuple[str, ...],
+    program: Flags,
 ) -> int:
     if recorded is not None and program:
         raise refusal("conform.program_and_recording")
     tested = program if recorded is None else Path(recorded)
     with _ended_like_ctrl_c():
-        result = rules.conform(tested, require=pieces(require), timeout=timeout, games=games, seed=seed)
+        result = rules.conform(
+            tested, require=pieces(require), timeout=timeout, games=games, seed=seed, executor=executor
+        )
     console.show_result(result, as_json=as_json)
     return _EXIT[result.verdict]
 
@@ -86,9 +89,7 @@ def conform_command(
 @_timeout
 @json_option
 @_program
-def identify_command(
-    rules: Rules, output: str | None, timeout: float, as_json: bool, program: tuple[str, ...]
-) -> int:
+def identify_command(rules: Rules, output: str | None, timeout: float, as_json: bool, program: Flags) -> int:
     if output and Path(output).exists():
         raise refusal("commands.exists", file=output)
     with _ended_like_ctrl_c():

@@ -6,22 +6,20 @@ import json
 import locale
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from itertools import pairwise
-from typing import Protocol, TextIO
+from typing import TYPE_CHECKING, Protocol, TextIO
 
 import click
 
-from yoromeki import cards
-from yoromeki.messages import LANGUAGES, Speakable, Text
-from yoromeki.report.page import Line, render
-from yoromeki.spelling import fold
+from yoromeki.api import Rules
+from yoromeki.api.words import LANGUAGES, Line, Speakable, Text, fold, render
+
+if TYPE_CHECKING:
+    from yoromeki.api.settling import Report
 
 _COLOURS = {"good": "green", "bad": "red", "caution": "yellow"}
-_STAND_INS = dict(zip(cards.SUIT_SIGNS, cards.SUIT_LETTERS, strict=True)) | dict(
-    zip("…→−—×“”", ("...", "->", "-", "-", "x", '"', '"'), strict=True)
-)
+_STAND_INS = dict(zip("♠♥♦♣…→−—×“”", (*"SHDC", "...", "->", "-", "-", "x", '"', '"'), strict=True))
 
 language = "en"
 
@@ -93,14 +91,16 @@ def complain(words: Speakable) -> None:
         print(paint(line, "bad" if line.startswith(first_words) else ""), file=sys.stderr)
 
 
-@contextmanager
-def proving() -> Iterator[Callable[[float], None]]:
-    """Gives a function that shows the share done. Only a terminal sees it, and it leaves no trace."""
+def checked(rules: Rules, timeout: float, *, all_options: bool = False) -> "Report":
+    """Shows the share done meanwhile. Only a terminal sees that, and it leaves no trace."""
     if not sys.stderr.isatty():
-        yield lambda share: None
-        return
+        return rules.check(all_options=all_options, timeout=timeout)
     label = Text("commands.proving").say(language)
+
+    def progress(share: float) -> None:
+        print(f"\r{label} {share:4.0%}", end="", file=sys.stderr, flush=True)
+
     try:
-        yield lambda share: print(f"\r{label} {share:4.0%}", end="", file=sys.stderr, flush=True)
+        return rules.check(all_options=all_options, timeout=timeout, progress=progress)
     finally:
         print("\r" + " " * (2 * len(label) + 5), end="\r", file=sys.stderr, flush=True)

@@ -1,4 +1,4 @@
-"""`replay` and `answer`."""
+"""`judge`, `replay` and `answer`."""
 
 import io
 import sys
@@ -8,31 +8,53 @@ from typing import cast
 import click
 
 from yoromeki.api import Rules
+from yoromeki.api.refereeing import are_cards, judged, replayed, replies
+from yoromeki.api.words import fold
 from yoromeki.cli import console
-from yoromeki.cli.arguments import command, with_rules
-from yoromeki.fields import parse_json
-from yoromeki.files import lines_of, read_source
-from yoromeki.report.narration import narration
-from yoromeki.runtime.game import Table
-from yoromeki.runtime.records import read_record
-from yoromeki.runtime.replay import replay
+from yoromeki.cli.arguments import Command, Flags, command, with_rules
+
+
+class _Judge(Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """`--hand H4 SA JK` is one hand. After a hand that is one argument, the cards are the table again."""
+        joined: list[str] = []
+        gathering = False
+        for argument in args:
+            if gathering and are_cards(argument)[:1] == [True]:
+                joined[-1] += f" {argument}"
+                continue
+            unfinished = len(are_cards(argument)) == 1 or fold(argument).endswith(",")
+            gathering = joined[-1:] == ["--hand"] and unfinished
+            joined.append(argument)
+        return super().parse_args(ctx, joined)
+
+
+@command("judge", _Judge)
+@with_rules
+@click.argument("table", nargs=-1, metavar="CARDS...")
+@click.option("--trump", metavar="SUIT", help="help.trump")
+@click.option("--trick", metavar="N", help="help.trick")
+@click.option("--named-suit", metavar="SUIT", help="help.named_suit")
+@click.option("--hand", multiple=True, metavar="CARDS", help="help.hand")
+@click.option("--called", metavar="CARD", help="help.called")
+@click.option("--given", multiple=True, metavar="FIELD=JSON", help="help.given")
+def judge_command(rules: Rules, table: Flags, hand: Flags, given: Flags, **flags: str | None) -> int:
+    ruling = judged(rules, table, hand, given, flags)
+    console.show(ruling.lines)
+    return int(ruling.is_faulty)
 
 
 @command("replay")
 @with_rules
 @click.argument("game", metavar="GAME.json")
 def replay_command(rules: Rules, game: str) -> int:
-    record = read_record(parse_json(read_source(Path(game))), rules.system)
-    result = replay(Table(rules.system), record)
-    console.show(narration(result))
-    return 1 if result.illegal is not None or result.game.troubles else 0
+    ruling = replayed(rules, Path(game))
+    console.show(ruling.lines)
+    return int(ruling.is_faulty)
 
 
 @command("answer")
 @with_rules
 def answer_command(rules: Rules) -> None:
-    adapter = rules.adapter(console.language)
-    rules.system.flow  # noqa: B018 - a fault in the rules shows now, and not as the reply to some request
-    for line in lines_of(cast(io.BufferedReader, sys.stdin.buffer)):
-        if (reply := adapter.answer_line(line)) is not None:
-            console.show_json(reply, indent=None)
+    for reply in replies(rules, cast(io.BufferedReader, sys.stdin.buffer), console.language):
+        console.show_json(reply, indent=None)

@@ -7,18 +7,9 @@ import webbrowser
 
 import click
 
+from yoromeki.api.words import Line, Text, refusal
 from yoromeki.cli import console, interrupts
-from yoromeki.cli.arguments import (
-    choice_options,
-    command,
-    parsed_options,
-    parsed_settings,
-    timeout_option,
-    whole_number,
-)
-from yoromeki.diagnostics import refusal
-from yoromeki.messages import Text
-from yoromeki.report.page import Line
+from yoromeki.cli.arguments import Flags, choice_options, chosen, command, timeout_option, whole_number
 
 _LAST_PORT = 65535
 
@@ -30,28 +21,23 @@ _LAST_PORT = 65535
 @click.option("--no-browser", is_flag=True, help="web.help_no_browser")
 @timeout_option
 def web_command(
-    rules: str | None,
-    use: tuple[str, ...],
-    settings: tuple[str, ...],
-    port: str | None,
-    no_browser: bool,
-    timeout: float,
+    rules: str | None, use: Flags, settings: Flags, port: str | None, no_browser: bool, timeout: float
 ) -> None:
+    from yoromeki.api.page import Page
     from yoromeki.workbench.server import listening
-    from yoromeki.workbench.workspace import Workspace
 
     number = None if port is None else whole_number(port, "--port")
     if not 0 <= (number or 0) <= _LAST_PORT:
         raise refusal("errors.given_range", name="--port", low=0, high=_LAST_PORT)
-    workspace = Workspace.of(rules, console.language)
-    with listening(workspace, number, timeout, console.language) as server:
-        workspace.switch(parsed_options(use), parsed_settings(settings))
+    page = Page(rules, console.language)
+    with listening(page, number, timeout) as server:
+        page.switch(*chosen(use, settings))
         address = f"http://{server.host}:{server.port}/"
         signal.signal(signal.SIGTERM, interrupts.interrupt)
         console.show(
             [
                 Line(Text("web.serving", address=address), tone="good"),
-                Line(Text("web.saving_to", file=workspace.path)),
+                Line(Text("web.saving_to", file=page.path)),
             ]
         )
         sys.stdout.flush()

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from yoromeki.aside import side_by_side
-from yoromeki.conformance.cases import case_parts, put_cases
+from yoromeki.conformance.cases import put_cases
 from yoromeki.conformance.grouping import grouped, with_rules
 from yoromeki.conformance.program import Program, Reply
 from yoromeki.conformance.recordings import read_recording
@@ -27,13 +26,11 @@ _RESULTS = ("passed", "failed", "skipped")
 def conform(
     system: System,
     program: Sequence[str] | Path,
-    *,
+    made: Iterable[Case],
     require: Iterable[str],
     timeout: float,
-    games: int,
-    seed: int,
 ) -> "Conformance":
-    """`program` is an adapter's command line, or the path of its recorded answers."""
+    """`program` is an adapter's command line, or the path of its recorded answers. `made` is lazy."""
     required = list(dict.fromkeys(require))
     for ask in required:
         if ask not in ASKS:
@@ -42,11 +39,7 @@ def conform(
     system.flow  # noqa: B018 - a fault in the rules shows before anything is started
     if isinstance(program, Path):
         return Conformance(adapter, read_recording(program, adapter), required)
-    # Forking must come first, since the program is served by threads.
-    with (
-        side_by_side(*case_parts(system, games, seed)) as made,
-        Program(program, timeout, _MOST_FAULTS) as running,
-    ):
+    with Program(program, timeout, _MOST_FAULTS) as running:
         cases = put_cases(system, running, made)
     return Conformance(adapter, [(case, running.replies.get(case.request["id"])) for case in cases], required)
 

@@ -55,6 +55,15 @@ def load_source(source: Source) -> Loaded:
     return checked(_model_of(source))
 
 
+def load_lineage(sources: list[Source]) -> Loaded:
+    """Texts that have been loaded before, the first parent first. No file is read."""
+    model = None
+    for source in sources:
+        model = resolve(source, parse(source), model)
+    assert model
+    return checked(model)
+
+
 @cache
 def _shipped_model(name: str) -> Model:
     path = shipped()[name]

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from yoromeki.aside import side_by_side
 from yoromeki.flow.system import System
 from yoromeki.protocol.adapter import Json
 from yoromeki.protocol.requests import request_id
@@ -19,12 +18,11 @@ __all__ = ["vector_files", "vector_lines", "vector_parts", "vectors"]
 _ORDER = ("winner", "legal", "bid", "outcome", "score", "game")
 
 
-def vectors(system: System, language: str) -> list[Json]:
-    """Where rules that are not proved fail, `expect` is the adapter's error."""
+def vectors(system: System, language: str, made: Iterable[Json] | None = None) -> list[Json]:
+    """`made` is the items of `vector_parts`. Where unproved rules fail, `expect` is the adapter's error."""
     found: dict[str, Json] = {}
-    with side_by_side(*vector_parts(system, language)) as made:
-        for vector in made:
-            found.setdefault(vector["id"], vector)
+    for vector in chain(*vector_parts(system, language)) if made is None else made:
+        found.setdefault(vector["id"], vector)
     return sorted(found.values(), key=lambda vector: _ORDER.index(vector["ask"]))
 
 
@@ -59,6 +57,6 @@ def _answered(system: System, cases: Iterable[Case], language: str) -> Iterator[
             yield {"id": name, **request, **replies.about(request, known), "why": why.say(language)}
 
 
-def vector_files(system: System, language: str) -> dict[str, str]:
+def vector_files(system: System, language: str, made: Iterable[Json]) -> dict[str, str]:
     """A text without `files.MARK` becomes the author's own, and must be written only where it is absent."""
-    return {VECTORS_FILE: vector_lines(vectors(system, language)), **author_files(language)}
+    return {VECTORS_FILE: vector_lines(vectors(system, language, made)), **author_files(language)}

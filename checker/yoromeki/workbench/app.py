@@ -4,24 +4,16 @@ import mimetypes
 import threading
 from typing import Any
 
-from flask import Flask, Response, request
-from werkzeug.exceptions import BadRequest, Forbidden, HTTPException, NotFound
+from flask import Flask, Response, abort, request
+from werkzeug.exceptions import Forbidden, HTTPException
 
-from yoromeki.diagnostics import InputError
-from yoromeki.files import with_line_feeds
-from yoromeki.messages import LANGUAGES, Text, catalogue
-from yoromeki.protocol.adapter import Json
-from yoromeki.settle.draft import Draft
-from yoromeki.settle.rule_file import ChangedOnDisk
-from yoromeki.workbench.edits import edited, field, house_in
+from yoromeki.api import InputError
+from yoromeki.api.page import BadRequest, Json, Page, errors_view
+from yoromeki.api.words import LANGUAGES, Text
 from yoromeki.workbench.jobs import Jobs
-from yoromeki.workbench.scenes import judgement_view
-from yoromeki.workbench.views import errors_view, houses, rules_view
-from yoromeki.workbench.workspace import Workspace
 
 LOOPBACK = "127.0.0.1"
 REQUEST_BYTES = 2_000_000
-_JOBS = ("check", "compare", "preview", "book", "sheet", "python", "typescript", "vectors")
 _PAGE_POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 _HEADERS = {
     "Content-Security-Policy": _PAGE_POLICY,
@@ -35,21 +27,50 @@ _BOOK_POLICY = (
 )
 
 
-def create_app(workspace: Workspace, jobs: Jobs, port: int, language: str) -> Flask:
+def create_app(page: Page, jobs: Jobs, port: int) -> Flask:
     # Some systems call scripts plain text, and browsers refuse such a module.
     mimetypes.add_type("text/javascript", ".js")
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = REQUEST_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]
     _guard(app, port)
-    routes = _Routes(workspace, jobs, language)
+    saving, reading_rules, book = threading.Lock(), threading.Lock(), dict[str, str]()
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
-    app.add_url_rule("/preview", view_func=routes.preview)
-    app.add_url_rule("/api/texts", view_func=routes.texts)
-    app.add_url_rule("/api/file", view_func=routes.read)
-    app.add_url_rule("/api/file", view_func=routes.save, methods=["PUT"])
-    for view in (routes.rules, routes.judge, routes.job):
-        app.add_url_rule(f"/api/{view.__name__}", view_func=view, methods=["POST"])
+    app.add_url_rule("/api/file", view_func=page.read)
+
+    @app.put("/api/file")
+    def save() -> Json:
+        with saving:
+            return page.save(_body())
+
+    @app.get("/api/texts")
+    def texts() -> Json:
+        with reading_rules:
+            return page.texts()
+
+    @app.post("/api/rules")
+    def rules() -> Json:
+        with reading_rules:
+            view = page.rules(_body(), _language())
+            jobs.cancel_proof_unless_of(view["text"])
+            return view
+
+    @app.post("/api/judge")
+    def judge() -> Json:
+        with reading_rules:
+            return page.judge(_body(), _language())
+
+    @app.post("/api/job")
+    def job() -> Json:
+        result = jobs.run(page.job(_body(), _language()), reading_rules)
+        if "book" in result:
+            book["text"] = result.pop("book")
+        return result
+
+    @app.get("/preview")
+    def preview() -> Response:
+        return Response(book.get("text") or abort(404), headers={"Content-Security-Policy": _BOOK_POLICY})
+
     return app
 
 
@@ -73,6 +94,10 @@ def _guard(app: Flask, port: int) -> None:
     def refused(error: HTTPException) -> tuple[Json, int]:
         return {"errors": [{"message": error.description}]}, error.code or 500
 
+    @app.errorhandler(BadRequest)
+    def malformed(error: BadRequest) -> tuple[Json, int]:
+        return {"errors": [{"message": str(error)}]}, 400
+
     @app.errorhandler(Exception)
     def failed(error: Exception) -> tuple[Json, int]:
         fault = Text("commands.our_fault", error=f"{type(error).__name__}: {error}")
@@ -93,77 +118,3 @@ def _body() -> Any:
         return request.get_json()
     except RecursionError:
         raise BadRequest("the request is nested too deeply") from None
-
-
-def _text() -> str:
-    return with_line_feeds(field(_body(), "text", str))
-
-
-class _Routes:
-    def __init__(self, workspace: Workspace, jobs: Jobs, language: str) -> None:
-        self._workspace, self._jobs, self._language = workspace, jobs, language
-        self._saving, self._reading_rules = threading.Lock(), threading.Lock()
-        self._book: str | None = None
-
-    def _draft(self) -> Draft:
-        return self._workspace.draft(_text(), _language())
-
-    def texts(self) -> Json:
-        with self._reading_rules:
-            return {
-                "language": self._language,
-                "texts": catalogue("web"),
-                "houses": {language: houses(language) for language in LANGUAGES},
-            }
-
-    def read(self) -> Json:
-        file = self._workspace.read()
-        text = self._workspace.text_of(file)
-        return {
-            "path": str(file.path.absolute()),
-            "name": file.path.name,
-            "text": text,
-            "version": file.version,
-        }
-
-    def save(self) -> Json:
-        """The page says which file it has read, and in which version."""
-        with self._saving:
-            file, read = self._workspace.read(), [field(_body(), name, str) for name in ("path", "version")]
-            try:
-                if read != [str(file.path.absolute()), file.version]:
-                    raise ChangedOnDisk
-                return {"version": file.saved(_text()).version}
-            except ChangedOnDisk:
-                return {"changed": True}
-
-    def rules(self) -> Json:
-        with self._reading_rules:
-            draft = self._draft()
-            draft, notices = edited(draft, field(_body(), "edit", dict)) if "edit" in _body() else (draft, [])
-            self._jobs.cancel_proof_unless_of(draft.text)
-            return rules_view(draft) | {"notices": [one.say(draft.language) for one in notices]}
-
-    def judge(self) -> Json:
-        with self._reading_rules:
-            return judgement_view(self._draft(), field(_body(), "trick", dict))
-
-    def job(self) -> Json:
-        if (kind := field(_body(), "kind", str)) not in _JOBS:
-            raise BadRequest("no such job")
-        job: Json = {
-            "kind": kind,
-            "workspace": self._workspace,
-            "text": self._draft().text,
-            "language": _language(),
-        }
-        job["games"] = field(_body(), "games", list) if "games" in _body() else []
-        job["house"] = house_in(_body()) if kind == "compare" else None
-        result = self._jobs.run(job)
-        self._book = result.pop("book", self._book)
-        return result
-
-    def preview(self) -> Response:
-        if self._book is None:
-            raise NotFound
-        return Response(self._book, headers={"Content-Security-Policy": _BOOK_POLICY})

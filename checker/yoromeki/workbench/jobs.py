@@ -1,23 +1,14 @@
 """Runs proofs and builds apart from the server, so that one can be stopped at any moment."""
 
-import json
-import subprocess
-import sys
 import threading
-from typing import NamedTuple
+from contextlib import AbstractContextManager
 
-from yoromeki.diagnostics import refusal
-from yoromeki.protocol.adapter import Json
+from yoromeki.api.page import Job, Json
+from yoromeki.api.words import refusal
+from yoromeki.api.workers import Workers
 
-# -P keeps the user's folder, and whatever programs lie in it, off the module path.
-_WORKER = (sys.executable, "-P", "-m", "yoromeki.workbench.worker")
 # A proof ends itself when its time is up. Starting, and building from the proof, get this much more.
 _SECONDS_TO_SPARE = 60.0
-
-
-class _Running(NamedTuple):
-    process: "subprocess.Popen[bytes]"
-    text: str
 
 
 class Jobs:
@@ -26,37 +17,35 @@ class Jobs:
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
         self._lock = threading.Lock()
-        self._running: dict[str, _Running] = {}
+        self._running: dict[str, tuple[Workers, str]] = {}
 
-    def run(self, job: Json) -> Json:
-        kind, pipe = job["kind"], subprocess.PIPE
+    def run(self, job: Job, turn: AbstractContextManager[object]) -> Json:
+        """Where the worker fails, the job runs here, during `turn`."""
         with self._lock:
-            self._end(kind)
-            process = subprocess.Popen(_WORKER, stdin=pipe, stdout=pipe, stderr=pipe)
-            mine = self._running[kind] = _Running(process, job["text"])
+            self._end(job.kind)
+            mine = self._running[job.kind] = Workers(1), job.text
+            future = mine[0].submit(job.run, self._seconds)
         try:
-            request = json.dumps(job | {"seconds": self._seconds}).encode()
-            output, complaint = process.communicate(request, self._seconds + _SECONDS_TO_SPARE)
-        except subprocess.TimeoutExpired:
-            process.kill()
-            process.communicate()
+            result: Json = future.result(min(self._seconds + _SECONDS_TO_SPARE, threading.TIMEOUT_MAX))
+        except TimeoutError:
             raise refusal("web.out_of_time") from None
+        except Exception:
+            result = {}
         finally:
             with self._lock:
-                cancelled = self._running.get(kind) is not mine
-                if not cancelled:
-                    del self._running[kind]
-        if cancelled:
-            return {"cancelled": True}
-        if process.returncode:
-            cause = complaint.decode(errors="replace").strip().rpartition("\n")[2]
-            raise refusal("commands.our_fault", error=cause or process.returncode)
-        result: Json = json.loads(output)
-        return result
+                if not (cancelled := self._running.get(job.kind) is not mine):
+                    self._end(job.kind)
+        if cancelled or result:
+            return {"cancelled": True} if cancelled else result
+        try:
+            with turn:
+                return job.run(self._seconds)
+        except Exception as error:
+            raise refusal("commands.our_fault", error=f"{type(error).__name__}: {error}") from None
 
     def cancel_proof_unless_of(self, text: str) -> None:
         with self._lock:
-            if "check" in self._running and self._running["check"].text != text:
+            if "check" in self._running and self._running["check"][1] != text:
                 self._end("check")
 
     def close(self) -> None:
@@ -66,4 +55,4 @@ class Jobs:
 
     def _end(self, kind: str) -> None:
         if running := self._running.pop(kind, None):
-            running.process.kill()
+            running[0].shutdown()

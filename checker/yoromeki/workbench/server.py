@@ -8,24 +8,21 @@ from contextlib import closing, contextmanager, suppress
 
 from werkzeug.serving import BaseWSGIServer, make_server
 
-from yoromeki.diagnostics import refusal
-from yoromeki.messages import Text
+from yoromeki.api.page import Page
+from yoromeki.api.words import Text, refusal
 from yoromeki.workbench.app import LOOPBACK, create_app
 from yoromeki.workbench.jobs import Jobs
-from yoromeki.workbench.workspace import Workspace
 
 # A browser keeps unsaved work by address, so the same port is taken again where it is free.
 _USUAL_PORT = 8713
 
 
 @contextmanager
-def listening(
-    workspace: Workspace, port: int | None, seconds: float, language: str
-) -> Iterator[BaseWSGIServer]:
+def listening(page: Page, port: int | None, seconds: float) -> Iterator[BaseWSGIServer]:
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     with _bound(port) as listener, closing(Jobs(seconds)) as jobs:
         port = listener.getsockname()[1]
-        app = create_app(workspace, jobs, port, language)
+        app = create_app(page, jobs, port)
         with make_server(LOOPBACK, port, app, threaded=True, fd=listener.fileno()) as server:
             yield server
 

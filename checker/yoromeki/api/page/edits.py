@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from werkzeug.exceptions import BadRequest
-
 from yoromeki.messages import Series, Text
 from yoromeki.model.choices import setting_value
 from yoromeki.model.definitions import Definition
@@ -15,6 +13,10 @@ from yoromeki.settle.editing import mended, without_rule
 from yoromeki.settle.writing import called
 
 T = TypeVar("T")
+
+
+class BadRequest(Exception):
+    """The request is not one that the page makes."""
 
 
 def field(request: object, name: str, kind: type[T]) -> T:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from yoromeki import cards
-from yoromeki.api import Rules
+from yoromeki.diagnostics import Span
 from yoromeki.flow.system import System
 from yoromeki.ir.asks import LegalAsk
 from yoromeki.ir.evaluate import Position
@@ -11,7 +11,7 @@ from yoromeki.ir.state import At
 from yoromeki.messages import Text, spoken
 from yoromeki.model.definitions import WINNER
 from yoromeki.model.vocabulary import NOBODY, Phase
-from yoromeki.protocol.adapter import Json
+from yoromeki.protocol.adapter import Adapter, Json
 from yoromeki.protocol.judging import Judgement
 from yoromeki.report.narration import move_words
 from yoromeki.report.page import Line
@@ -19,11 +19,19 @@ from yoromeki.report.wording import bid_words, circumstances
 from yoromeki.runtime.game import Game
 from yoromeki.runtime.records import move_of
 from yoromeki.settle.draft import Draft
+from yoromeki.settle.forms import named_cards
 from yoromeki.settle.questions import Question
-from yoromeki.workbench.views import place
 
 # The lines of a finding that the drawn table shows already.
 _DRAWN = ("position.table", "position.hand")
+
+
+def place(span: Span | None, text: str) -> Json:
+    """Where it is in the editor's text, if it is there at all."""
+    if not span:
+        return {}
+    own = {"start": span.start, "end": span.end, "line": span.line} if span.source.text == text else {}
+    return {"file": str(span), **own}
 
 
 def lines_view(lines: Iterable[Line], language: str) -> list[Json]:
@@ -123,11 +131,22 @@ def _frames(game: Game, language: str) -> Iterator[Json]:
 
 
 def judgement_view(draft: Draft, trick: Json) -> Json:
-    rules, request = Rules(draft.loaded, draft.choice), trick | {"ask": "winner"}
-    if lacking := rules.adapter().lacking(request):
+    adapter, request = Adapter(draft.system), trick | {"ask": "winner"}
+    if lacking := adapter.lacking(request):
         return {"lacking": lacking}
-    consultation = rules.adapter().consult(request)
-    lines = list(Judgement(rules.system, consultation).lines())
+    consultation = adapter.consult(request)
+    lines = list(Judgement(draft.system, consultation).lines())
     if consultation.troubles:
         return {"lines": lines_view(lines, draft.language)}
     return {"winner": consultation.outputs[0], "lines": lines_view(lines[1:], draft.language)}
+
+
+def deck_view(draft: Draft) -> Json:
+    shape = draft.system.state.shape
+    return {
+        "players": shape.players,
+        "tricks": shape.hand_size,
+        "deck": cards.codes(shape.deck.value),
+        "trumps": Phase.AUCTION in shape.phases,
+        "named": {name: spoken(words, draft.language) for name, words in named_cards(draft).items()},
+    }

@@ -2,30 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
-from yoromeki import cards
-from yoromeki.diagnostics import InputError, Problem, Span
+from yoromeki.diagnostics import InputError, Problem
 from yoromeki.messages import Series, Text, spoken
 from yoromeki.model import choices
 from yoromeki.model.definitions import Model, Need, Option, Setting
 from yoromeki.model.load import load_shipped, shipped
 from yoromeki.model.outline import choosable, group_of, option_prose, parts_of
-from yoromeki.model.vocabulary import GROUPS, Phase
+from yoromeki.model.vocabulary import GROUPS
 from yoromeki.protocol.adapter import Json
 from yoromeki.rulebook.words import title_of
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.editing import Layout
-from yoromeki.settle.forms import named_cards
+from yoromeki.settle.scenes import deck_view, place
+from yoromeki.settle.workspace import widest_house
 from yoromeki.settle.writing import called
 from yoromeki.syntax import tree
-from yoromeki.workbench.workspace import widest_house
-
-
-def place(span: Span | None, text: str) -> Json:
-    """Where it is in the editor's text, if it is there at all."""
-    if not span:
-        return {}
-    own = {"start": span.start, "end": span.end, "line": span.line} if span.source.text == text else {}
-    return {"file": str(span), **own}
 
 
 def errors_view(error: InputError, text: str, language: str) -> Json:
@@ -41,7 +32,7 @@ def rules_view(draft: Draft) -> Json:
     view: Json = {"text": draft.text, "errors": []}
     try:
         view["rules"] = _rules(draft)
-        view["table"] = _table(draft)
+        view["table"] = deck_view(draft)
         _ = draft.failures
     except InputError as error:
         view |= errors_view(error, draft.text, draft.language)
@@ -144,14 +135,3 @@ def _own_rules(draft: Draft) -> Iterator[Json]:
                 "sentence": what.prose.say(draft.language),
                 "ruling": getattr(what, "is_ruling", waiver),
             }
-
-
-def _table(draft: Draft) -> Json:
-    shape = draft.system.state.shape
-    return {
-        "players": shape.players,
-        "tricks": shape.hand_size,
-        "deck": cards.codes(shape.deck.value),
-        "trumps": Phase.AUCTION in shape.phases,
-        "named": {name: spoken(words, draft.language) for name, words in named_cards(draft).items()},
-    }
