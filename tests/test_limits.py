@@ -40,8 +40,16 @@ def test_every_command_refuses_what_only_lowering_shows(command, tmp_path, monke
 @pytest.mark.parametrize("name", BELOW)
 def test_large_rules_are_played(name, tmp_path):
     rules = api.load(write(BELOW[name], tmp_path))
-    assert rules.system.steps
+    with limits.deep():
+        assert rules.system.steps
     assert rules.answer({"ask": "outcome", "bid": 13, "points": 13}) == {"outcome": "napoleon"}
+
+
+def test_a_command_has_room_for_deep_rules(tmp_path):
+    status, out, _ = run(
+        "judge", write(BELOW["long chain"], tmp_path), "--trump", "H", "--trick", 3, *TRICK["cards"]
+    )
+    assert status == 0 and "♥J wins" in out
 
 
 def test_a_doubling_chain_stays_linear_in_every_back_end():

@@ -7,6 +7,7 @@ from typing import Any
 
 from yoromeki.check.findings import FORMAT, Caution, Finding, Open, chosen_options, chosen_settings
 from yoromeki.files import MARK
+from yoromeki.limits import deep
 from yoromeki.messages import Series, Text, quoted
 from yoromeki.model.choices import Choice
 from yoromeki.model.definitions import Key, Model
@@ -52,6 +53,7 @@ class Report:
             for index, one in enumerate(self.obligations, 1)
         }
 
+    @deep()
     def to_json(self, language: str = "en") -> dict[str, Any]:
         result = {
             "format": FORMAT,

@@ -92,7 +92,7 @@ def aspects_of(product: Product, at: Location) -> list[Aspect]:
 
 
 class _Maker:
-    """Where one question's answer bears on whether another's matters, the location has a method of its own."""
+    """Where one answer bears on whether another matters, the location has a method of its own."""
 
     def __init__(self, product: Product, at: Location) -> None:
         self._product, self._at, self._sides, self._state = product, at, product.sides, product.state

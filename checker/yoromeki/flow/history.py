@@ -91,7 +91,7 @@ class Visit(NamedTuple):
     proved: Sequence[Expr]
 
     def went(self, *lasting: Expr, to: Iterable[Location] = ()) -> Expr:
-        """It was legal and calm, led to one of these places, and gave these variables the values they have."""
+        """It was legal and calm, led to one of these places, and gave these variables their values."""
         step, then = self.transition, self.then.apply
         kept = [x.equal(variable, then(step.updates[variable])) for variable in lasting]
         led = [step.targets[at] for at in to if at in step.targets] or [TRUE]

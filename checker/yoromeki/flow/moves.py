@@ -142,7 +142,7 @@ class Moves(ABC):
         return False
 
     def refusal(self, values: Values) -> tuple[Text, str]:
-        """Why a move is illegal that no rule forbids, and the question whose answer is behind that, if any."""
+        """Why a move is illegal that no rule forbids, and the question behind that, if any."""
         return Text("replay.forbidden"), ""
 
     def mistakes(self, right: Move, values: Values, legal: int, rng: Random) -> Iterator[tuple[str, Move]]:

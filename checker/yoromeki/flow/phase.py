@@ -104,7 +104,7 @@ class Phase(ABC):
         *,
         credit: Zones | None = None,
     ) -> None:
-        """The only way in which cards move. Their points are added to the counter in `credit` that is meant."""
+        """The only way in which cards move. Their points go to the counter in `credit` that is meant."""
         parts = [card] if card else list(sources)
         moved, points = x.union(*parts), x.total(map(self.state.points_in, parts))
         step.transfers.append(Transfer(sources, targets, card))

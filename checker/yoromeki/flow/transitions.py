@@ -28,7 +28,7 @@ class Possibility(NamedTuple):
 
 
 class Transfer(NamedTuple):
-    """`card`, or else every card, leaves the sources for the target. Each zone comes with when it is meant."""
+    """`card`, or else every card, leaves the sources for the target. Each zone has its condition."""
 
     sources: Mapping[Expr, Expr]
     targets: Mapping[Expr, Expr]

@@ -55,7 +55,7 @@ Resolved = Consultation | Proposal | Replay
 
 class Adapter:
     def __init__(self, system: System, language: str = "en", *, watching: bool = True) -> None:
-        """Unless `watching`, it takes for granted that no game or auction meets a trouble, and is much quicker."""
+        """Unless `watching`, it assumes that no game or auction meets a trouble, and is much quicker."""
         self.system, self._language, self._watching = system, language, watching
         self._inspectors: dict[str, tuple[Inspector, Routine[Values]]] = {}
 

@@ -10,6 +10,7 @@ from yoromeki.messages import Series, Speakable, Text
 from yoromeki.model.definitions import Key, Rule
 from yoromeki.model.order import rules_above
 from yoromeki.rulebook.words import title_of
+from yoromeki.runtime.explanation import Explanation
 from yoromeki.runtime.game import Game
 from yoromeki.runtime.troubles import Trouble
 from yoromeki.settle import writing

@@ -32,7 +32,7 @@ Holds = Callable[[Values], object]
 
 
 class Sketch(NamedTuple):
-    """A variable that the `scene` leaves out may be anything. A zone in it has those cards, and perhaps more."""
+    """A variable that `scene` leaves out may be anything. A zone in it has those cards at least."""
 
     scene: Values
     shunned: Mapping[Expr, int] = {}  # cards that are not in a zone
@@ -78,7 +78,7 @@ class Concretiser:
         return 0
 
     def attempts(self, at: Location, sketch: Sketch, holds: Holds | None) -> Iterator["Attempt | None"]:
-        """Endless. With `holds`, which tells whether values meet the goal, it also searches for an auction."""
+        """Endless. With `holds`, which tells whether values meet the goal, it searches for an auction."""
         s, scene = self.state, sketch.scene
         if s.napoleon not in scene and self.system.flow.is_contracted(at):
             scene = scene | {s.napoleon: int(self.rng.random() * len(s.seats))}
@@ -205,7 +205,7 @@ class _Planning:
         return not (misfits and seats)
 
     def _place_declarations(self, seats: list[int]) -> dict[int, int]:
-        """Gives each declarer the cards that he needs. The result has those made in the scene's trick, by place."""
+        """Gives each declarer the cards that he needs. Returns those of the scene's trick, by place."""
         s, scene, deal, now = self._state, self._scene, self._deal, dict[int, int]()
         self._declarations: list[tuple[int, int, Expr]] = []
         for index, (key, flags) in enumerate(s.declared.items()):
@@ -277,7 +277,7 @@ class _Planning:
         if seats and earlier:
             aims.takers[earlier] = seats[0]
             aims.backward = scene.get(s.backward)
-            # Earlier tricks use up the suit led, which leaves fewer of its cards to keep from those who lack it.
+            # Earlier tricks use up the suit led, which leaves fewer to keep from those who lack it.
             aims.lead = cards.suit_of(self._table[0]) & ~cards.JOKERS if self._table else 0
         taken = {seat: scene[one] for seat, one in enumerate(s.points_taken) if one in scene}
         pair = [seat for seat in taken if seat in (self._napoleon, self._values[s.adjutant])]

@@ -175,7 +175,7 @@ class Sketches:
         }
 
     def _sketch(self, position: Position) -> Sketch:
-        """Of each zone that the condition looks into, only the cards that it needs there or cannot have there."""
+        """Of each zone that the condition reads, only the cards that must or cannot be there."""
         s, scene, shunned = self._state, scene_of(self._system, position, self._read), {}
         for place in self._places:
             for card in each_card(scene[place]):

@@ -37,7 +37,7 @@ class Schema(NamedTuple):
 
 
 def schema_of(system: System, kinds: tuple[str, ...] = _KINDS) -> Schema:
-    """A shifted number may be a divisor, and a schema may pass a limit. It then gets fewer kinds of mutation."""
+    """A shifted number may be a divisor, and a schema may pass a limit. It then gets fewer kinds."""
     rewriter = _Rewriter(system, kinds)
     loaded = system.loaded._replace(model=rewriter.model())
     schema = System(loaded, replace(system.choice, open=tuple(rewriter.mutations)))

@@ -96,7 +96,7 @@ class Topic:
         return compiler.value_of(self.differs)
 
     def narrow(self, mutations: Container[int]) -> None:
-        """z3 will be asked about these mutations only. Without the others, most of the schema is the original."""
+        """z3 is asked about these only. Without the others, most of the schema is the original."""
         others = {x.is_(self.mutation, number): FALSE for number in self.mutations if number not in mutations}
         self._narrowed = Substitution(others).apply(self.differs)
 

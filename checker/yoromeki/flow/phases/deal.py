@@ -19,7 +19,7 @@ def as_dealt(state: State, variable: Expr) -> Expr:
 
 
 def conserved(state: State) -> Iterator[Expr]:
-    """No suit loses or gains a card. That follows from where each card is, but a solver cannot count so far."""
+    """No suit loses or gains a card. It follows from where each card is, but z3 cannot count so far."""
     for parts in ([*state.dealt, state.kitty], state.zones):
         for wanted, *shares in zip(*map(by_suit, (state.shape.deck, *parts)), strict=True):
             yield x.equal(wanted, x.total(shares))

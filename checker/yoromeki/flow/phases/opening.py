@@ -180,7 +180,7 @@ class Opening(Phase):
             yield Invariants(Tier.SIZES, [x.is_(size(s.hand_on_turn), s.shape.hand_size)], [s.turn])
 
     def _so_far(self, past: Past) -> Iterator[Expr]:
-        s, now = self.state, Substitution({})
+        now = Substitution({})
         if past.at != REVIEW:
             spoken = {one: one for one in past.graph.transitions[BID].updates}
             review = past.visit("review", REVIEW, spoken | (self._standing() if past.at != BID else {}))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from yoromeki import cards
-from yoromeki.api import Rules
+from yoromeki.diagnostics import Span
 from yoromeki.flow.moves import bid_words
 from yoromeki.flow.system import System
 from yoromeki.ir.asks import LegalAsk
@@ -11,17 +11,26 @@ from yoromeki.ir.evaluate import Position
 from yoromeki.messages import Text, spoken
 from yoromeki.model.definitions import WINNER
 from yoromeki.model.vocabulary import NOBODY
-from yoromeki.protocol.adapter import Json
+from yoromeki.protocol.adapter import Adapter, Json
 from yoromeki.protocol.judging import Judgement
 from yoromeki.report.observation import circumstances, observe
 from yoromeki.report.page import Line
 from yoromeki.runtime.game import Game
 from yoromeki.settle.draft import Draft
+from yoromeki.settle.forms import named_cards
 from yoromeki.settle.questions import Question
-from yoromeki.workbench.views import place
 
 # The lines of a finding that the drawn table shows already.
 _DRAWN = ("position.table", "position.hand")
+_AT_THE_TABLE = ("discard", "play", "winner")
+
+
+def place(span: Span | None, text: str) -> Json:
+    """Where it is in the editor's text, if it is there at all."""
+    if not span:
+        return {}
+    own = {"start": span.start, "end": span.end, "line": span.line} if span.source.text == text else {}
+    return {"file": str(span), **own}
 
 
 def lines_view(lines: Iterable[Line], language: str) -> list[Json]:
@@ -69,16 +78,7 @@ def _table_of(question: Question, language: str) -> Json | None:
         said = {name: value for name, value, _ in question.failure.case.givens if isinstance(value, int)}
         about = circumstances(said.get("trump"), said.get("trick"), said.get("named_suit"))
         return {"about": about.say(language), "trick": trick, "hand": []}
-    if (
-        not trouble
-        or not game
-        or game.stopped
-        and not game.troubles
-        or not game.transition.transfers
-        or not game.transition.checks
-        or not game.transition.moves
-        and not observe(game.system, game.position).table
-    ):
+    if not trouble or not game or game.at not in map(game.system.flow.asked_at.get, _AT_THE_TABLE):
         return None
     holding = isinstance(trouble.ask, LegalAsk)
     hand = _in_order(game.values[game.state.hands[game.turn]]) if holding else []
@@ -124,11 +124,22 @@ def _frames(game: Game, language: str) -> Iterator[Json]:
 
 
 def judgement_view(draft: Draft, trick: Json) -> Json:
-    rules, request = Rules(draft.loaded, draft.choice), trick | {"ask": "winner"}
-    if lacking := rules.adapter().lacking(request):
+    adapter, request = Adapter(draft.system), trick | {"ask": "winner"}
+    if lacking := adapter.lacking(request):
         return {"lacking": lacking}
-    consultation = rules.adapter().consult(request)
-    lines = list(Judgement(rules.system, consultation).lines())
+    consultation = adapter.consult(request)
+    lines = list(Judgement(draft.system, consultation).lines())
     if consultation.troubles:
         return {"lines": lines_view(lines, draft.language)}
     return {"winner": consultation.outputs[0], "lines": lines_view(lines[1:], draft.language)}
+
+
+def deck_view(draft: Draft) -> Json:
+    shape = draft.system.state.shape
+    return {
+        "players": shape.players,
+        "tricks": shape.hand_size,
+        "deck": cards.codes(shape.deck.value),
+        "trumps": shape.has_bids,
+        "named": {name: spoken(words, draft.language) for name, words in named_cards(draft).items()},
+    }
