@@ -6,12 +6,19 @@ from itertools import product
 
 from yoromeki import cards
 from yoromeki.conformance.sampling import Sampler
-from yoromeki.ir.state import At
-from yoromeki.model.vocabulary import Phase
+from yoromeki.flow.flow import KINDS
+from yoromeki.flow.moves import Move
+from yoromeki.flow.phases.call import CALL
+from yoromeki.flow.phases.exchange import DISCARD
+from yoromeki.flow.phases.opening import BID
+from yoromeki.flow.phases.trick_invariants import PLAY
+from yoromeki.flow.phases.volunteering import CHOOSE
+from yoromeki.flow.transitions import OVER
+from yoromeki.model.vocabulary import PhaseName
 from yoromeki.protocol.adapter import POSITION_ASKS, Adapter
 from yoromeki.runtime import records
 from yoromeki.runtime.game import Table
-from yoromeki.runtime.replay import Replay, attempt, due, parameters_of
+from yoromeki.runtime.replay import Replay, attempt
 
 TRUMPS = [*"SHDC", "NT"]
 ODDITIES = [
@@ -40,6 +47,10 @@ ODDITIES = [
 
 def in_order(moves):
     return sorted(moves, key=lambda move: json.dumps(move, sort_keys=True))
+
+
+def due(game):
+    return game.transition.moves.kinds[0].name
 
 
 def comparable(reply):
@@ -114,7 +125,7 @@ class Author:
     def _offer(self, seat):
         if self.rng.random() < 0.5:
             return {"seat": seat, "pass": True}
-        if Phase.AUCTION not in self.state.shape.phases:
+        if PhaseName.AUCTION not in self.state.shape.phases:
             return {"seat": seat, "volunteer": True}
         return {"seat": seat, "bid": self.rng.randint(7, 21), "trump": self.rng.choice(TRUMPS)}
 
@@ -152,43 +163,42 @@ class Author:
 
     def _candidates(self, game):
         seat, state = game.turn, self.state
-        if game.at is At.CHOOSE:
-            return [records.Move("chosen", one) for one in state.seats]
-        if game.at is At.BID:
+        if game.at == CHOOSE:
+            return [Move(KINDS["chosen"], one) for one in state.seats]
+        if game.at == BID:
             offers = product(range(1, state.offer.high + 1), range(len(TRUMPS)))
-            bids = [records.Move("bid", seat, *offer) for offer in offers]
+            bids = [Move(KINDS["bid"], seat, *offer) for offer in offers]
             return [
-                records.Move("pass", seat),
-                *(bids if "bid" in due(game) else [records.Move("volunteer", seat)]),
+                Move(KINDS["pass"], seat),
+                *(bids if due(game) == "bid" else [Move(KINDS["volunteer"], seat)]),
             ]
-        held = state.shape.deck.value if game.at is At.CALL else game.values[state.hands[seat]]
-        moves = [records.Move(due(game)[0], seat, cards=(card,)) for card in cards.each_card(held)]
-        for key in state.declaring if game.at is At.PLAY else ():
+        held = state.shape.deck.value if game.at == CALL else game.values[state.hands[seat]]
+        moves = [Move(KINDS[due(game)], seat, cards=(card,)) for card in cards.each_card(held)]
+        for key in state.declaring if game.at == PLAY else ():
             moves += [move._replace(declare=(*move.declare, key)) for move in moves]
         return moves
 
     def _legal(self, game, candidates):
         def allows(move):
-            return game.allows(parameters_of(game, move, *move.cards))
+            return game.allows(*game.transition.moves.spelling(move))
 
-        game.position.of(game.transition.parameters[0].among or game.state.at)  # once, and not for each move
         legal = []
         for move in candidates:
             if allows(move):
                 legal.append(move)
-            elif game.at is At.PLAY and not game.values[self.state.position]:
+            elif game.at == PLAY and not game.values[self.state.position]:
                 legal += filter(allows, (move._replace(suit=suit) for suit in range(4)))
         return legal
 
     def _play(self, record):
         rng, game = self.rng, self.table.deal(*records.read_deal(record, self.system))
         moves, turns = [], []
-        while game.at is not At.OVER:
+        while game.at != OVER:
             candidates = self._candidates(game)
             legal = self._legal(game, candidates)
-            notable = [move for move in legal if move.declare or move.kind == "pass"]
+            notable = [move for move in legal if move.declare or move.kind.name == "pass"]
             move = rng.choice(
-                notable if notable and rng.random() < 0.5 else legal[:12] if game.at is At.BID else legal
+                notable if notable and rng.random() < 0.5 else legal[:12] if game.at == BID else legal
             )
             if rng.random() < 0.25:
                 astray = [
@@ -197,14 +207,14 @@ class Author:
                 ]
                 move = rng.choice(astray if rng.random() < 0.2 else candidates)
             turn = {
-                "turn": None if game.at is At.CHOOSE else game.turn,
-                "due": due(game)[0],
+                "turn": None if game.at == CHOOSE else game.turn,
+                "due": due(game),
                 "legal": in_order(one.to_json() for one in legal),
                 "refused": None,
                 "view": self._view(game, len(moves) % self.players),
             }
             if move in legal:
-                game.make(parameters_of(game, move, *move.cards))
+                game.make(*game.transition.moves.spelling(move))
             else:
                 turn["refused"] = sorted({rule.name for rule in attempt(game, move).rules})
             moves.append(move.to_json())
@@ -219,21 +229,21 @@ class Author:
     def _view(self, game, seat):
         """What is secret is worked out here from the moves, not by the product's expressions."""
         state, value = self.state, game.values
-        moves = [move.to_json() for move in records.moves_of(game.history, state)]
-        discarding = game.at is At.DISCARD or any("discard" in move for move in moves)
+        moves = [move.to_json() for move in records.moves_of(game)]
+        discarding = game.at == DISCARD or any("discard" in move for move in moves)
         saw_kitty = discarding and seat == value[state.napoleon]
         seen = cards.codes(value[state.dealt[seat]] | (value[state.kitty] if saw_kitty else 0))
         seen += [move["play"] for move in moves if "play" in move]
         called = next((move["call"] for move in moves if "call" in move), None)
-        known = called in seen or Phase.CALL not in state.shape.phases
+        known = called in seen or PhaseName.CALL not in state.shape.phases
 
         def seat_or_none(variable):
             return None if value[variable] < 0 else value[variable]
 
         return {
             "seat": seat,
-            "turn": None if game.at is At.CHOOSE else game.turn,
-            "due": due(game)[0],
+            "turn": None if game.at == CHOOSE else game.turn,
+            "due": due(game),
             "hand": cards.codes(value[state.hands[seat]]),
             "hand_sizes": [value[hand].bit_count() for hand in state.hands],
             "kitty": cards.codes(value[state.kitty]) if saw_kitty else None,
@@ -245,7 +255,7 @@ class Author:
             "adjutant_known": known,
             "adjutant": seat_or_none(state.adjutant) if known else None,
             "trick": value[state.trick_number],
-            "leader": value[state.leader] if game.at is At.PLAY else None,
+            "leader": value[state.leader] if game.at == PLAY else None,
             "table": [cards.code(value[card]) for card in state.table if value[card]],
             "named_suit": [*"SHDC", None][value[state.named_suit]],
             "takers": [value[taker] for taker in state.takers[: value[state.trick_number] - 1]],

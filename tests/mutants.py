@@ -157,7 +157,7 @@ def fate(system, vectors, mutant, seconds=60):
     """`killed`, `refused` as a rule set, proved the `same`, `undecided` by diff, or else `survived`."""
     changed = System(system.loaded._replace(model=mutant.model), system.choice)
     try:
-        assert changed.steps
+        assert changed.transitions
     except InputError:
         return "refused"
     adapter = Adapter(changed)

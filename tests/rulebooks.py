@@ -9,8 +9,9 @@ from random import Random
 from helpers import FOURTEEN, rules_from
 from yoromeki import api, cards
 from yoromeki.check.reporting import Report
+from yoromeki.flow.phases.result import RESULT
+from yoromeki.flow.phases.trick_invariants import TRICK
 from yoromeki.ir.evaluate import Position
-from yoromeki.ir.state import At
 from yoromeki.model.choices import choose, with_needs
 from yoromeki.rulebook import as_html, book_of, rulebook_files
 from yoromeki.rulebook.house import House
@@ -111,11 +112,9 @@ class Audit:
         }
         self.table = Table(self.system)
         played = (random_game(self.table, self.rng) for _ in range(games * 20))
-        self.games = [
-            *islice((game for game in played if game.history[-1].transition.at is At.RESULT), games)
-        ]
+        self.games = [*islice((game for game in played if game.history[-1].transition.at == RESULT), games)]
         self.real = [
-            taken.position for game in self.games for taken in game.history if taken.transition.at is At.TRICK
+            taken.position for game in self.games for taken in game.history if taken.transition.at == TRICK
         ]
         self.tricks = [*self.real, *(self._eventful_trick() for _ in range(tricks))]
 
@@ -221,7 +220,7 @@ class Audit:
             result = replay(self.table, record)
             assert result.illegal is None and not result.game.troubles
             reached.append(
-                [taken.position for taken in result.game.history if taken.transition.at is At.TRICK][-1]
+                [taken.position for taken in result.game.history if taken.transition.at == TRICK][-1]
             )
         figures = self.figures
         assert len(figures) == len(worked) > 0

@@ -11,8 +11,8 @@ import pytest
 
 from yoromeki.api import Rules
 from yoromeki.diagnostics import InputError
+from yoromeki.flow.phases.trick_invariants import PLAY
 from yoromeki.flow.system import System
-from yoromeki.ir.state import At
 from yoromeki.model.choices import choose, example_choice, validate, with_needs
 from yoromeki.model.definitions import Assignment
 from yoromeki.model.load import load
@@ -191,7 +191,7 @@ class House:
         """The moves with random legal cards added to the end of the game, and its tricks."""
         game = replay(self._table, read_record(cards | {"moves": moves}, self.system)).game
         moves, tricks, chance = list(moves), [], random.Random(seed)
-        while game.at is At.PLAY:
+        while game.at == PLAY:
             for _ in range(5):
                 hand = cards["hands"][game.turn] + cards["kitty"]
                 tries = [

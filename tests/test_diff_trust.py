@@ -15,7 +15,13 @@ from hypothesis import strategies as st
 from helpers import rules_from
 from yoromeki import cards
 from yoromeki.diff import compare
-from yoromeki.ir.state import At
+from yoromeki.flow.phases.call import CALL
+from yoromeki.flow.phases.deal import DEAL
+from yoromeki.flow.phases.exchange import DISCARD
+from yoromeki.flow.phases.opening import BID
+from yoromeki.flow.phases.result import RESULT
+from yoromeki.flow.phases.trick_invariants import PLAY
+from yoromeki.flow.phases.volunteering import CHOOSE
 from yoromeki.runtime.game import Table
 from yoromeki.runtime.records import read_record
 from yoromeki.runtime.replay import replay
@@ -146,11 +152,11 @@ def seen(game):
     """What the players see, in the order in which it comes about."""
     s, value, result = game.state, game.position.of, game.system.flow.result
     stopped = (game.at, frozenset(one.kind for one in game.troubles)) if game.troubles else None
-    played_out = game.history and game.history[-1].transition.at is At.RESULT
+    played_out = game.history and game.history[-1].transition.at == RESULT
     return (
         stopped,
         game.at,
-        None if game.stopped or game.at is At.CHOOSE else game.turn,
+        None if game.stopped or game.at == CHOOSE else game.turn,
         [value(one) for one in (s.napoleon, s.bid, s.trump, *s.takers)],
         (value(s.ending), [value(one) for one in (result.points, result.has_scores, *result.scores)])
         if played_out
@@ -172,7 +178,7 @@ def legal_moves(game):
     for values in product(*ranges):
         if game.allows(move := dict(zip(variables, values, strict=True))):
             said = frozenset((one.name, value) for one, value in move.items() if value)
-            found[said, game.at is At.BID and bool(move[s.offer]) and s.shape.phases[0]] = move
+            found[said, game.at == BID and bool(move[s.offer]) and s.shape.phases[0]] = move
     return found
 
 
@@ -200,15 +206,15 @@ def partings(a, b):
 
     shape, tables = a.state.shape, (Table(a), Table(b))
     for deal in deals(shape.deck.value, shape.players, shape.hand_size):
-        explore(*(table.deal(*deal) for table in tables), At.DEAL)
+        explore(*(table.deal(*deal) for table in tables), DEAL)
     return found
 
 
 ASKED_AT = {
-    At.BID: {"bid", "phases"},
-    At.CALL: {"call"},
-    At.DISCARD: {"discard"},
-    At.PLAY: {"play", "suit_led", "names_suit", "declare"},
+    BID: {"bid", "phases"},
+    CALL: {"call"},
+    DISCARD: {"discard"},
+    PLAY: {"play", "suit_led", "names_suit", "declare"},
 }
 
 

@@ -96,7 +96,7 @@ class Page:
         path.write_text(text, encoding="utf-8")
         try:
             rules = api.load(path)
-            assert rules.system.steps
+            assert rules.system.transitions
             faults = [failure.case.span.text for failure in run_examples(rules.loaded)[1]]
         except api.InputError as error:
             faults = [str(error)]

@@ -41,7 +41,7 @@ def test_every_command_refuses_what_only_lowering_shows(command, tmp_path, monke
 def test_large_rules_are_played(name, tmp_path):
     rules = api.load(write(BELOW[name], tmp_path))
     with limits.deep():
-        assert rules.system.steps
+        assert rules.system.transitions
     assert rules.answer({"ask": "outcome", "bid": 13, "points": 13}) == {"outcome": "napoleon"}
 
 

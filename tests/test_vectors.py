@@ -16,7 +16,8 @@ from mutants import fate, mutants, request_of
 from referee import Referee, SimpleReferee
 from yoromeki import api
 from yoromeki import vectors as generator
-from yoromeki.ir.state import At
+from yoromeki.flow.phases.result import RESULT
+from yoromeki.flow.phases.trick_invariants import PLAY, TRICK
 from yoromeki.protocol.adapter import Adapter
 from yoromeki.protocol.deciding import deciding_rules
 from yoromeki.protocol.requests import Requests, request_id
@@ -126,7 +127,7 @@ def test_the_referee_plays_a_game_to_every_position(name):
 @pytest.mark.parametrize("name", OTHERS)
 def test_the_interpreter_plays_a_game_to_the_positions(name):
     (vectors, games), system = made(name), core_of(name)
-    steps = {"winner": At.TRICK, "legal": At.PLAY, "outcome": At.RESULT, "score": At.RESULT}
+    steps = {"winner": TRICK, "legal": PLAY, "outcome": RESULT, "score": RESULT}
     table, requests = Table(system, lambda check: False), Requests(system)
     for vector in [one for one in vectors if one["ask"] in steps][::8]:
         result = replay(table, read_record(record_of(games[vector["id"]]).to_json(), system))
@@ -134,7 +135,7 @@ def test_the_interpreter_plays_a_game_to_the_positions(name):
             *result.game.history,
             *([] if result.game.stopped else [(result.game.transition, result.game.position)]),
         ]
-        met = (requests.about(vector["ask"], at) for step, at in moments if step.at is steps[vector["ask"]])
+        met = (requests.about(vector["ask"], at) for step, at in moments if step.at == steps[vector["ask"]])
         assert result.illegal is None and any(request_of(vector).items() <= one.items() for one in met), (
             vector
         )

@@ -56,7 +56,7 @@ def letters(system, caller=None, elsewhere=None):
 
 
 def lowered(system):
-    return [(len(system.steps) for _ in "x")]
+    return [(len(system.transitions) for _ in "x")]
 
 
 def spelt(executor, parts=letters):
