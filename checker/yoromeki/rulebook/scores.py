@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, product
 
 from yoromeki.ir import expr as x
+from yoromeki.ir.evaluate import Values
 from yoromeki.ir.expr import FALSE, ZERO, Expr, Substitution
 from yoromeki.model.definitions import GAME_QUESTIONS
 from yoromeki.model.vocabulary import NOBODY, Outcome
 from yoromeki.rulebook.blocks import Paragraph, Section, Table
+from yoromeki.rulebook.endings import OUTCOME, Column, Endings
 from yoromeki.rulebook.survey import Survey
 from yoromeki.rulebook.words import Sentences, said, trump_words
 
@@ -32,11 +34,11 @@ class Scores:
             for one in query.inputs
             if one.default is not None
         }
-        self._columns: dict[tuple[str, str], dict[Term, None]] = {}
-        self._outcomes: dict[Term, None] = {}
+        self._columns: dict[Column, dict[Term, None]] = {OUTCOME: {}}
         self._fill_columns()
-        terms = [term for column in (self._outcomes, *self._columns.values()) for term in column]
+        terms = [term for column in self._columns.values() for term in column]
         self._read = x.variables(*(part for term in terms for part in term))
+        self._endings = Endings(survey, self._assumed)
 
     def _fill_columns(self) -> None:
         s, (outcome, score) = self._state, self._queries
@@ -47,7 +49,7 @@ class Scores:
                 seated = Substitution(
                     self._assumed | {s.napoleon: x.number(napoleon), s.adjutant: x.number(adjutant)}
                 ).apply
-                self._outcomes[seated(calm[0]), seated(outcome.outputs[0])] = None
+                self._columns[OUTCOME][seated(calm[0]), seated(outcome.outputs[0])] = None
                 if score.outputs[0] is FALSE:
                     continue
                 for seat in sorted(s.seats, key=lambda seat: (seat != napoleon, seat != adjutant)):
@@ -61,13 +63,24 @@ class Scores:
     def _rows(self, bid: int | None, trump: int | None) -> Iterator[tuple[list[int], tuple[Cell, ...]]]:
         """The point totals that end alike, from the fewest up."""
         s, points = self._state, self._system.queries.points
-        contract = {s.bid: x.number(bid or 0), s.trump: x.number(trump or 0)}
+        contract = {one: value for one, value in ((s.bid, bid), (s.trump, trump)) if value is not None}
         alike: dict[tuple[Cell, ...], list[int]] = {}
         for total in range(points.high + 1):
-            known = Substitution(contract | {points: x.number(total)})
-            cells = tuple(_cell(known, column) for column in (self._outcomes, *self._columns.values()))
+            row = contract | {points: total}
+            known = Substitution({one: x.number(value) for one, value in row.items()})
+            cells = tuple(self._cell(row, known, column) for column in self._columns)
             alike.setdefault(cells, []).append(total)
         return ((totals, cells) for cells, totals in alike.items())
+
+    def _cell(self, row: Values, known: Substitution, column: Column) -> Cell:
+        terms = {(known.apply(exists), known.apply(value)) for exists, value in self._columns[column]}
+        if all(exists is FALSE for exists, _ in terms):
+            return _NO_SCORE
+        exists, value = terms.pop()
+        if not terms and exists.op == value.op == "const":
+            return value.value
+        fixed = self._endings.fixed(row, column)
+        return _VARIES if fixed is None else fixed[1] if fixed[0] else _NO_SCORE
 
     def section(self) -> Section:
         bids, trumps = self._values(self._state.bid), self._values(self._state.trump)
@@ -75,7 +88,7 @@ class Scores:
         shortened = sum(map(len, rows)) > _MOST_ROWS and len(rows) > 1
         shown = [row for group in (rows[:1] if shortened else rows) for row in group]
         # Columns of nothing but question marks would tell the reader nothing.
-        roles = [*self._columns] if any(cell != _VARIES for row in shown for cell in row[3:]) else []
+        roles = [*self._columns][1:] if any(cell != _VARIES for row in shown for cell in row[3:]) else []
         kept = slice(0 if bids != [None] or trumps != [None] else 1, 3 + len(roles))
         shown = [row[kept] for row in shown]
         names = ["column_bid", "column_points", "column_winner", *(f"role_{role}" for _, role in roles)][kept]
@@ -120,14 +133,6 @@ class Scores:
                 winner = outcome if isinstance(outcome, str) else said(f"won_{Outcome(outcome).name.lower()}")
                 found.append([None if index else contract, totals, winner, *map(_signed, scores)])
         return found
-
-
-def _cell(known: Substitution, column: dict[Term, None]) -> Cell:
-    terms = {(known.apply(exists), known.apply(value)) for exists, value in column}
-    if all(exists is FALSE for exists, _ in terms):
-        return _NO_SCORE
-    exists, value = terms.pop()
-    return _VARIES if terms or exists.op != "const" or value.op != "const" else value.value
 
 
 def _signed(cell: Cell) -> str:
