@@ -7,7 +7,6 @@ from functools import cached_property
 from yoromeki.check.findings import Caution
 from yoromeki.diagnostics import InputError
 from yoromeki.flow.system import System
-from yoromeki.flow.transitions import Location
 from yoromeki.ir import expr as x
 from yoromeki.ir.expr import FALSE, TRUE, Expr, Substitution
 from yoromeki.messages import Text
@@ -16,7 +15,6 @@ from yoromeki.model.definitions import Key, Model, Rule
 from yoromeki.solve.budget import Meter
 from yoromeki.solve.prover import Prover
 
-Chances = dict[Rule, list[tuple[Location, Expr]]]
 # With more rules or options than this, each is looked at less closely, and may get no warning.
 _FEW = 12
 
@@ -91,46 +89,20 @@ class _Anywhere:
             return []
 
 
-def _chances(system: System, *, deciding: bool) -> Chances:
-    chances: Chances = {}
-    for step in system.transitions.values():
-        for ask, when in step.asked.items():
-            for say in ask.says:
-                chances.setdefault(say.rule, []).append(
-                    (step.at, x.and_(when, say.stands if deciding else say.applies))
-                )
-            for rule, applies in ask.blamed if ask.question.kind in ("question", "rule") else ():
-                if isinstance(rule, Rule) and rule.claim.form == "suspends":
-                    chances.setdefault(rule, []).append((step.at, x.and_(when, applies)))
-    return chances
-
-
 def _never(provers: list[Prover], rules: list[Rule], *, deciding: bool) -> list[Rule]:
     """Those of the rules that no real game has standing, or applying."""
-    # A rule that suspends other suspensions may show in no question, so nothing is said of it.
-    model = provers[0].system.model
-    idle = [
-        rule
-        for rule in rules
-        if rule.claim.question
-        or all(one.claim.question for key in rule.claim.targets for one in model.versions[key])
-    ]
-    for prover in provers:
-        chances = _chances(prover.system, deciding=deciding) if idle else {}
-        for at in prover.system.transitions:
-            here = {
-                rule: x.or_(*(when for where, when in chances.get(rule, ()) if where == at)) for rule in idle
-            }
-            here = {rule: when for rule, when in here.items() if when is not FALSE}
-            while here:
-                rule, when = next(iter(here.items()))
-                position = prover.allows(
-                    at, when, history=not rule.span.source.shipped and len(rules) <= _FEW
-                )
-                seen = [one for one, also in here.items() if position and position.of(also)]
-                idle = [one for one in idle if one not in seen]
-                here = {one: also for one, also in here.items() if one is not rule and one not in seen}
-    return idle
+    idle = dict.fromkeys(rules)
+    for prover, step in ((one, step) for one in provers for step in one.system.transitions.values()):
+        here: dict[Rule, Expr] = {}
+        for ask, when in step.asked.items():
+            for say in (say for say in ask.says if say.rule in idle):
+                chance = x.and_(when, say.stands if deciding else say.applies)
+                here[say.rule] = x.or_(here.get(say.rule, FALSE), chance)
+        for rule in (rule for rule in rules if rule in here and rule in idle):
+            closely = not rule.span.source.shipped and len(rules) <= _FEW
+            if position := prover.allows(step.at, here[rule], history=closely):
+                idle = {one: None for one in idle if one not in here or not position.of(here[one])}
+    return list(idle)
 
 
 def _matters(provers: list[Prover], option: Key, *, closely: bool) -> bool:

@@ -64,13 +64,14 @@ def every_bid_has_an_ending(search: Search) -> bool:
     history = x.and_(*system.flow.invariants(end, Tier.HISTORY))
     with suppress(OutOfTime):
         while made := search.prover.allows(agreed.at, *doubtful):
-            ending = search.prover.allows(
-                end, winnable, history, *(x.is_(one, made.of(one)) for one in contract)
-            )
-            if not ending:
+            this_one = x.and_(*(x.is_(one, made.of(one)) for one in contract))
+            if ending := search.prover.allows(end, winnable, history, this_one):
+                rest = [one for one in x.variables(winnable) if one not in contract]
+                doubtful.append(x.not_(ending.fixing(rest).apply(winnable)))
+            elif search.reach(Goal(agreed.at, this_one), EVERYTHING) is NoGame.UNREACHABLE:
+                doubtful.append(x.not_(this_one))
+            else:
                 return False
-            rest = [one for one in x.variables(winnable) if one not in contract]
-            doubtful.append(x.not_(ending.fixing(rest).apply(winnable)))
         return True
     return False
 

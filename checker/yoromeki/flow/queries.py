@@ -53,6 +53,7 @@ class Queries:
         state = lowerer.state
         self.points = x.integer("points", 0, state.shape.all_points.high)
         self.uncounted = x.renamed(self.points, "uncounted_points")
+        self.left = x.renamed(self.points, "points_left")
 
     def __getitem__(self, ask: str) -> Query:
         if ask not in self._built:
@@ -70,7 +71,8 @@ class Queries:
         if ask in ("winner", "legal"):
             return scope.giving(hand=s.hand, hand_owner=s.turn) if ask == "legal" else scope
         allies = x.maximum(x.subtract(x.subtract(s.shape.all_points, self.uncounted), self.points), ZERO)
-        return scope.giving(points=self.points, allies_points=allies, points_left=ZERO)
+        left = ZERO if self._flow.ask("play_over").answer[0] is FALSE else self.left
+        return scope.giving(points=self.points, allies_points=allies, points_left=left)
 
     def _read(self, question: str, scope: Scope) -> tuple[Expr, ...]:
         return self._lowerer.rules.read(GAME_QUESTIONS[question], scope)
@@ -132,7 +134,7 @@ class Queries:
             Input(s.turn, "seat", "number", bounds=(0, players - 1)),
             Input(s.napoleon, "napoleon", "number", bounds=(0, players - 1)),
             Input(s.adjutant, "adjutant", "seat", bounds=(0, players - 1)),
-            _by_own_name(self.uncounted)._replace(default=0),
+            *(_by_own_name(one)._replace(default=0) for one in (self.uncounted, self.left)),
             *(Input(card, table, "nth", place=place) for place, card in enumerate(s.table)),
         ]
         for key, by_seat in s.declared.items():

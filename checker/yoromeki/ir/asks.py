@@ -92,7 +92,11 @@ class Ask:
 
 
 class Probe(Ask):
-    """No question: `RULE applies` looks at its says, and the suspensions in `blamed` bear on them."""
+    """Rules that are read where no question falls due: they bear on the game, and bring no trouble."""
+
+    def __init__(self, about: Key, says: list[Say]) -> None:
+        super().__init__(about, {})
+        self.says = says
 
 
 class Check(NamedTuple):

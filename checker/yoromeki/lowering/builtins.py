@@ -6,7 +6,7 @@ from dataclasses import replace
 from yoromeki import cards, limits
 from yoromeki.cards import NO_SUIT
 from yoromeki.ir import expr as x
-from yoromeki.ir.asks import Terms
+from yoromeki.ir.asks import Probe, Terms
 from yoromeki.ir.expr import EMPTY, FALSE, ONE, TRUE, ZERO, Expr
 from yoromeki.ir.state import State
 from yoromeki.lowering.resolution import Resolver
@@ -171,12 +171,13 @@ def _same_outcome(rules: Resolver, node: Node, scope: Scope, low: Expr, high: Ex
     totals = [x.number(total) for total in range(lowerer.state.shape.all_points.high + 1)]
     outcomes = []
     # A supposed ending is no part of this game: a trouble there only leaves the outcome open.
-    with lowerer.demands.gathered():
+    with lowerer.demands.gathered() as supposed:
         for total in totals:
             rest = x.maximum(x.subtract(counted, total), ZERO)
             ending = scope.giving(points=total, allies_points=rest, points_left=ZERO)
             ask = rules.ask(GAME_QUESTIONS["outcome"], ending)
             outcomes.append(x.if_(ask.trouble, _NOBODY, ask.answer[0]))
+    lowerer.demands.add({Probe(ask.question, ask.says): when for ask, when in supposed.items()})
     now = x.select(points, outcomes, _NOBODY)
     agreeing = [
         x.implies(x.and_(x.at_most(low, total), x.at_most(total, high)), x.equal(outcome, now))

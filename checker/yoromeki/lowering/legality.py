@@ -91,10 +91,9 @@ def legal_ask(
         rule: apart(verdicts[rule][1], displaced(rule.key)) for rule in relevant if rule.claim.if_possible
     }
     removed = _narrowing(rules, soft, legal, moves)
-    says += [
-        Say(rule, holds_any(verdicts[rule][1]), holds_any(cut), (nothing, verdicts[rule][1]), (nothing, cut))
-        for rule, cut in removed.items()
-    ]
+    for rule, cut in removed.items():
+        applies = holds_any(join(nothing, *verdicts[rule]))
+        says.append(Say(rule, applies, holds_any(cut), (nothing, verdicts[rule][1]), (nothing, cut)))
     narrowed = apart(legal, join(nothing, *removed.values()))
     emptied = x.and_(moves.somewhere(legal), x.not_(moves.somewhere(narrowed))) if len(soft) > 1 else FALSE
     troubles = {

@@ -64,10 +64,8 @@ class Rules:
         return self._demands.remembered((rule, scope), compute)
 
     def _suspensions(self, rule: Rule, scope: Scope) -> list[tuple[Rule, Expr]]:
-        return [
-            (one, self.in_play(one, scope))
-            for one in self.live(self._model.acting_on(rule.key, "suspends"), scope)
-        ]
+        suspenders = self.live(self._model.acting_on(rule.key, "suspends"), scope)
+        return [(one, self._applies(one, scope)) for one in suspenders]
 
     def named(self, rule: Rule, scope: Scope, among: Callable[[], Expr]) -> Expr:
         """Which of these cards the rule speaks of. None, unless it is in play."""
@@ -83,21 +81,23 @@ class Rules:
         return self._demands.remembered(("named", rule, scope), compute)
 
     def in_trick(self, rule: Rule, scope: Scope) -> Expr:
-        def bars(key: Key) -> Expr:
-            barring = [
-                one for one in self.live(self._model.versions[key], scope) if one.claim.form == "cannot_win"
-            ]
-            return x.union(*[self.in_trick(one, scope) for one in barring])
-
         def eligible() -> Expr:
-            barred = (
-                self.from_above(rule.key, bars, EMPTY, ("barred", scope))
-                if rule.claim.form == "wins"
-                else EMPTY
-            )
-            return x.minus(self.lowerer.state.trick, barred)
+            return x.minus(self.lowerer.state.trick, self._over_bars(rule, scope, self.in_trick, EMPTY))
 
         return self.named(rule, scope, eligible)
+
+    def _over_bars(
+        self, rule: Rule, scope: Scope, each: Callable[[Rule, Scope], Expr], nothing: Expr
+    ) -> Expr:
+        """`each` joined over the `cannot win` rules that take cards from this one."""
+
+        def bars(key: Key) -> Expr:
+            rules = self.live(self._model.versions[key], scope)
+            return join(nothing, *(each(one, scope) for one in rules if one.claim.form == "cannot_win"))
+
+        return (
+            self.from_above(rule.key, bars, nothing, (each, scope)) if rule.claim.form == "wins" else nothing
+        )
 
     def from_above(self, key: Key, each: Callable[[Key], Expr], nothing: Expr, tag: object) -> Expr:
         """`each` joined over every rule above this one. `tag` tells one `each` from another."""
@@ -131,24 +131,21 @@ class Rules:
         return list(blamed.items())
 
     def applies(self, key: Key, scope: Scope) -> Expr:
-        def compute() -> Expr:
-            rules = self.live(self._model.versions[key], scope)
-            found = {rule: self._applies(rule, scope) for rule in rules}
-            with self._demands.gathered():
-                probe = Probe(key, {}, self.suspenders(rules, scope))
-            probe.says = [Say(rule, applies, applies, ()) for rule, applies in found.items()]
-            self._demands.add({probe: TRUE})
-            return x.or_(*found.values())
-
-        return self._demands.remembered(("applies", key, scope), compute)
+        return x.or_(*(self._applies(rule, scope) for rule in self.live(self._model.versions[key], scope)))
 
     def _applies(self, rule: Rule, scope: Scope) -> Expr:
-        claim = rule.claim
-        if claim.form in ("wins", "cannot_win"):
-            return x.some(self.in_trick(rule, scope))
-        if claim.subject and claim.form != "answer":
-            return x.some(self.named(rule, scope, lambda: self.cards_to(claim.verb, scope)))
-        return self.in_play(rule, scope)
+        def compute() -> Expr:
+            claim, found = rule.claim, self.in_play(rule, scope)
+            if claim.form in ("wins", "cannot_win") and found is not FALSE:
+                with self._demands.when(found):
+                    self._over_bars(rule, scope, self._applies, FALSE)
+                found = x.some(self.in_trick(rule, scope))
+            elif claim.subject and claim.form != "answer":
+                found = x.some(self.named(rule, scope, lambda: self.cards_to(claim.verb, scope)))
+            self._demands.add({Probe(rule.key, [Say(rule, found, found, ())]): TRUE})
+            return found
+
+        return self._demands.remembered(("applies", rule, scope), compute)
 
     def hand(self, scope: Scope) -> Expr:
         player, given, owner = scope.player or _NOBODY, scope.value_of("hand"), scope.value_of("hand_owner")

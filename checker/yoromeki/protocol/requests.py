@@ -37,6 +37,7 @@ class Requests:
         self.meanings: dict[Expr, Expr] = {
             s.hand: s.hand_on_turn,
             queries.points: points,
+            queries.left: s.points_left,
             queries.uncounted: x.maximum(x.subtract(s.shape.all_points, x.add(points, allies)), x.ZERO),
         }
 
