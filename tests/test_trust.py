@@ -1,15 +1,11 @@
 """Looks for a false `proved`, from outside the encoder."""
 
-from collections import Counter
 from dataclasses import replace
 
 import cvc5
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from helpers import FOURTEEN, rules_from, run
-from tiny_games import rule_set, true_verdict
 from yoromeki import api
 from yoromeki.model.choices import with_needs
 from yoromeki.model.definitions import Rule
@@ -24,24 +20,6 @@ def assert_replays(rules, finding):
     result = replay(Table(chosen), read_record(finding.to_json("en")["game"], chosen))
     assert result.illegal is None
     assert finding.kind in [trouble.kind for trouble in result.game.troubles]
-
-
-def test_check_agrees_with_playing_out_every_game(record_property):
-    verdicts = Counter()
-
-    @settings(max_examples=30)
-    @given(st.randoms(use_true_random=True).map(lambda rng: rule_set(rng, most_cards=5)))
-    def agrees(text):
-        rules = rules_from(text)
-        report = rules.check(all_options=True)
-        assert report.verdict in (true_verdict(rules), "undecided")
-        for finding in (one for one in report.findings if one.record):
-            assert_replays(rules, finding)
-        verdicts[report.verdict] += 1
-
-    agrees()
-    record_property("verdicts", dict(verdicts))
-    assert min(verdicts["proved"], verdicts["findings"]) >= 6 > verdicts["undecided"], verdicts
 
 
 STANDARD = api.load("standard")

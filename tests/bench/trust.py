@@ -1,24 +1,47 @@
-"""Compares `check` with playing out every game of random rules: python tests/bench/trust.py FIRST COUNT"""
+"""Holds the product against the second definition of the language, on random rule files.
 
+python tests/bench/trust.py [FIRST COUNT]    the sweep; by default 0 400
+python tests/bench/trust.py SEED             that seed's file, cut down for each disagreement
+"""
+
+import gc
 import sys
 from collections import Counter
 from pathlib import Path
-from random import Random
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from helpers import rules_from
-from tiny_games import rule_set, true_verdict
+from semantics.shrink import shrunk
+from semantics.trial import files_for, trial
 
-first, count = map(int, sys.argv[1:])
-outcomes = Counter()
-for seed in range(first, first + count):
-    text = rule_set(Random(seed))
-    rules = rules_from(text)
-    truth, verdict = true_verdict(rules), rules.check(all_options=True, timeout=30).verdict
-    outcomes[truth, verdict] += 1
-    if truth != verdict:
-        print(f"seed {seed}: the truth is {truth}, and check says {verdict}", flush=True)
-for (truth, verdict), amount in sorted(outcomes.items()):
-    print(f"truth {truth:9} check {verdict:10} {amount}")
-sys.exit(any(verdict not in (truth, "undecided") for truth, verdict in outcomes))
+
+def sweep(first=0, count=400):
+    tally, disagreeing = Counter(), 0
+    for seed in range(first, first + count):
+        result = trial(files_for(seed))
+        tally += result.tally
+        disagreeing += bool(result.disagreements)
+        notes = [name for name in result.tally if name.startswith(("undecided:", "refused", "not judged"))]
+        for note in (*notes, *(f"{kind}: {detail}" for kind, detail in result.disagreements.items())):
+            print(f"seed {seed}: {note}", flush=True)
+    for name, amount in sorted(tally.items()):
+        print(f"{amount:7} {name}")
+    print(f"{disagreeing:7} of {count} rule sets with a disagreement")
+    return disagreeing
+
+
+def show(seed):
+    files = files_for(seed)
+    kinds = trial(files).disagreements
+    for kind in kinds:
+        shorter, detail = shrunk(files, kind)
+        print(f"# {kind}: {detail}\n{shorter}\n")
+    if not kinds:
+        print(files)
+    return kinds
+
+
+if __name__ == "__main__":
+    gc.set_threshold(100_000)
+    numbers = [*map(int, sys.argv[1:])]
+    sys.exit(bool((show if len(numbers) == 1 else sweep)(*numbers)))

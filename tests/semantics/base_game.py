@@ -6,7 +6,7 @@ from typing import NamedTuple
 CARDS = ["♠2", "♥A", "♥2", "♠K", "♥K", "♦2", "JK"]
 # Players, cards in a hand, cards in the kitty.
 SHAPES = [(2, 2, 0), *[(2, 2, 1)] * 4, (3, 1, 1), (2, 1, 2), (2, 3, 0), (3, 2, 0), (2, 2, 2)]
-ABOUT_AS_MANY_GAMES = 1500
+ABOUT_AS_MANY_GAMES = 700
 PHASES = ["call, exchange, ", "exchange, call, ", "call, ", "exchange, ", ""]
 # For each question, its rules from the lowest up. Each overrides the one before.
 RULES = {
@@ -29,7 +29,10 @@ RULES = {
         "by_trump": "highest(trump) wins",
     },
     "play_over": {"to_the_end": "play_over is false"},
-    "side": {"ally": "side is allies", "pair": "side is napoleon_side when player == napoleon or player == adjutant"},
+    "side": {
+        "ally": "side is allies",
+        "pair": "side is napoleon_side when player == napoleon or player == adjutant",
+    },
     "outcome": {"lost": "outcome is allies_win", "made": "outcome is napoleon_wins when {made}"},
     "score": {"paid": "score is {paid}"},
 }
@@ -103,7 +106,10 @@ def base_game(rng, variants):
     ]
     words = {name: rng.choice(ways) for name, ways in WORDS.items()}
     words["bid"] = "bid" if opening == "auction" else "volunteer"
-    rules = {question: {name: claim.format_map(words) for name, claim in some.items()} for question, some in RULES.items()}
+    rules = {
+        question: {name: claim.format_map(words) for name, claim in some.items()}
+        for question, some in RULES.items()
+    }
     limits = {"call": ("few_calls", f"must not call deck - [{' '.join(deck[1 : 2 if is_large else 3])}]")}
     if opening == "auction":
         rules["bid"]["higher"] = "must not bid when bids_made > 0 and bid_strength <= standing_strength"

@@ -73,16 +73,17 @@ def _points_left(scope):
 
 
 def _same_outcome(scope, low, high):
+    now, *others = each(lambda name: VALUES[name](scope), ("points", "allies_points", "points_left"))
+
     def outcome(total):
-        ending = scope.supposing(points=total, allies_points=scope.house.all_points - total, points_left=0)
+        ending = scope.supposing(points=total, allies_points=max(now + sum(others) - total, 0), points_left=0)
         try:
             return ending.ask("outcome")
         except TroubleError:
             return None
 
-    now = outcome(VALUES["points"](scope))
     totals = [total for total in range(scope.house.all_points + 1) if low <= total <= high]
-    return now is not None and all(outcome(total) == now for total in totals)
+    return outcome(now) is not None and all(outcome(total) == outcome(now) for total in totals)
 
 
 def _trick_taker(scope, number):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from semantics.expressions import constant
 from semantics.house import Choice, House, files_choice, with_brought
 from semantics.position import NO_CARDS, Bid, Play
-from semantics.scope import Scope
+from semantics.scope import TOTALS, Scope
 from semantics.troubles import TroubleError
 from yoromeki import cards
 from yoromeki.model.vocabulary import GIVENS, Type
@@ -60,7 +60,9 @@ def _hands(house, given, player, table):
     seats = [seat for seat in house.seats if seat != player or "hand" not in given]
     dealt, rest = rest[: len(seats) * house.hand_size], rest[len(seats) * house.hand_size :]
     hands = {seat: frozenset(dealt[turn :: len(seats)]) for turn, seat in enumerate(seats)}
-    return tuple(hands.get(seat, given.get("hand")) for seat in house.seats), given.get("kitty", frozenset(rest))
+    return tuple(hands.get(seat, given.get("hand")) for seat in house.seats), given.get(
+        "kitty", frozenset(rest)
+    )
 
 
 def _scope(house, case):
@@ -90,7 +92,7 @@ def _scope(house, case):
         named_suit=given.get("named_suit"),
         declared={player: {key for name, key in said if name == "declared"}},
     )
-    totals = {name: given[name] for name in ("points", "allies_points", "points_left") if name in given}
+    totals = {name: given[name] for name in TOTALS if name in given}
     if "points" in totals:
         left = totals.setdefault("points_left", 0)
         totals.setdefault("allies_points", house.all_points - totals["points"] - left)

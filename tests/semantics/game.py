@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from semantics.built_ins import VALUES
 from semantics.counts import ask_counts, kept_counts
-from semantics.position import SUITS, Bid, Play, Position, Trick
+from semantics.position import SUITS, Play, Position, Trick
 from semantics.scope import Log, Scope
 from semantics.troubles import Trouble, TroubleError, each, together, trouble
 
@@ -103,7 +103,9 @@ class Game:
         if len(at.auction) < self.house.players:
             return self._speak(at, len(at.auction))
         if len(at.bids) > 1:
-            return Turn(at, "chosen", None, {Chosen(one.seat): partial(self._contract, at, one) for one in at.bids})
+            return Turn(
+                at, "chosen", None, {Chosen(one.seat): partial(self._contract, at, one) for one in at.bids}
+            )
         return self._contract(at, at.standing)
 
     @step
@@ -190,7 +192,9 @@ class Game:
             lambda: SUITS if not scope.at.table and scope.ask("names_suit") else [None],
             lambda: each(scope.ways_to_declare, names),
         )
-        said = [frozenset(name for name, does in zip(names, way, strict=True) if does) for way in product(*ways)]
+        said = [
+            frozenset(name for name, does in zip(names, way, strict=True) if does) for way in product(*ways)
+        ]
         return [Play(scope.player, card, suit, declared) for suit in suits for declared in said]
 
     def _trick_ends(self, at):
@@ -237,7 +241,11 @@ class Game:
 
     def _with_promises(self, at, about_a_trick, *questions):
         """The answers, and the position with the promises that break here."""
-        due = [one for one in self.house.promises if ("table" in self.house.needs[one.condition]) == about_a_trick]
+        due = [
+            one
+            for one in self.house.promises
+            if ("table" in self.house.needs[one.condition]) == about_a_trick
+        ]
         holding, broken = [], set()
 
         def judge(promise):

@@ -33,9 +33,7 @@ def files_choice(model):
 
 
 def _valid_choices(model, always_on, free_options, free_settings):
-    subsets = (
-        subset for size in range(len(free_options) + 1) for subset in combinations(free_options, size)
-    )
+    subsets = (subset for size in range(len(free_options) + 1) for subset in combinations(free_options, size))
     ranges = [
         [(key, value) for value in range(model.settings[key].low, model.settings[key].high + 1)]
         for key in free_settings

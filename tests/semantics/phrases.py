@@ -1,6 +1,7 @@
 """Random expressions of a given type, which read only what their place knows and close no circle."""
 
 import re
+from functools import partial
 from typing import NamedTuple
 
 from yoromeki.model.vocabulary import AFTER_BID, AFTER_TRICK, ANSWER_TYPES, FUNCTIONS, QUESTIONS, VALUES, Type
@@ -11,7 +12,8 @@ LITERALS = {
     Type.TRUTH: ["true", "false"],
     Type.NUMBER: SMALL,
     Type.SCORE: SMALL,
-    Type.CARDS: ["{card}"] * 6 + ["[{card} {card}]", "point_cards", "deck", "aces", "twos", "kings", "♠", "♥"],
+    Type.CARDS: ["{card}"] * 6
+    + ["[{card} {card}]", "point_cards", "deck", "aces", "twos", "kings", "♠", "♥"],
     Type.SUIT: ["♠", "♠", "♥", "♥", "♦", "no_trump"],
     Type.PLAYER: ["first_speaker", "seat(1)"],
     Type.SIDE: ["napoleon_side", "allies"],
@@ -68,6 +70,7 @@ OPERATIONS = {
 }
 # `some_jokers` is refused unless it can be seen to stay within three.
 CALLS = {"some_jokers": "some_jokers({small})", "same_outcome": "same_outcome({small}, {number})"}
+BRANCHES = ["of", "without", "let", "question", "applies", "players", "bids", "tricks"]
 
 
 class Place(NamedTuple):
@@ -98,6 +101,12 @@ class Phrases:
     def __init__(self, rng, writer):
         self.rng, self.writer = rng, writer
         self.named = []
+        # Swarm testing: what is rare in most files is common in some.
+        self.favoured = {
+            *rng.sample(BRANCHES, 2),
+            *rng.sample([*VALUES, *FUNCTIONS], 8),
+            *rng.sample([*QUESTIONS], 2),
+        }
 
     def fill(self, template, place):
         def part(found):
@@ -111,7 +120,10 @@ class Phrases:
         inner = place._replace(depth=place.depth - 1)
         leaves = list(self._leaves(kind, inner))
         share = 0.25 if leaves else 1
-        forms = [*leaves, (share * len(leaves) or 1, lambda: self.fill(self.rng.choice(LITERALS[kind]), inner))]
+        forms = [
+            *leaves,
+            (share * len(leaves) or 1, lambda: self.fill(self.rng.choice(LITERALS[kind]), inner)),
+        ]
         if place.depth > 0:
             # A type with few leaves must not nest much more than the others.
             forms = [*_sharing(3 if leaves else 1.5, forms), *self._branches(kind, inner)]
@@ -129,10 +141,11 @@ class Phrases:
             place.reads.update(self.writer.read(question))
         return text
 
-    def _leaves(self, kind, place):
-        def weight(name, usual):
-            return usual * (8 if name in place.theme else 1)
+    def _weight(self, place, name, usual):
+        return usual * (6 if name in place.theme or name in self.favoured else 1)
 
+    def _leaves(self, kind, place):
+        weight = partial(self._weight, place)
         for name, one in VALUES.items():
             if one.type is kind and self._can_read(place, one.needs, one.asks):
                 usual = 6 if "example" in one.needs else 1 if one.needs else 0.2
@@ -140,9 +153,19 @@ class Phrases:
         for name, one in QUESTIONS.items():
             if one.type is kind and self._can_read(place, one.offers, [name]):
                 yield weight(name, 1.5), lambda name=name: self._reading(place, [name], name)
+            elif kind is Type.TRUTH and one.type in LITERALS and self._can_read(place, one.offers, [name]):
+                text = f"({name} == {self.rng.choice(LITERALS[one.type])})"
+                yield (
+                    weight(name, 0.5),
+                    lambda name=name, text=text: self._reading(place, [name], self.fill(text, place)),
+                )
         for name, one in FUNCTIONS.items():
             space = one.parameters[0]
-            if one.type is kind and not isinstance(space, Type) and self._can_read(place, one.needs, one.asks):
+            if (
+                one.type is kind
+                and not isinstance(space, Type)
+                and self._can_read(place, one.needs, one.asks)
+            ):
                 for key in self.writer.names[space]:
                     text = f"{name}({key})"
                     yield 1, lambda one=one, text=text: self._reading(place, one.asks, text)
@@ -151,37 +174,40 @@ class Phrases:
                 yield 1, lambda one=one: place.reads.update(one.place.reads) or one.name
 
     def _branches(self, kind, place):
-        operations = OPERATIONS.get(kind, {})
+        operations, weight = OPERATIONS.get(kind, {}), partial(self._weight, place)
         yield from _sharing(
             5 if kind is Type.TRUTH else 2,
             [(weight, lambda one=one: f"({self.fill(one, place)})") for one, weight in operations.items()],
         )
         yield from _sharing(0.3 if kind is Type.TRUTH else 1.5, list(self._calls(kind, place)))
         yield 0.4, lambda: self.fill(f"(if {{truth}} then {{{kind}}} else {{{kind}}})", place)
-        yield 0.4 if "player" in place.offers else 1.2, lambda: self._of(kind, place)
-        yield 1.2, lambda: self._without(kind, place)
+        yield weight("of", 0.4 if "player" in place.offers else 1), lambda: self._of(kind, place)
+        yield weight("without", 1), lambda: self._without(kind, place)
         if self.writer.has_room():
-            yield 0.4, lambda: self._let(kind, place)
+            yield weight("let", 0.4), lambda: self._let(kind, place)
             if kind in ANSWER_TYPES.values():
-                yield 0.4, lambda: self._own_question(kind, place)
+                yield weight("question", 0.4), lambda: self._own_question(kind, place)
         if place.rule and QUESTIONS[place.rule.question].type is kind:
             yield 1, lambda: f"({place.rule.question} without {place.rule.name})"
         if kind is Type.TRUTH:
-            yield 1.5, lambda: self._applies(place)
+            yield weight("applies", 1), lambda: self._applies(place)
         if kind in (Type.TRUTH, Type.NUMBER):
-            yield 0.6, lambda: self._over_players(kind, place)
+            yield weight("players", 0.5), lambda: self._over_players(kind, place)
             if "auction" in place.offers:
-                yield 0.6, lambda: self._over_the_past(kind, place, "bids", AFTER_BID)
+                yield weight("bids", 0.6), lambda: self._over_the_past(kind, place, "bids", AFTER_BID)
             if "play" in place.offers:
-                yield 1.2, lambda: self._over_the_past(kind, place, "tricks", AFTER_TRICK)
+                yield weight("tricks", 1), lambda: self._over_the_past(kind, place, "tricks", AFTER_TRICK)
 
     def _calls(self, kind, place):
         for name, one in FUNCTIONS.items():
             takes_values = isinstance(one.parameters[0], Type)
             if one.type is kind and takes_values and self._can_read(place, one.needs, one.asks):
                 call = CALLS.get(name) or f"{name}({', '.join(f'{{{part}}}' for part in one.parameters)})"
-                weight = 3 if name == "count" else 1
-                yield weight, lambda one=one, call=call: self._reading(place, one.asks, self.fill(call, place))
+                weight = self._weight(place, name, 3 if name == "count" else 1)
+                yield (
+                    weight,
+                    lambda one=one, call=call: self._reading(place, one.asks, self.fill(call, place)),
+                )
 
     def _of(self, kind, place):
         value = self.phrase(kind, place.knowing("player")._replace(theme=place.theme | {"hand"}))
@@ -235,7 +261,9 @@ class Phrases:
         theme = {"bidder", "bid", "trump"} if what == "bids" else {"taker", "trick", "winner", "lead"}
         inner = Place(offers, ANY_QUESTION, max(place.depth, 1), place.reads, theme=frozenset(theme))
         if "player" in place.offers and self.rng.random() < 0.4:
-            condition = self.fill(self.rng.choice(["{truth} of player", "{player} == player"]), inner.knowing("player"))
+            condition = self.fill(
+                self.rng.choice(["{truth} of player", "{player} == player"]), inner.knowing("player")
+            )
         else:
             condition = self.phrase(Type.TRUTH, inner)
         return f"{self._counting(kind)}({what} where {condition})"

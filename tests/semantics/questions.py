@@ -19,7 +19,8 @@ def _is_above(scope, higher, lower):
 
 
 def _holds(scope, rule):
-    if any(each(lambda other: scope.applies(other.key), scope.house.suspenders[rule.key])):
+    suspenders = scope.house.suspenders[rule.key]
+    if suspenders and any(each(lambda other: applies(scope, other.key), suspenders)):
         return False
     return not rule.claim.condition or scope.value(rule.claim.condition)
 

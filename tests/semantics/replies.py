@@ -1,8 +1,9 @@
 """Holds `answer` against the truth, on requests taken from real games."""
 
 import re
+from collections import defaultdict
 
-from semantics.built_ins import VALUES
+from semantics.fields import MOMENTS, declarations, field, other_points
 from semantics.game import CardMove, End, Game, Turn
 from semantics.position import Bid, Play
 from semantics.questions import possible_bids
@@ -16,14 +17,14 @@ GAMES_A_FILE = 40
 
 def judge_replies(rules, truth, rng, tally):
     # Most games end in a redeal or in a result, and a sample would miss the rest.
-    kinds = {}
+    kinds, needs = {}, defaultdict(list)
     for played in rng.sample(truth.games, len(truth.games)):
         kinds.setdefault((played.troubles, len(played.moves), len(played.end.at.bids)), []).append(played)
     in_turn = [some[index] for index in range(GAMES_A_FILE) for some in kinds.values() if index < len(some)]
     for played in in_turn[:GAMES_A_FILE]:
         yield from _judge_games(rules, truth.house, played, rng, tally)
         for request, expected, scope in _positions(truth.house, played, rng):
-            yield from _judge_position(rules, request, expected, scope, tally)
+            yield from _judge_position(rules, request, expected, scope, needs[request["ask"]], tally)
 
 
 # Whole games
@@ -34,7 +35,9 @@ def _judge_games(rules, house, played, rng, tally):
     records = [record_of(played.end.at, played.moves)]
     if played.turns:
         turn = rng.randrange(len(played.turns))
-        records.append(record_of(played.end.at, [*played.moves[:turn], _any_move(house, played.turns[turn], rng)]))
+        records.append(
+            record_of(played.end.at, [*played.moves[:turn], _any_move(house, played.turns[turn], rng)])
+        )
     for record in records:
         discards = [card for move in record["moves"] for card in move.get("discard", ())]
         if 0 < len({*discards}) < len(record["kitty"]):
@@ -69,7 +72,11 @@ def _result(state):
         return {"outcome": "unfinished"}
     if state.outcome == "redeal":
         return {"outcome": "redeal"}
-    return {"outcome": OUTCOMES[state.outcome], "points": state.points, "scores": state.scores and list(state.scores)}
+    return {
+        "outcome": OUTCOMES[state.outcome],
+        "points": state.points,
+        "scores": state.scores and list(state.scores),
+    }
 
 
 # Single positions
@@ -80,22 +87,26 @@ def _positions(house, played, rng):
     for turn in _one_of(rng, [turn for turn in played.turns if turn.due == "bid"]):
         move = rng.choice([*turn.moves, rng.choice(possible_bids(house, turn.seat))])
         bids = [move_to_json(bid) for bid, _ in turn.at.auction]
-        request = {"ask": "bid", "bids": bids, "hand": sorted(turn.at.hand(turn.seat)), "move": move_to_json(move)}
+        request = {
+            "ask": "bid",
+            "bids": bids,
+            "hand": sorted(turn.at.hand(turn.seat)),
+            "move": move_to_json(move),
+        }
         yield request, {"allowed": move in turn.moves}, Scope(house, turn.at, player=turn.seat)
     for turn in _one_of(rng, [turn for turn in played.turns if turn.due == "play"]):
         request = _about_a_trick("legal", "table", turn.at) | {"hand": sorted(turn.at.hand(turn.seat))}
-        yield request, {"legal": sorted({move.card for move in turn.moves})}, Scope(house, turn.at, player=turn.seat)
+        yield (
+            request,
+            {"legal": sorted({move.card for move in turn.moves})},
+            Scope(house, turn.at, player=turn.seat),
+        )
     for trick in _one_of(rng, played.end.at.tricks):
         winner = [play.seat for play in trick.end.table].index(trick.taker)
         yield _about_a_trick("winner", "cards", trick.end), {"winner": winner}, Scope(house, trick.end)
     if not played.troubles and played.end.outcome != "redeal":
         end, at = played.end, played.end.at
-        basic = {"bid": at.contract.number, "points": end.points}
-        try:
-            uncounted = house.all_points - end.points - VALUES["allies_points"](Scope(house, at))
-        except TroubleError:
-            return
-        basic |= {"uncounted_points": uncounted} if uncounted else {}
+        basic = {"bid": at.contract.number, "points": end.points} | other_points(house, end)
         yield {"ask": "outcome"} | basic, {"outcome": OUTCOMES[end.outcome]}, Scope(house, at)
         basic |= {"napoleon": at.contract.seat, "adjutant": at.adjutant}
         yield {"ask": "score"} | basic, {"scores": _result(end)["scores"]}, Scope(house, at)
@@ -115,65 +126,23 @@ def _about_a_trick(ask, field, at):
     }
 
 
-def _declarations(at):
-    """These count as empty where they are absent, so nothing asks for them."""
-    lists = {"declared": at.plays, "declared_in_trick": at.table}
-    said = {
-        name: [{"seat": play.seat, "declare": one} for play in plays for one in sorted(key.name for key in play.declared)]
-        for name, plays in lists.items()
-    }
-    return {name: made for name, made in said.items() if made}
-
-
-def _judge_position(rules, request, expected, scope, tally):
-    """Each reply is right, or names a field, which is then supplied."""
-    request = request | _declarations(scope.at)
+def _judge_position(rules, request, expected, scope, needs, tally):
+    """Each reply is right, or names a field, which is then supplied in this request and the later ones."""
+    request = request | declarations(scope.at)
     while True:
+        try:
+            request |= {name: field(name, scope) for name in needs if name not in request}
+        except KeyError as error:
+            yield "wrong field", f"{error} is not in docs/formats.md"
+            return
+        except TroubleError:
+            return  # a count of a rule that is not in force
         reply = rules.answer(request)
         needed = re.search(r"the field `(\w+)` is needed", reply.get("error", ""))
         if not needed or needed[1] in request:
             break
-        try:
-            names = ["hands", "kitty"] if needed[1] == "hands" else [needed[1]]
-            request = request | {name: _field(name, scope) for name in names}
-        except (LookupError, TroubleError):
-            tally[f"no field {re.sub(r'[0-9]+', 'N', needed[1])}"] += 1
-            return
-        tally["fields supplied"] += 1
+        needs += ["hands", "kitty"] if needed[1] == "hands" else [needed[1]]
     tally[request["ask"]] += 1
+    tally["with a field of the past"] += any(name.endswith((*MOMENTS,)) for name in request)
     if {name: sorted(value) if name == "legal" else value for name, value in reply.items()} != expected:
         yield f"wrong {request['ask']}", f"{reply} for {expected}: {request}"
-
-
-def _field(name, scope):
-    house, at = scope.house, scope.at
-    if found := re.fullmatch(r"(count_\w+?_\d+)(?:_seat_(\d+))?(_in_\w+)", name):
-        counts = {count: node for node, count in house.model.count_names.items()}
-        return scope.but(player=found[2] and int(found[2])).value(counts[found[1] + found[3]])
-    if found := re.fullmatch(r"(\w+)_(\d+)", name):
-        return NUMBERED_FIELDS[found[1]](scope, int(found[2]))
-    if name in FIELDS:
-        return FIELDS[name](scope)
-    value = VALUES[name](scope) if name in BUILT_IN_FIELDS else {}[name]
-    return sorted(value) if isinstance(value, frozenset) else value
-
-
-BUILT_IN_FIELDS = """leader napoleon adjutant bid passes passes_in_a_row bids_made played discards kitty
-    standing_bid standing_bidder points_left""".split()
-FIELDS = {
-    "seat": lambda scope: scope.player,
-    "trump": lambda scope: scope.at.contract.trump or "NT",
-    "standing_trump": lambda scope: VALUES["standing_trump"](scope) or "NT",
-    "trick": lambda scope: len(scope.at.tricks) + 1,
-    "called": lambda scope: next(iter(scope.at.called), None),
-    "hands": lambda scope: [*map(sorted, scope.at.dealt)],
-    "discarded_points": lambda scope: len(scope.at.discards & scope.house.point_cards),
-    "backward": lambda scope: scope.ask("direction") == "backward",
-}
-NUMBERED_FIELDS = {
-    "passed": lambda scope, seat: seat in scope.at.passers,
-    "hand": lambda scope, seat: sorted(scope.at.hand(seat)),
-    "dealt": lambda scope, seat: sorted(scope.at.dealt[seat]),
-    "points_taken": lambda scope, seat: VALUES["points_taken"](scope.but(player=seat)),
-    "taker": lambda scope, number: [*scope.at.takers[number - 1 :], -1][0],
-}

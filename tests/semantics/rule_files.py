@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from semantics.base_game import PHASES, READS, base_game
 from semantics.phrases import ANY_QUESTION, Phrases, Place
+from semantics.scope import TOTALS
 from yoromeki.model.vocabulary import AFTER_TRICK, ANSWER_TYPES, GIVENS, QUESTIONS, Type
 
 AT_THE_END = QUESTIONS["outcome"].offers
-TOTALS = frozenset({"points", "allies_points", "points_left"})
 # Most of these seldom meet a trouble. A question that is not here gets `QUESTION is VALUE`.
 CLAIMS = {
     "void_deal": ["void_deal is true", "void_deal is {truth}"],
@@ -38,7 +38,11 @@ CLAIMS = {
         "must not discard {cards} if possible",
     ],
     "discards_count_for": ["discards_count_for is {side}", "discards_count_for is none"],
-    "first_leader": ["first_leader is after(napoleon)", "first_leader is after(napoleon)", "first_leader is {player}"],
+    "first_leader": [
+        "first_leader is after(napoleon)",
+        "first_leader is after(napoleon)",
+        "first_leader is {player}",
+    ],
     "direction": ["direction is backward", "direction is {direction}"],
     "suit_led": ["suit_led is {suit}", "suit_led is named_suit"],
     "names_suit": ["names_suit is card == {card}", "names_suit is {truth} and card == {card}"],
@@ -71,7 +75,14 @@ CLAIMS = {
     "outcome": ["outcome is {outcome}", "outcome is napoleon_wins", "outcome is allies_win"],
 }
 # How often each question gets a rule that nothing asked for.
-CHANGED = dict.fromkeys(QUESTIONS, 1) | {"winner": 4, "play": 3, "play_over": 3, "outcome": 4, "side": 2}
+CHANGED = dict.fromkeys(QUESTIONS, 1) | {
+    "winner": 4,
+    "play": 3,
+    "play_over": 3,
+    "outcome": 4,
+    "side": 2,
+    "all_pass": 2,
+}
 
 
 class RuleFiles(NamedTuple):
@@ -132,7 +143,7 @@ class Writer:
         return self.rng.choice(self.names["option"]) if self.names["option"] and self._chance(share) else None
 
     def _place_of(self, question, depth=2):
-        theme = TOTALS if question in ("outcome", "play_over") else frozenset()
+        theme = frozenset(TOTALS if question in ("outcome", "play_over") else ())
         return Place(QUESTIONS[question].offers, self.rank[question], depth, set(), theme=theme)
 
     # What phrases ask for
@@ -168,7 +179,9 @@ class Writer:
     def let(self, kind, place):
         name = self._name("value")
         # A suit or a number alone would give the value another type.
-        shape = {Type.CARDS: "{cards} + none", Type.SCORE: "if true then {score} else none"}.get(kind, f"{{{kind}}}")
+        shape = {Type.CARDS: "{cards} + none", Type.SCORE: "if true then {score} else none"}.get(
+            kind, f"{{{kind}}}"
+        )
         self.lines[self._somewhere(0.1)].append(f"let {name} = {self.phrases.fill(shape, place)}")
         if option := self._somewhere(0.3):
             self.lines[option].append(f"replace let {name} = {self.phrases.fill(shape, place)}")
@@ -197,9 +210,13 @@ class Writer:
         claim = claim.replace("{declaration}", self.rng.choice(self.names["declaration"] or [""]))
         if "cannot win" in claim:
             place = place._replace(rule=None)
-        condition = " when {truth}" * self._chance(0.9) + " and card == {card}" * claim.startswith("may declare")
+        condition = " when {truth}" * self._chance(0.9) + " and card == {card}" * claim.startswith(
+            "may declare"
+        )
         condition = condition.replace(" and", " when", 1) if condition.startswith(" and") else condition
-        return self.phrases.fill(claim, place._replace(depth=place.depth - 1)) + self.phrases.fill(condition, place)
+        return self.phrases.fill(claim, place._replace(depth=place.depth - 1)) + self.phrases.fill(
+            condition, place
+        )
 
     def rule_for(self, question, depth=2, claim=None):
         rule = Written(self._name("change"), question, self._place_of(question, depth))
@@ -253,7 +270,11 @@ class Writer:
     def _promise(self):
         place = Place(self.rng.choice([AFTER_TRICK, AT_THE_END]), ANY_QUESTION, 2, set())
         said = self.rng.choice(
-            ["always pledge: not ({truth} and {truth} and {truth})", "always pledge: {truth} or {truth}", "possible pledge: {truth}"]
+            [
+                "always pledge: not ({truth} and {truth} and {truth})",
+                "always pledge: {truth} or {truth}",
+                "possible pledge: {truth}",
+            ]
         )
         self.lines[self._somewhere(0.2)].append(self.phrases.fill(said, place))
         if self._chance(0.1):
@@ -280,7 +301,9 @@ class Writer:
             said["standing_bid"] = 1
         givens = ", ".join(f"{name} {value}" for name, value in said.items() if value is not None)
         offers = QUESTIONS["declare"].offers | {"example"} | (AFTER_TRICK if len(table) == players else set())
-        expected = self.phrases.phrase(Type.TRUTH, Place(offers, ANY_QUESTION, 2, set(), theme=frozenset(said)))
+        expected = self.phrases.phrase(
+            Type.TRUTH, Place(offers, ANY_QUESTION, 2, set(), theme=frozenset(said))
+        )
         cards = f": {' '.join(table)}" if table else ""
         self.lines[None].append(f'example "{self._name("case")}": {givens}{cards} -> {expected}')
 
@@ -292,9 +315,13 @@ class Writer:
         elif options and self._chance(0.4):
             outside.append(f"{self.rng.choice(['use', 'use', 'drop option'])} {options[0]}")
         if options and self._chance(0.1):
-            self.lines[options[0]].append(f"replace let phases = [{self.base.opening}, {self.rng.choice(PHASES)}play]")
+            self.lines[options[0]].append(
+                f"replace let phases = [{self.base.opening}, {self.rng.choice(PHASES)}play]"
+            )
         if self.names["setting"]:
-            outside.append(f"setting level: 0 to 1, default {self.rng.randrange(2)}" + ", varied" * self._chance(0.7))
+            outside.append(
+                f"setting level: 0 to 1, default {self.rng.randrange(2)}" + ", varied" * self._chance(0.7)
+            )
             if self._chance(0.4):
                 self.lines[self._somewhere(0.5)].append(f"set level = {self.rng.randrange(2)}")
             elif len(options) == 1 and "use red" not in outside and self._chance(0.5):
@@ -311,7 +338,11 @@ class Writer:
         for question in rng.choices(list(CHANGED), list(CHANGED.values()), k=rng.randint(1, 3)):
             self.rule_for(question)
         if self._chance(0.15):
-            self._suspend(rng.choice([rule for rule in self.rules if rule.name in ("follow", "by_trump", "by_suit", "pair")]))
+            self._suspend(
+                rng.choice(
+                    [rule for rule in self.rules if rule.name in ("follow", "by_trump", "by_suit", "pair")]
+                )
+            )
         if self._chance(0.3):
             self._promise()
         for _ in range(rng.choice([0, 0, 0, 1, 2])):
@@ -321,7 +352,14 @@ class Writer:
         if self._chance(0.05):
             outside.append('note custom for play: en "No talking."')
         self._choices()
-        own = [*outside, *(line for name in self.names["option"] for line in (f"option {name} {{", *self.lines[name], "}"))]
+        own = [
+            *outside,
+            *(
+                line
+                for name in self.names["option"]
+                for line in (f"option {name} {{", *self.lines[name], "}")
+            ),
+        ]
         if self._chance(0.7):
             return RuleFiles("\n".join(['ruleset "Tiny"', *self.base.lines, *own]), plain=(*self.base.lines,))
         parent = ['ruleset "Base"', *self.base.lines, "let spare = ♠A", "setting unused: 0 to 3, default 3"]

@@ -7,6 +7,8 @@ from semantics import expressions, questions
 from semantics.position import NO_CARDS, Bid, Position
 from yoromeki.model.definitions import GAME_QUESTIONS
 
+TOTALS = ("points", "allies_points", "points_left")
+
 
 @dataclass(eq=False)
 class Log:

@@ -27,7 +27,11 @@ class Table(NamedTuple):
 
         def fits(row):
             bids, trumps = _numbers(row.contract), re.findall("|".join(TRUMPS.values()), row.contract)
-            return points in row.totals and bid in (bids or [bid]) and TRUMPS[trump] in (trumps or TRUMPS.values())
+            return (
+                points in row.totals
+                and bid in (bids or [bid])
+                and TRUMPS[trump] in (trumps or TRUMPS.values())
+            )
 
         return [row for row in self.rows if fits(row)]
 
@@ -40,7 +44,9 @@ def _numbers(text):
 def read_table(book):
     found = re.search(r"(?ms)^#+ (?:Score table|Table of results)$(.*?)(?=^#|\Z)", book)
     lines = found[1].splitlines() if found else []
-    grid = [[cell.strip() for cell in line.strip()[1:-1].split("|")] for line in lines if line.startswith("|")]
+    grid = [
+        [cell.strip() for cell in line.strip()[1:-1].split("|")] for line in lines if line.startswith("|")
+    ]
     rows, contract = [], ""
     for line in grid[2:]:
         cells = dict(zip(grid[0], (cell.replace("−", "-") for cell in line), strict=True))
@@ -87,4 +93,7 @@ def judge_table(book, truth, tally):
         tally["cells with ?"] += printed == "?"
         tally["cells with ? that are in truth fixed"] += printed == "?" and len(said) == 1
         if printed != "?" and said != {printed}:
-            yield "wrong cell", f"{printed} for {sorted(said)}: bid {row.contract}, taken {row.totals}, {heading}"
+            yield (
+                "wrong cell",
+                f"{printed} for {sorted(said)}: bid {row.contract}, taken {row.totals}, {heading}",
+            )

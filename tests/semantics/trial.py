@@ -12,13 +12,13 @@ from semantics.replies import judge_replies
 from semantics.rule_files import random_files
 from semantics.score_table import judge_table
 from semantics.truth import NoTruthError, Truths
-from semantics.verdicts import faults_of, judge_report
+from semantics.verdicts import covered_choices, faults_of, judge_report
 from yoromeki import api
 from yoromeki.model.load import load
 
-TIMEOUT = 30
+TIMEOUT = 60
 TABLE = ["wrong rows", "wrong cell"]
-REPLIES = [f"wrong {ask}" for ask in ("game", "bid", "legal", "winner", "outcome", "score")]
+REPLIES = [f"wrong {ask}" for ask in ("field", "game", "bid", "legal", "winner", "outcome", "score")]
 
 
 class Trial(NamedTuple):
@@ -56,7 +56,7 @@ def trial(files, sought=None):
             disagreements.setdefault(kind, detail)
             if kind == sought:
                 break
-    except api.InputError as error:
+    except api.InputError:
         return Trial(Counter({"refused": 1}), disagreements)
     except NoTruthError as error:
         return Trial(Counter({f"not judged: {error}": 1}), disagreements)
@@ -79,5 +79,14 @@ def _judge(files, tally, sought):
         if report["verdict"] == "proved" and not all_options and sought in (None, *TABLE):
             yield from judge_table(rules.rulebook("markdown"), truth, tally)
     tally[report["verdict"]] += 1
-    if report["verdict"] == "undecided" and not faults_of(truths, all_options):
-        tally["undecided, and in truth unambiguous"] += 1
+    if report["verdict"] == "undecided":
+        kinds = sorted({one["kind"] or "out of time" for one in report["open"]})
+        unwon = any(truths[one].unwinnable for one in covered_choices(model, all_options))
+        real = (
+            "trouble"
+            if faults_of(truths, all_options)
+            else "a bid that no game wins"
+            if unwon
+            else "no trouble"
+        )
+        tally[f"undecided: {', '.join(kinds)} left open, and in truth {real}"] += 1

@@ -1,10 +1,14 @@
 """Plays every game under one choice, and keeps what came of them."""
 
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 from semantics.game import End, Game, deals
 from semantics.house import House
+from semantics.position import Bid
+from semantics.scope import TOTALS, Scope
+from semantics.troubles import TroubleError
 from yoromeki.model.definitions import WINNABLE
 
 MOST_POSITIONS = 30_000
@@ -12,6 +16,20 @@ MOST_POSITIONS = 30_000
 
 class NoTruthError(Exception):
     """The definition does not judge this file."""
+
+
+class _UnknownError(Exception):
+    pass
+
+
+class _OnlyTheTerms:
+    """Stands for any ending of a contract."""
+
+    def __init__(self):
+        self.answers, self.asked = {}, {}
+
+    def __getattr__(self, name):
+        raise _UnknownError(name)
 
 
 class Played(NamedTuple):
@@ -64,6 +82,17 @@ class Truth:
             return set()
         made = {one.end.at.terms for one in self.games} - {None}
         return made - {end.at.terms for end in self.endings if end.outcome == "napoleon_wins"}
+
+    def is_hopeless(self, terms):
+        """Whether the outcome reads only these terms and the totals, and no totals make it a win."""
+        at, most = _OnlyTheTerms(), self.house.all_points
+        shares = (one for one in product(range(most + 1), repeat=3) if sum(one) <= most)
+        scope = Scope(self.house, at, offer=Bid(None, *terms))
+        endings = (scope.supposing(**dict(zip(TOTALS, one, strict=True))) for one in shares)
+        try:
+            return all(ending.ask("outcome") != "napoleon_wins" for ending in endings)
+        except (_UnknownError, TroubleError):
+            return False
 
     def happens(self, what, key):
         """Whether the log of some game has it."""

@@ -14,11 +14,13 @@ def covered_choices(model, all_options):
 
 
 def faults_of(truths, all_options):
-    """All that should keep the rules from being proved, but for an unwinnable bid."""
+    """All that should keep the rules from being proved."""
     faults = {"broken example" for _ in failing_cases(truths.loaded)}
     for choice in covered_choices(truths.loaded.model, all_options):
         truth = truths[choice]
         faults |= {f"{one.kind} {one.about}" for one in truth.troubles}
+        if truth.house.phases[0] == "auction" and any(map(truth.is_hopeless, truth.unwinnable)):
+            faults.add("unwinnable")
         hopes = [one for one in truth.house.promises if not one.always]
         faults |= {f"broken {one.name}" for one in hopes if not truth.happens("met", one.key)}
     return sorted(faults)
@@ -107,7 +109,8 @@ def _is_idle_option(warning, truths, _):
 def _hides_a_name(warning, truths, _):
     model, name = truths.loaded.model, warning["rules"][0]
     return bool(model.parent) and any(
-        names.get(name) not in (None, model.names[space].get(name)) for space, names in model.parent.names.items()
+        names.get(name) not in (None, model.names[space].get(name))
+        for space, names in model.parent.names.items()
     )
 
 
