@@ -16,18 +16,20 @@ from semantics.trial import files_for, trial
 
 
 def sweep(first=0, count=400):
-    tally, disagreeing = Counter(), 0
-    for seed in range(first, first + count):
+    """A file that is refused, or that the definition does not judge, makes way for a further seed."""
+    tally = Counter()
+    for seed in range(first, first + 2 * count):
         result = trial(files_for(seed))
         tally += result.tally
-        disagreeing += bool(result.disagreements)
+        tally["with a disagreement"] += bool(result.disagreements)
         notes = [name for name in result.tally if name.startswith(("undecided:", "refused", "not judged"))]
         for note in (*notes, *(f"{kind}: {detail}" for kind, detail in result.disagreements.items())):
             print(f"seed {seed}: {note}", flush=True)
+        if tally["judged"] == count:
+            break
     for name, amount in sorted(tally.items()):
         print(f"{amount:7} {name}")
-    print(f"{disagreeing:7} of {count} rule sets with a disagreement")
-    return disagreeing
+    return tally["with a disagreement"] or tally["judged"] < count
 
 
 def show(seed):

@@ -154,7 +154,8 @@ class Phrases:
             if one.type is kind and self._can_read(place, one.offers, [name]):
                 yield weight(name, 1.5), lambda name=name: self._reading(place, [name], name)
             elif kind is Type.TRUTH and one.type in LITERALS and self._can_read(place, one.offers, [name]):
-                text = f"({name} == {self.rng.choice(LITERALS[one.type])})"
+                other = "{card}" if one.type is Type.CARDS else self.rng.choice(LITERALS[one.type])
+                text = f"({name} == {other})"
                 yield (
                     weight(name, 0.5),
                     lambda name=name, text=text: self._reading(place, [name], self.fill(text, place)),

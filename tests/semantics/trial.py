@@ -78,7 +78,7 @@ def _judge(files, tally, sought):
         tally.update(f"warning {one['kind']}" for one in report["warnings"])
         if report["verdict"] == "proved" and not all_options and sought in (None, *TABLE):
             yield from judge_table(rules.rulebook("markdown"), truth, tally)
-    tally[report["verdict"]] += 1
+    tally.update(["judged", report["verdict"]])
     if report["verdict"] == "undecided":
         kinds = sorted({one["kind"] or "out of time" for one in report["open"]})
         unwon = any(truths[one].unwinnable for one in covered_choices(model, all_options))
