@@ -188,13 +188,8 @@ class _Maker:
             yield self._of_value("phases", x.and_(legal[0], x.not_(passing)))
             if not shadow.has_bids:
                 move = {shadow.state.offer: 1, shadow.state.offer_trump: NO_SUIT}
-                may = Substitution({one: x.number(value) for one, value in move.items()})
-                volunteering = self._of_value(
-                    "phases", shadow.shared(may.apply(shadow.transitions[BID].guard))
-                )
-                yield replace(
-                    volunteering, mover=1, move={one.name: n for one, n in move.items()}, made=FALSE
-                )
+                may = self._of_value("phases", shadow.shared(x.fixing(move)(shadow.transitions[BID].guard)))
+                yield replace(may, mover=1, move={one.name: n for one, n in move.items()}, made=FALSE)
             legal[0] = x.and_(legal[0], passing)
         ours, theirs = self._legality("bid", asks, legal)
         # No bid is higher than the number of point cards, and it takes no rule to say so.

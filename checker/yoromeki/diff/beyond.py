@@ -45,9 +45,5 @@ def _telling(sighting: Sighting) -> list[Expr]:
     else:
         read += [s.napoleon, s.bid, s.trump, s.adjutant, *step.results, *s.points_taken]
     read += [s.discarded_points, *s.declared_flags] if step.results else []
-    moves = [one.variable for one in step.parameters]
-    return [
-        one
-        for one in x.variables(*map(x.Substitution({s.hand_on_turn: s.hand}).apply, read))
-        if one not in moves
-    ]
+    local = x.Substitution({s.hand_on_turn: s.hand}).apply
+    return [one for one in x.variables(*map(local, read)) if one not in step.said]

@@ -17,7 +17,7 @@ from yoromeki.runtime.game import Table
 
 def variables_of(system: System) -> dict[str, Expr]:
     s = system.state
-    moves = [one.variable for step in system.transitions.values() for one in step.parameters]
+    moves = [one for step in system.transitions.values() for one in step.said]
     return {one.name: one for one in (*s.dealt, s.kitty, *s.initial, *moves)}
 
 
@@ -25,12 +25,8 @@ class Side:
     """One of the two. `shared` rewrites its expressions over the product's variables."""
 
     def __init__(self, system: System, meanings: dict[Expr, Expr]) -> None:
-        self.system, self.flow, self.state, self.transitions = (
-            system,
-            system.flow,
-            system.state,
-            system.transitions,
-        )
+        self.system, self.flow, self.state = system, system.flow, system.state
+        self.transitions = system.transitions
         self.shared: Callable[[Expr], Expr] = Substitution(meanings).apply if meanings else lambda expr: expr
         self.has_bids = self.state.shape.has_bids
 
@@ -71,13 +67,12 @@ class Side:
 
     def parameters(self, at: Location, said: Mapping[str, int]) -> Values:
         """A move that is told by its parameters' names. One that is left out is zero."""
-        return {one.variable: said.get(one.variable.name, 0) for one in self.transitions[at].parameters}
+        return {one: said.get(one.name, 0) for one in self.transitions[at].said}
 
 
 def said_in(position: Position, step: Transition) -> dict[str, int]:
     """As much of a move as the position has."""
-    known = [one.variable for one in step.parameters if position.has(one.variable)]
-    return {one.name: position.of(one) for one in known}
+    return {one.name: position.of(one) for one in step.said if position.has(one)}
 
 
 class Product:
@@ -96,18 +91,10 @@ class Product:
         self.private = {one: x.renamed(one, f"{one.name} of the other") for one in self._unshared(shadow)}
         self.shadow = Side(shadow, {one: self._meaning(one) for one in theirs.values()})
         self.sides = (self.driver, self.shadow)
+        phase = driver.flow.phase_at
         silent = [at for at in driver.transitions if self.driver.is_silent(at)]
-        skipped = [
-            one for at in silent for one, when in driver.transitions[at].targets.items() if when is FALSE
-        ]
-        idle = [
-            *silent,
-            *(
-                at
-                for at in skipped
-                if any(driver.flow.phase_at[at] is driver.flow.phase_at[one] for one in silent)
-            ),
-        ]
+        exits = [(at, *exit) for at in silent for exit in driver.transitions[at].targets.items()]
+        idle = [*silent, *(one for at, one, when in exits if when is FALSE and phase.get(one) is phase[at])]
         self.common = [at for at in driver.transitions if at in shadow.transitions and at not in idle]
         s = self.state
         declaring = (*s.declaring.values(), *s.declared_now.values(), *s.declared_flags)
@@ -141,7 +128,7 @@ class Product:
         return x.at_most(self.state.offer, x.number(self.shadow.state.offer.high if alike else 0))
 
     def shadow_allows(self, at: Location) -> Expr:
-        said = [one.variable for one in self.driver.transitions[at].parameters]
+        said = self.driver.transitions[at].said
         spelt = self.shadow_spells if self.state.offer in said else TRUE
         unknown = (x.not_(flag) for flag in self._never_set if flag in said)
         return x.and_(spelt, self.shadow.shared(self.shadow.transitions[at].guard), *unknown)
@@ -209,13 +196,9 @@ class Product:
             return check
         flag, shadow = self.state.declaring[check.ask.declaration], self.shadow
         keys = (key for key, one in shadow.state.declaring.items() if one.name == flag.name)
+        theirs = (shadow.shared(shadow.flow.ask("declare", None, key).answer[0]) for key in keys)
         ask = copy(check.ask)
-        ask.answer = (
-            x.and_(
-                ask.answer[0],
-                *(shadow.shared(shadow.flow.ask("declare", None, key).answer[0]) for key in keys),
-            ),
-        )
+        ask.answer = (x.and_(ask.answer[0], *theirs),)
         return Check(ask, check.when)
 
     def _system_of(self, steps: dict[Location, Transition]) -> System:

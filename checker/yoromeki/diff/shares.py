@@ -11,7 +11,7 @@ from yoromeki.diff.sightings import Sighting
 from yoromeki.diff.stops import with_troubles
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Ask
-from yoromeki.runtime.game import Game, Step, Table
+from yoromeki.runtime.game import Game, Table
 from yoromeki.runtime.random_play import random_game
 from yoromeki.solve.budget import Meter, OutOfTime
 
@@ -83,7 +83,7 @@ class _Watcher:
     def sightings(self, game: Game) -> Iterator[tuple[Identity, Sighting, bool]]:
         """Each comes with whether the two had parted before it."""
         parted = False
-        visits = [*game.history, *([Step(game.transition, game.position)] if game.troubles else [])]
+        visits = game.steps if game.troubles else game.history
         for index, (step, position) in enumerate(visits):
             stopped, parts = index == len(game.history), False
             for aspect in self._aspects.get(step.at, ()):

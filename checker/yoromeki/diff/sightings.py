@@ -42,14 +42,12 @@ def in_lockstep(sighting: Sighting) -> Sighting | None:
     """The same, played again from the deal, if both take every step to it alike and it still shows."""
     product, index = sighting.product, len(sighting.history)
     game = _played_so_far(sighting, product.driver, product.lockstep_table)
-    visits = [*game.history, *([] if game.stopped else [Step(game.transition, game.position)])]
+    visits = game.steps
     if len(visits) <= index or not all(position.of(step.guard) for step, position in visits[:index]):
         return None
     step, position = visits[index]
     said = said_in(sighting.position, step)
-    position = position.given(
-        {one.variable: said[name] for one in step.parameters if (name := one.variable.name) in said}
-    )
+    position = position.given({one: said[one.name] for one in step.said if one.name in said})
     if step.at != sighting.aspect.at or not position.of(sighting.part):
         return None
     return sighting._replace(history=visits[:index], position=position)

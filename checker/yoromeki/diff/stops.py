@@ -15,8 +15,8 @@ from yoromeki.ir.expr import FALSE, TRUE, Expr, Substitution
 
 def troubles_of(side: Side, at: Location) -> list[tuple[Ask, str, Expr]]:
     """Each that may show at the step, with some move. A move's parameters are left free."""
-    parameters = [one.variable for one in side.transitions[at].parameters]
-    free = side.reading(Substitution({one: x.renamed(one, f"any {one.name}") for one in parameters}))
+    said = side.transitions[at].said
+    free = side.reading(Substitution({one: x.renamed(one, f"any {one.name}") for one in said}))
     return [
         (ask, kind, trouble)
         for ask, when in side.transitions[at].checks
@@ -28,17 +28,10 @@ def troubles_of(side: Side, at: Location) -> list[tuple[Ask, str, Expr]]:
 def _for_some_move(side: Side, at: Location, check: Check) -> Callable[[Expr], Expr]:
     """A question about a move is asked of every move, so a trouble with any of them stops the game."""
     read = x.variables(check.trouble, *(say.stands for say in check.ask.says))
-    parameters = [one.variable for one in side.transitions[at].parameters if one.variable in read]
-    values = [
-        each_card(one.mask) if one.kind == "set" else range(one.low, one.high + 1) for one in parameters
-    ]
-    moves = [
-        Substitution({one: x.constant(one.kind, value) for one, value in zip(parameters, move, strict=True)})
-        for move in product(*values)
-    ]
-    return lambda condition: side.shared(
-        x.or_(*(move.apply(x.and_(check.when, condition)) for move in moves))
-    )
+    said = [one for one in side.transitions[at].said if one in read]
+    values = [each_card(one.mask) if one.kind == "set" else range(one.low, one.high + 1) for one in said]
+    moves = [x.fixing(dict(zip(said, move, strict=True))) for move in product(*values)]
+    return lambda condition: side.shared(x.or_(*(move(x.and_(check.when, condition)) for move in moves)))
 
 
 def _culprits(ask: Ask, kind: str) -> list[tuple[Rules, Expr]]:

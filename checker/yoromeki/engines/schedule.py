@@ -5,11 +5,11 @@ that holds all its uses, so that it is computed only where it may be needed.
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 from yoromeki.engines.forms import Forms
-from yoromeki.ir.expr import Expr
+from yoromeki.ir.expr import Expr, walk
 
 _DEEPEST = 12  # below this, branches share their parent's variables; no operator can fail
 _HEAVIEST = 12  # about as many operands and operators as a line holds
@@ -42,7 +42,7 @@ class Schedule:
         self._forms = forms
         self.top = Branch()
         self.branches: dict[tuple[Expr, int], Branch] = {}  # by an expression and the place of its argument
-        order = list(self._in_order(roots))
+        order = list(walk(roots, args=lambda expr: forms[expr].args))
         homes = self._place(roots, order)
         uses = Counter(
             [*roots, *(one for expr in order for one in (*forms[expr].args, *written_twice(expr)))]
@@ -80,17 +80,6 @@ class Schedule:
         """Those that only this argument needs, where it is not always computed."""
         branch = self.branches.get((expr, place))
         return branch.locals if branch else []
-
-    def _in_order(self, roots: Sequence[Expr]) -> Iterator[Expr]:
-        seen: set[Expr] = set()
-        stack = [(root, False) for root in reversed(roots)]
-        while stack:
-            expr, expanded = stack.pop()
-            if expanded:
-                yield expr
-            elif expr not in seen:
-                seen.add(expr)
-                stack += [(expr, True), *((arg, False) for arg in reversed(self._forms[expr].args))]
 
     def _place(self, roots: Sequence[Expr], order: list[Expr]) -> dict[Expr, Branch]:
         homes = dict.fromkeys(roots, self.top)

@@ -58,6 +58,11 @@ class Transition:
         return self.moves.parameters if self.moves else ()
 
     @property
+    def said(self) -> list[Expr]:
+        """The variables that a move gives values to."""
+        return [one.variable for one in self.parameters]
+
+    @property
     def legal(self) -> Expr:
         """The cards that the move may be made with."""
         return self.parameters[0].among if self.moves else EMPTY

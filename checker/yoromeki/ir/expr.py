@@ -23,15 +23,8 @@ class Expr:
     def __init__(
         self, op: str, kind: Kind, args: tuple["Expr", ...], low: int, high: int, mask: int, name: str
     ) -> None:
-        self.op, self.kind, self.args, self.low, self.high, self.mask, self.name = (
-            op,
-            kind,
-            args,
-            low,
-            high,
-            mask,
-            name,
-        )
+        self.op, self.kind, self.args, self.name = op, kind, args, name
+        self.low, self.high, self.mask = low, high, mask
 
     @property
     def value(self) -> int:
@@ -395,15 +388,10 @@ def select(index: Expr, choices: Sequence[Expr], otherwise: Expr) -> Expr:
     return otherwise
 
 
+_NUMERIC = (equal, less, add, subtract, multiply, divide, remainder, minimum, maximum)
+_OF_SETS = (union, intersection, minus, some, several, count, highest, lowest)
 BUILDERS: dict[str, Callable[..., Expr]] = {
-    "not": not_,
-    "and": and_,
-    "or": or_,
-    "if": if_,
-    **{builder.__name__: builder for builder in (equal, less, add, subtract, multiply, divide, remainder)},
-    **{builder.__name__: builder for builder in (minimum, maximum, intersection, minus)},
-    "union": union,
-    **{builder.__name__: builder for builder in (some, several, count, highest, lowest)},
+    builder.__name__.rstrip("_"): builder for builder in (not_, and_, or_, if_, *_NUMERIC, *_OF_SETS)
 }
 
 
@@ -414,14 +402,36 @@ class Substitution:
         self._done = dict(replacements)
 
     def apply(self, expr: Expr) -> Expr:
-        result = self._done.get(expr)
-        if result is None:
-            args = tuple([self.apply(arg) for arg in expr.args])
-            result = self._done[expr] = expr if args == expr.args else BUILDERS[expr.op](*args)
+        if (result := self._done.get(expr)) is not None or not expr.args:
+            return result or expr
+        op, args = expr.op, []
+        if op == "if" and (condition := self.apply(expr.args[0])).op == "const":
+            result = self.apply(expr.args[1 if condition is TRUE else 2])
+        else:
+            settling = FALSE if op == "and" else TRUE if op == "or" else None
+            for arg in expr.args:
+                if (result := self.apply(arg)) is settling:
+                    break
+                args.append(result)
+            else:
+                result = expr if tuple(args) == expr.args else BUILDERS[op](*args)
+        assert result
+        self._done[expr] = result
         return result
 
 
-def walk(roots: Iterable[Expr], seen: set[Expr] | None = None) -> Iterator[Expr]:
+def constants(values: Mapping[Expr, int]) -> dict[Expr, Expr]:
+    return {variable: constant(variable.kind, value) for variable, value in values.items()}
+
+
+def fixing(values: Mapping[Expr, int]) -> Callable[[Expr], Expr]:
+    """What is left of an expression once these variables have these values."""
+    return Substitution(constants(values)).apply
+
+
+def walk(
+    roots: Iterable[Expr], seen: set[Expr] | None = None, args: Callable[[Expr], Sequence[Expr]] | None = None
+) -> Iterator[Expr]:
     """Every expression under the roots once, each after its arguments."""
     seen = set() if seen is None else seen
     stack = [(root, False) for root in reversed(list(roots))]
@@ -432,7 +442,7 @@ def walk(roots: Iterable[Expr], seen: set[Expr] | None = None) -> Iterator[Expr]
         elif expr not in seen:
             seen.add(expr)
             stack.append((expr, True))
-            stack += [(arg, False) for arg in reversed(expr.args) if arg not in seen]
+            stack += [(arg, False) for arg in reversed(args(expr) if args else expr.args) if arg not in seen]
 
 
 def variables(*roots: Expr) -> list[Expr]:

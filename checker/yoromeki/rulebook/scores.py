@@ -1,7 +1,7 @@
 """The score table: who wins and what each scores, for each contract and count of point cards."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, product
 
 from yoromeki.ir import expr as x
@@ -67,13 +67,13 @@ class Scores:
         alike: dict[tuple[Cell, ...], list[int]] = {}
         for total in range(points.high + 1):
             row = contract | {points: total}
-            known = Substitution({one: x.number(value) for one, value in row.items()})
+            known = x.fixing(row)
             cells = tuple(self._cell(row, known, column) for column in self._columns)
             alike.setdefault(cells, []).append(total)
         return ((totals, cells) for cells, totals in alike.items())
 
-    def _cell(self, row: Values, known: Substitution, column: Column) -> Cell:
-        terms = {(known.apply(exists), known.apply(value)) for exists, value in self._columns[column]}
+    def _cell(self, row: Values, known: Callable[[Expr], Expr], column: Column) -> Cell:
+        terms = {(known(exists), known(value)) for exists, value in self._columns[column]}
         if all(exists is FALSE for exists, _ in terms):
             return _NO_SCORE
         exists, value = terms.pop()

@@ -85,6 +85,11 @@ class Game:
         self._history += map(self.step, range(len(self._history), len(self.trail)))
         return self._history
 
+    @property
+    def steps(self) -> list[Step]:
+        """Those taken, and the one that is due or in trouble."""
+        return self.history + ([] if self.at == OVER else [Step(self.transition, self.position)])
+
     def step(self, index: int) -> Step:
         return Step(self.table.transitions[self.trail[index][AT]], Position(self.trail[index]))
 

@@ -14,7 +14,7 @@ from yoromeki.ir.expr import Expr
 from yoromeki.model import choices
 from yoromeki.model.definitions import WINNER, Key
 from yoromeki.model.vocabulary import NOBODY, QUESTIONS, Type
-from yoromeki.runtime.game import Game, Step, Table
+from yoromeki.runtime.game import Game, Table
 from yoromeki.runtime.records import read_record
 from yoromeki.runtime.replay import replay
 from yoromeki.settle import writing
@@ -58,10 +58,7 @@ class Moment(NamedTuple):
 
     def answered_in(self, game: Game) -> Asked | None:
         """None where the question is not reached, or has no answer."""
-        steps = [
-            *game.history,
-            *([] if game.stopped and not game.troubles else [Step(game.transition, game.position)]),
-        ]
+        steps = game.steps
         if self.step >= len(steps):
             return None
         step, known = steps[self.step]

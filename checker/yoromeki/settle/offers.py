@@ -46,7 +46,7 @@ class Dispute:
     @property
     def moment(self) -> Moment:
         ask, position = self.ask, self.trouble.position
-        move = [one.variable for one in self.game.transition.parameters if position.has(one.variable)]
+        move = filter(position.has, self.game.transition.said)
         return Moment(
             len(self.game.history),
             ask.question.name,

@@ -188,7 +188,5 @@ class Scout:
     def _noted(self, topic: Topic, found: object) -> Reached | None:
         if not isinstance(found, Reached):
             return None
-        parameters = (one.variable for one in self.system.transitions[topic.at].parameters)
-        return self.note(
-            topic, found.game, found.steps, {one: found.values.get(one, one.low) for one in parameters}
-        )
+        move = {one: found.values.get(one, one.low) for one in self.system.transitions[topic.at].said}
+        return self.note(topic, found.game, found.steps, move)

@@ -136,7 +136,7 @@ class Topics:
     def _with_move(self, topic: Topic, among: Expr | None) -> None:
         s = self._state
         topic.whole_move = [x.meets(s.card, among)] if among else [s.is_offer] * (topic.at == BID)
-        topic.limit([one.variable for one in self._system.transitions[topic.at].parameters], topic.whole_move)
+        topic.limit(self._system.transitions[topic.at].said, topic.whole_move)
 
     def _with_contract(self, topic: Topic) -> None:
         s, contracts = self._state, self._contracts

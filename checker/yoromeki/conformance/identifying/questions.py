@@ -8,8 +8,6 @@ from yoromeki import cards
 from yoromeki.cards import NO_SUIT
 from yoromeki.conformance.identifying.knowledge import Combination, Knowledge, new_solver
 from yoromeki.conformance.identifying.symbolic_replies import (
-    Residue,
-    constants,
     inputs_of,
     read_inputs,
     stuck,
@@ -54,10 +52,10 @@ class Questions:
             return
         game = self._dealt(knowledge.plainest())
         opening = {one: value for one, value in game.values.items() if one not in knowledge.variables}
-        guard = Residue(constants(opening | {s.turn: 0})).of(self._system.flow.asking("bid").guard)
+        guard = x.fixing(opening | {s.turn: 0})(self._system.flow.asking("bid").guard)
         counts, trumps = range(1, s.offer.high + 1), range(NO_SUIT + 1)
         allowed = {
-            (count, trump): Residue(constants({s.offer: count, s.offer_trump: trump})).of(guard)
+            (count, trump): x.fixing({s.offer: count, s.offer_trump: trump})(guard)
             for count in counts
             for trump in trumps
         }
@@ -85,7 +83,7 @@ class Questions:
     def _with_named_suit(self, request: Json) -> Json:
         """Where any combination would have the leader name one."""
         lacks = self._system.queries[request["ask"]].lacks_named_suit
-        if Residue(constants(read_inputs(self._system, request))).of(lacks) is FALSE:
+        if x.fixing(read_inputs(self._system, request))(lacks) is FALSE:
             return request
         return request | {"named_suit": self._rng.choice(cards.SUIT_LETTERS)}
 
@@ -147,11 +145,11 @@ class Questions:
 
         Whatever is learnt between one and the next is taken into account.
         """
-        query, told = self._system.queries[ask], Residue(constants(knowledge.told()))
-        terms = [told.of(term) for term in (unsettled(query.checks), *query.outputs)]
+        query, told = self._system.queries[ask], x.fixing(knowledge.told())
+        terms = [told(term) for term in (unsettled(query.checks), *query.outputs)]
         if set(x.variables(*terms)).isdisjoint(knowledge.variables):
             return
-        unmet = told.of(x.or_(query.lacks_named_suit, stuck(query.checks)))
+        unmet = told(x.or_(query.lacks_named_suit, stuck(query.checks)))
         solver, shared = new_solver([*self._well_formed(ask), x.not_(unmet)]), 0
         unnamed = x.is_(self._state.named_suit, NO_SUIT)
         combination: Combination | None = None
@@ -160,7 +158,7 @@ class Questions:
             shared = len(knowledge.facts)
             if combination is None or not all(map(Position(combination).of, knowledge.facts)):
                 combination = knowledge.plainest()
-            fixed = Residue(constants(combination)).of
+            fixed = x.fixing(combination)
             fails, *answer = map(fixed, terms)
             both_calm = x.not_(x.or_(fails, terms[0]))
             apart = x.or_(differ((fails,), (terms[0],)), x.and_(both_calm, differ((*answer,), (*terms[1:],))))
@@ -196,7 +194,7 @@ class Questions:
         same = {variable: value for variable, value in one.items() if other[variable] == value}
         system = System(self._system.loaded, self._system.setup.fixing(same))
         search = Search(system, Meter())
-        sides = [(own, Residue(constants(own)).of) for own in (one, other)]
+        sides = [(own, x.fixing(own)) for own in (one, other)]
         for step in system.transitions.values():
             if ask == "bid" and step.at not in map(system.flow.asked_at.get, ("all_pass", "bid")):
                 continue

@@ -9,7 +9,7 @@ from yoromeki.conformance.cases import DEFAULT_GAMES, case_parts, put_cases
 from yoromeki.conformance.identifying.interview import Answer, Interview
 from yoromeki.conformance.identifying.knowledge import Combination, Knowledge
 from yoromeki.conformance.identifying.questions import Questions
-from yoromeki.conformance.identifying.symbolic_replies import UNSETTLED, Forecast, Forecaster, constants
+from yoromeki.conformance.identifying.symbolic_replies import UNSETTLED, Forecast, Forecaster
 from yoromeki.conformance.replies import Case, Failure, failure_of, right_reply
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
@@ -72,7 +72,7 @@ class Search:
         """Afresh, since an early answer may have been the wrong one. One kind of request at a time."""
         self.knowledge = Knowledge(self.system)
         for ask in _POOLS:
-            told = constants(self.knowledge.told())
+            told = x.constants(self.knowledge.told())
             answers = (one for one in self._evidence.values() if one.request["ask"] == ask)
             self.knowledge.learn_most(
                 self._forecaster.of(one.request, told).fits(one.said) for one in answers
@@ -88,7 +88,7 @@ class Search:
         self._evidence[answer.name] = answer
         if not forecast:
             told = self.knowledge.told() if answer.request["ask"] == "game" else {}  # only to save time
-            forecast = self._forecaster.of(answer.request, constants(told))
+            forecast = self._forecaster.of(answer.request, x.constants(told))
         fact = forecast.fits(answer.said)
         news = self.knowledge.one(x.not_(fact)) is not None
         possible = not news or self.knowledge.learn(fact)
@@ -134,7 +134,7 @@ class Search:
 
     def _ask_best(self, pool: Iterable[Json], samples: list[Combination], among: Sequence[Expr]) -> bool:
         """Again and again, the question on which most pairs of the sampled combinations disagree."""
-        told, learnt, in_vain = constants(self.knowledge.told()), False, 0
+        told, learnt, in_vain = x.constants(self.knowledge.told()), False, 0
         forecasts = [(request, self._forecaster.of(request, told)) for request in pool]
         forecasts = [one for one in forecasts if any(term.op != "const" for term in one[1].terms)]
         while forecasts and in_vain < _MOST_IN_VAIN:
@@ -199,7 +199,7 @@ class Search:
 
     def _failures(self, combination: Combination, answers: Iterable[Answer]) -> list[Failure]:
         adapter, position, failures = Adapter(self._concrete(combination)), Position(combination), []
-        values = constants(combination)
+        values = x.constants(combination)
         for answer in answers:
             case = Case(answer.request, right_reply(answer.request, adapter))
             failure = _failure(case, answer)

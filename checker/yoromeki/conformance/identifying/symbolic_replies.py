@@ -68,36 +68,6 @@ def said_in(request: Json, reply: Json) -> Said:
     return tuple(said)
 
 
-class Residue:
-    """What is left of an expression once some variables have values. No branch is taken needlessly."""
-
-    def __init__(self, values: Values) -> None:
-        self._known = dict(values)
-
-    def of(self, expr: Expr) -> Expr:
-        result = self._known.get(expr)
-        if result is None:
-            if not expr.args:
-                return expr
-            result = self._known[expr] = self._reduced(expr.op, expr.args)
-        return result
-
-    def _reduced(self, op: str, args: tuple[Expr, ...]) -> Expr:
-        if op == "if" and (condition := self.of(args[0])).op == "const":
-            return self.of(args[1] if condition is TRUE else args[2])
-        settling = FALSE if op == "and" else TRUE if op == "or" else None
-        operands = []
-        for arg in args:
-            if (operand := self.of(arg)) is settling:
-                return operand
-            operands.append(operand)
-        return x.BUILDERS[op](*operands)
-
-
-def constants(values: Mapping[Expr, int]) -> dict[Expr, Expr]:
-    return {variable: x.constant(variable.kind, value) for variable, value in values.items()}
-
-
 def unsettled(checks: Iterable[Check]) -> Expr:
     """The rules fail to answer. A broken promise leaves no doubt about the answer."""
     return x.or_(*(check.trouble for check in checks if check.ask.question.kind != "promise"))
@@ -165,7 +135,7 @@ class Forecaster:
 
     def _position(self, request: Json, known: Values) -> Iterator[Branch]:
         ask, query = request["ask"], self._system.queries[request["ask"]]
-        value = Residue({**known, **constants(read_inputs(self._system, request))}).of
+        value = x.Substitution({**known, **x.constants(read_inputs(self._system, request))}).apply
         met = x.not_(x.or_(value(query.lacks_named_suit), value(stuck(query.checks))))
         fails = value(unsettled(query.checks))
         yield Branch(x.and_(met, fails), UNSETTLED)
@@ -191,7 +161,7 @@ class Forecaster:
             ended.append(Branch(refused, ("illegal", x.number(index))))
         yield from ended
         for when, _, values in paths:
-            value = Residue(values).of
+            value = x.Substitution(values).apply
             for ending, name in ENDINGS.items():
                 if (ends := x.and_(when, x.is_(values[state.ending], ending))) is FALSE or name in NO_RESULT:
                     yield Branch(ends, ("outcome", name))
@@ -212,7 +182,7 @@ class Forecaster:
             paths, _ = self._attempt(paths, earlier, [])
         assert bid.moves
         for when, at, values in paths:
-            value = Residue({**values, **constants(bid.moves.spelling(move)[0])}).of
+            value = x.Substitution({**values, **x.constants(bid.moves.spelling(move)[0])}).apply
             on_turn = x.and_(
                 x.truth(at == bid.at and not bid.moves.malformed(move)), x.is_(values[state.turn], move.seat)
             )
@@ -231,8 +201,8 @@ class Forecaster:
 
     def _dealt(self, hands: Sequence[int], kitty: int, known: Values) -> _Path:
         state = self._state
-        deal = {**known, **constants({**dict(zip(state.dealt, hands, strict=True)), state.kitty: kitty})}
-        value = Residue(deal).of
+        deal = {**known, **x.constants({**dict(zip(state.dealt, hands, strict=True)), state.kitty: kitty})}
+        value = x.Substitution(deal).apply
         return _Path(
             TRUE,
             self._system.flow.locations[0],
@@ -243,14 +213,19 @@ class Forecaster:
         """On to where a move is due."""
         if path.at == OVER or self._system.transitions[path.at].moves:
             return [path]
-        return self._take(path, Residue(path.values), ended)
+        return self._take(path, x.Substitution(path.values), ended)
 
-    def _take(self, path: _Path, residue: Residue, ended: list[Branch]) -> list[_Path]:
+    def _take(self, path: _Path, residue: x.Substitution, ended: list[Branch]) -> list[_Path]:
         """The path divides where the options disagree on the next location."""
-        step, fails = self._system.transitions[path.at], residue.of(self._unsettled[path.at])
+        step, fails = self._system.transitions[path.at], residue.apply(self._unsettled[path.at])
         ended.append(Branch(x.and_(path.when, fails), UNSETTLED))
-        values = {**path.values, **{variable: residue.of(value) for variable, value in step.updates.items()}}
-        ways = ((x.and_(path.when, x.not_(fails), residue.of(when)), at) for at, when in step.targets.items())
+        values = {
+            **path.values,
+            **{variable: residue.apply(value) for variable, value in step.updates.items()},
+        }
+        ways = (
+            (x.and_(path.when, x.not_(fails), residue.apply(when)), at) for at, when in step.targets.items()
+        )
         return [
             one for when, at in ways if when is not FALSE for one in self._run(_Path(when, at, values), ended)
         ]
@@ -277,8 +252,8 @@ class Forecaster:
                     values = {
                         one: x.number(move.seat) if value is turn else value for one, value in values.items()
                     }
-                residue = Residue({**values, **constants(parameters)})
-                judged = x.and_(on_turn, x.or_(residue.of(step.guard), residue.of(self._unsettled[at])))
+                residue = x.Substitution({**values, **x.constants(parameters)})
+                judged = x.and_(on_turn, x.or_(residue.apply(step.guard), residue.apply(self._unsettled[at])))
                 refused.append(x.and_(when, x.not_(judged)))
                 if judged is not FALSE:
                     onward += self._take(_Path(x.and_(when, judged), at, values), residue, ended)
