@@ -104,7 +104,7 @@ def test_deep_rules_work_and_the_recursion_limit_is_put_back(tmp_path):
     usual = sys.getrecursionlimit()
     rules = api.load(write(BELOW["long chain"], tmp_path))
     with pytest.raises(RecursionError):
-        rules.system.flow  # noqa: B018 - which shows that the rules are deep enough
+        rules.system.transitions  # noqa: B018 - which shows that the rules are deep enough
     rules = api.load(write(BELOW["long chain"], tmp_path))
     assert rules.answer(TRICK) == {"winner": 1}
     assert rules.check().to_json()["verdict"] == "proved" and "def answer(" in rules.engine()

@@ -1,4 +1,4 @@
-"""Candidate invariants that relate the two sides' counts."""
+"""Candidate invariants that relate the two sides' counts and directions."""
 
 from collections.abc import Iterator
 from itertools import combinations, permutations
@@ -19,6 +19,7 @@ def _relations(system: System) -> Iterator[Expr]:
     s = system.state
     taken = [x.total(x.one_if(x.is_(taker, seat)) for taker in s.takers) for seat in s.seats]
     known = {"count_bids": [s.bids_made], "count_tricks": [x.subtract(s.trick_number, ONE), *taken]}
+    yield from (x.not_(s.backward), x.or_(s.backward, x.is_(s.trick_number, 1)))
     for kind, built_in in known.items():
         counters = system.lowerer.counters_of(kind)
         yield from (x.equal(one, other) for one in counters for other in (ZERO, *built_in))

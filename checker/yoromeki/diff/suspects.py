@@ -67,9 +67,8 @@ class Inquiry:
             for aspect in aspects:
                 yield from self._split(aspect)
             # The aspects should account for all of it. If they do not, the two must not pass for the same.
-            if self._search.prover.allows(
-                at, calm, parts, x.not_(x.or_(*(holds_any(one.shows) for one in aspects)))
-            ):
+            rest = x.and_(calm, parts, x.not_(x.or_(*(holds_any(one.shows) for one in aspects))))
+            if self._allows(at, rest, strengthening=True):
                 return
         self.unexamined.remove(at)
 
@@ -83,14 +82,13 @@ class Inquiry:
                     yield Suspect(identity, aspect, part)
                 rest = apart(rest, part)
 
-    def _allows(self, at: Location, condition: Expr) -> Position | None:
+    def _allows(self, at: Location, condition: Expr, *, strengthening: bool = False) -> Position | None:
         """Invariants are dear, so they wait until a position turns up that they may rule out."""
         position, system = self._search.prover.allows(at, condition), self.product.lockstep
         if not position or self._has_invariants:
             return position
-        if system.flow.is_contracted(at) and set(system.lowerer.counters.values()).isdisjoint(
-            x.variables(condition)
-        ):
+        counts = not set(system.lowerer.counters.values()).isdisjoint(x.variables(condition))
+        if system.flow.is_contracted(at) and not counts and not strengthening:
             return position
         self._search.prover.strengthen(candidates(self.product))
         self._has_invariants = True

@@ -4,9 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from yoromeki.flow.system import System
+from yoromeki.flow.transitions import AT
+from yoromeki.ir import compiler
 from yoromeki.protocol.adapter import Adapter, Json
 from yoromeki.protocol.deciding import rules_behind
 from yoromeki.protocol.requests import request_id
+from yoromeki.runtime.game import Game
 from yoromeki.vectors.cases import Case, Cases
 from yoromeki.vectors.games import Games
 from yoromeki.vectors.harness import VECTORS_FILE, author_files, vector_lines
@@ -50,11 +53,19 @@ def _game_cases(system: System) -> Iterator[Case]:
 
 
 def _answered(system: System, cases: Iterable[Case], language: str) -> Iterator[Json]:
-    adapter, seen = Adapter(system, watching=False), set()
+    adapter, seen = Adapter(system), set()
+    calm = {at: compiler.value_of(step.calm) for at, step in system.transitions.items()}
+
+    def is_calm(game: Game) -> bool:
+        """The search's games look for no trouble, and rules that are not proved may have some."""
+        due = [] if game.stopped else [{one: one.low for one in game.transition.said} | game.values]
+        return all(calm[system.flow.locations[values[AT]]].run(values) for values in game.trail + due)
+
     for request, why, _, known in cases:
         if (name := request_id(request)) not in seen:
             seen.add(name)
-            resolved = known or adapter.consult(request)
+            resolved = known if known and is_calm(known.game) else adapter.resolve(request)
+            assert resolved
             answered = {"expect": adapter.reply(request, resolved), "rules": rules_behind(system, resolved)}
             yield {"id": name, **request, **answered, "why": why.say(language)}
 

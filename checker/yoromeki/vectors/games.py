@@ -49,19 +49,13 @@ class Games:
         shown: Counter[tuple[str, str]] = Counter()
         for index, trump in zip(range(_WHOLE_GAMES), cycle(scout.trumps or [NO_SUIT])):
             offers = [one for one in scout.contracts.offers if one[1] == trump][:4]
-            contract = (
-                {s.napoleon: index % len(s.seats), s.bid: offers[-1][0], s.trump: trump} if offers else {}
-            )
-            game, bidder = (
-                random_game(scout.table, rng, within=()),
-                Bidder(scout.system, self._end, contract, rng),
-            )
-            while (
-                game.at == self._bid
-                and len(game.trail) < _LONGEST_AUCTION
-                and any(map(game.make, bidder.moves(game, 0.5)))
-            ):
-                pass
+            contract = {s.napoleon: index % len(s.seats), s.trump: trump}
+            bidder = Bidder(scout.system, self._end, contract | {s.bid: offers[-1][0]} if offers else {}, rng)
+            # Volunteers do not outbid each other, so it takes bold ones to need a draw.
+            game = random_game(scout.table, rng, within=[self._bid] * (index % 2 and not s.shape.has_bids))
+            while game.at == self._bid and len(game.trail) < _LONGEST_AUCTION:
+                if not any(map(game.make, bidder.moves(game, 0.5))):
+                    break
             play_on(game, rng)
             yield game_case(game, Text("vectors.whole"))
             yield from illegal_moves(game, rng, shown)
