@@ -1,6 +1,7 @@
 """Times whole commands against a C program that visits every trick: python tests/bench/speed.py [WORD...]
 
 With words, only the jobs whose names hold one of them. Exits 1 if a job misses its target.
+If YOROMEKI_RELEASED names a Python that has another release installed, the two take turns at each job.
 """
 
 import compileall
@@ -21,25 +22,28 @@ from helpers import FOURTEEN, ROOT  # noqa: E402
 from yoromeki import cards  # noqa: E402
 
 BASELINE = Path(os.environ.get("YOROMEKI_BASELINE", ROOT.parent / "shared" / "bench" / "enumerate.c"))
+PYTHONS = [sys.executable, *filter(None, [os.environ.get("YOROMEKI_RELEASED")])]
 MOST_MEGABYTES = 500
 RICH = ["--use", ",".join(FOURTEEN), "--set", "jokers=1"]
 
 
-def once(command, status=0):
+def once(command, status=0, folder="."):
     """Seconds on the clock, and megabytes at the peak."""
     started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=folder)
     _, ending, usage = os.wait4(process.pid, 0)
     assert os.waitstatus_to_exitcode(ending) == status, command
     return time.perf_counter() - started, usage.ru_maxrss / 1024
 
 
 def measure(arguments, status=0):
-    """The median of up to nine runs, fewer for a long job."""
-    runs = []
-    while len(runs) < 9 and sum(seconds for seconds, _ in runs) < 15:
-        runs.append(once([sys.executable, "-m", "yoromeki", *arguments], status))
-    return statistics.median(seconds for seconds, _ in runs), max(memory for _, memory in runs)
+    """For each release, the median of up to nine runs, fewer for a long job, and the peak of memory."""
+    runs = [[] for _ in PYTHONS]
+    while len(runs[0]) < 9 and sum(seconds for seconds, _ in runs[0]) < 15:
+        for index, python in enumerate(PYTHONS):
+            os.makedirs(str(index), exist_ok=True)
+            runs[index].append(once([python, "-m", "yoromeki", *arguments], status, str(index)))
+    return [(statistics.median(one[0] for one in some), max(one[1] for one in some)) for some in runs]
 
 
 def long_house(rules):
@@ -50,7 +54,7 @@ def long_house(rules):
         beaten = f"rule_{index - 1}" if index else "yoromeki_gaeshi_gaeshi"
         lines.append(f"rule rule_{index}: {winner} wins when {other} in trick overrides {beaten}")
     Path(f"long_{rules}.yoro").write_text("\n".join(lines))
-    return f"long_{rules}.yoro"
+    return f"../long_{rules}.yoro"
 
 
 def jobs():
@@ -81,11 +85,14 @@ def main(words):
     missed = False
     for name, arguments, status, other, most in jobs():
         if not words or any(word in name for word in words):
-            seconds, memory = measure(arguments, status)
-            ratio = seconds / (measure(other)[0] if other else baseline)
+            (seconds, memory), *released = measure(arguments, status)
+            ratio = seconds / (measure(other)[0][0] if other else baseline)
             fine = ratio <= most and memory <= MOST_MEGABYTES
             missed |= not fine
             figures = f"{seconds:6.2f} s  ratio {ratio:6.3f}  target {most:6.3f}  {memory:4.0f} MB"
+            figures += "".join(
+                f"  {seconds / theirs:4.2f} of the release's {theirs:5.2f} s" for theirs, _ in released
+            )
             print(f"{name:36}{figures}  {'ok' if fine else 'MISSED'}", flush=True)
     return missed
 

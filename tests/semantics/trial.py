@@ -9,7 +9,7 @@ from typing import NamedTuple
 from semantics.examples import case_holds
 from semantics.house import files_choice, open_choices
 from semantics.replies import judge_replies
-from semantics.rule_files import random_files
+from semantics.rule_files import RuleFiles, random_files
 from semantics.score_table import judge_table
 from semantics.truth import NoTruthError, Truths
 from semantics.verdicts import covered_choices, faults_of, judge_report
@@ -31,6 +31,11 @@ def opened(files, opener=load):
         Path(folder, "base.yoro").write_text(files.parent, encoding="utf-8")
         Path(folder, "house.yoro").write_text(files.house, encoding="utf-8")
         return opener(Path(folder, "house.yoro"))
+
+
+def extending_plain(text):
+    parent = Path(__file__).with_name("plain.yoro").read_text(encoding="utf-8")
+    return RuleFiles(f'ruleset "Tiny" extends base\n{text}', parent)
 
 
 def files_for(seed):
