@@ -40,7 +40,7 @@ def examine(search: Search, referee: Referee, step: Transition, goal: Possibilit
 
     # Each game found serves every combination under which it goes just the same way.
     while next_one := uncovered.prefer([], soft.few_options(system)):
-        values = {variable: next_one[0].of(variable) for variable in variables}
+        values = {variable: next_one.of(variable) for variable in variables}
         this_one = x.and_(*(x.is_(variable, value) for variable, value in values.items()))
         result = search.reach(Goal(step.at, x.and_(this_one, step.calm, goal.reached), accept), EVERYTHING)
         if result is NoGame.UNREACHABLE:

@@ -33,10 +33,7 @@ class Oracle:
         return self._solver.solve(*(self._flags[one] for one in conditions), effort=EFFORT)
 
     def prefer(self, needed: Sequence[Expr], wishes: Sequence[Expr]) -> Solution | None:
-        found = self._solver.prefer(
-            [self._flags[one] for one in needed], [self._flags[one] for one in wishes]
-        )
-        return found[0] if found else None
+        return self._solver.prefer([self._flags[one] for one in needed], [self._flags[one] for one in wishes])
 
 
 def possible(facts: Sequence[Expr], conditions: Mapping[T, Expr]) -> list[T]:

@@ -6,16 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 
-class GaveUp(Exception):
+class OutOfTime(Exception):
     """No answer was reached. It is never taken for "no"."""
 
 
-class OutOfTime(GaveUp):
-    pass
-
-
-class OutOfEffort(GaveUp):
-    pass
+class OutOfEffort(Exception):
+    """Raised only inside `Meter.allowing`."""
 
 
 class Meter:

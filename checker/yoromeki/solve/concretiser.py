@@ -249,7 +249,7 @@ class _Planning:
             free = deal.pool & ~deal.unwanted[-1]
             more = scene[s.discarded_points] - (deal.piles[-1] & self._points).bit_count()
             deal.place(-1, sum(shuffled(free & self._points, rng)[: max(more, 0)]))
-            deal.place(-1, sum(shuffled(free & ~self._points, rng)[: deal.room(-1)]))
+            deal.unwanted[-1] |= self._points
 
     def _place_the_call(self) -> None:
         s, scene, deal, values = self._state, self._scene, self._deal, self._values

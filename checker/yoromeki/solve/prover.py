@@ -17,7 +17,7 @@ class Prover:
     """If z3 finds a counterexample, the query is repeated with stronger invariants."""
 
     def __init__(self, system: System, meter: Meter) -> None:
-        self.system, self._meter = system, meter
+        self.system, self._meter, self._constraints = system, meter, system.setup.constraints
         self.obligations: list[Obligation] = []
         self._solvers: dict[tuple[Location, bool], Solver] = {}
         self._unsaid: dict[Location, dict[Expr, set[Expr]]] = {}  # basic invariants, and their variables
@@ -47,18 +47,16 @@ class Prover:
     def _basic(self, at: Location) -> Solver:
         if (at, False) not in self._solvers:
             solver = self._solvers[at, False] = self.new_solver([])
-            solver.tune_for_short_proofs()
-            basic = [*self.system.setup.constraints, *self.system.flow.invariants(at, Tier.BASIC)]
+            solver.tune(sparse=True)
+            basic = [*self._constraints, *self.system.flow.invariants(at, Tier.BASIC)]
             self._unsaid[at] = {fact: set(x.variables(fact)) for fact in basic}
         return self._solvers[at, False]
 
     def with_recent(self, at: Location) -> Solver:
         solver = self._basic(at)
         if self._unsaid.pop(at, None) is not None:
-            facts = [
-                *self.system.setup.constraints,
-                *self.system.flow.invariants(at, Tier.RECENT, (), self._always),
-            ]
+            solver.tune(sparse=False)
+            facts = [*self._constraints, *self.system.flow.invariants(at, Tier.RECENT, (), self._always)]
             said = set(solver.facts)
             solver.assume(fact for fact in facts if fact not in said)
         return solver
@@ -66,7 +64,7 @@ class Prover:
     def with_everything(self, at: Location) -> Solver:
         if (at, True) not in self._solvers:
             facts = self.system.flow.invariants(at, Tier.SIZES, (), self.proved)
-            self._solvers[at, True] = self.new_solver([*self.system.setup.constraints, *facts])
+            self._solvers[at, True] = self.new_solver([*self._constraints, *facts])
         return self._solvers[at, True]
 
     def _bearing_on(self, at: Location, conditions: Sequence[Expr]) -> Iterator[Expr]:
@@ -101,7 +99,6 @@ class Prover:
     def prefers(self, at: Location, conditions: Sequence[Expr], soft: Sequence[Expr]) -> Solution | None:
         """As `allows`, with as many of the soft constraints as fit."""
         solver = self.with_recent(at)
-        if found := solver.prefer(conditions, soft):
-            return found[0]
-        self.refuted(at, solver, *conditions)
-        return None
+        if not (solution := solver.prefer(conditions, soft)):
+            self.refuted(at, solver, *conditions)
+        return solution

@@ -122,7 +122,7 @@ class Sketches:
         while (options := solver.fewest([*needed, *tried], setup.open_options)) is not None:
             settings = [one for one in setup.variables.values() if one.kind == "int"]
             usual = settings and solver.prefer([*needed, *tried, *options], soft.usual_settings(self._system))
-            choice = [*options, *(x.is_(one, usual[0].of(one)) for one in settings if usual)]
+            choice = [*options, *(x.is_(one, usual.of(one)) for one in settings if usual)]
             yield choice
             # More options that the condition does not need would change nothing.
             tried.append(x.not_(x.and_(*(one for one in choice if one.op != "not"))))
@@ -136,7 +136,7 @@ class Sketches:
         for trick in range(1, number.high + 1) if self._in_play else [1]:
             here = [*needed, x.is_(number, trick)]
             if solver.attempt(*here) and (found := solver.prefer(here, wishes)):
-                yield found[0]
+                yield found
 
     def _another_opening(self, position: Position) -> Expr:
         s = self._state
@@ -154,9 +154,8 @@ class Sketches:
                 continue
             reachable = True
             for _ in range(_WHOLE_DEALS):
-                if not (found := solver.prefer(needed, wishes)):
+                if not (position := solver.prefer(needed, wishes)):
                     break
-                position = found[0]
                 plays = [{name: position.of(value) for name, value in move.items()} for move in frame.plays]
                 scene = self._whole(position) | {
                     one: position.of(frame.then.apply(one))

@@ -57,9 +57,6 @@ class Solution(Position):
         return min(max(int(value.as_signed_long()), variable.low), variable.high)
 
 
-Granted = tuple[Solution, list[Expr]]  # with the wishes that it meets
-
-
 class Solver:
     def __init__(self, facts: Iterable[Expr], meter: Meter, beside: "Solver | None" = None) -> None:
         """With a context of its own, its answers depend on nothing that was solved before. Sharing the
@@ -73,14 +70,16 @@ class Solver:
         self._script = Script()
         self._literals: dict[Expr, Any] = {}
         self._terms: dict[Expr, Any] = {}
-        self._assumed: list[Expr] = []
         self._conflicts = 0
         self._latest: Callable[[], Solution | None] = lambda: None
         self.assume(facts)
 
-    def tune_for_short_proofs(self) -> None:
-        """Such a proof is over before tidying up the formula would pay, and most cards are in no one set."""
-        self._z3.set("sat.simplify.delay", 10_000, "sat.phase", "always_false")
+    def tune(self, *, sparse: bool) -> None:
+        """For short proofs, which are over before tidying up the formula would pay.
+
+        A `sparse` search starts from empty sets, which is quick until the facts tie many cards together.
+        """
+        self._z3.set("sat.simplify.delay", 10_000, "sat.phase", "always_false" if sparse else "caching")
 
     def assume(self, facts: Iterable[Expr]) -> None:
         for fact in facts:
@@ -105,18 +104,17 @@ class Solver:
 
     def solve(self, *conditions: Expr, effort: float = math.inf) -> Solution | None:
         """A position in which the facts and the conditions hold, or none if there is no such thing."""
-        self._assumed = [condition for condition in dict.fromkeys(conditions) if condition is not TRUE]
-        if FALSE in self._assumed:
-            self._assumed = []
+        assumed = [condition for condition in dict.fromkeys(conditions) if condition is not TRUE]
+        if FALSE in assumed:
             return None
         if still_in_use := self._latest():
             still_in_use.fetch()
-        for condition in self._assumed:
+        for condition in assumed:
             if condition not in self._literals:
                 self._literals[condition] = z3.Bool(self._script.literal(condition), self._context)
         if commands := self._script.take():
             self._z3.from_string(commands)
-        while (verdict := self._slice(int(min(effort, _SLICE)))) == z3.Z3_L_UNDEF:
+        while (verdict := self._slice(assumed, int(min(effort, _SLICE)))) == z3.Z3_L_UNDEF:
             if (effort := effort - _SLICE) <= 0:
                 raise TooHard
         if verdict == z3.Z3_L_FALSE:
@@ -128,12 +126,12 @@ class Solver:
     def model(self) -> Any:
         return self._z3.model()
 
-    def _slice(self, conflicts: int) -> object:
+    def _slice(self, assumed: Sequence[Expr], conflicts: int) -> object:
         self._meter.check()
         if conflicts != self._conflicts:
             self._z3.set(max_conflicts=conflicts)
             self._conflicts = conflicts
-        before, literals = self._resources(), [self._literals[one].as_ast() for one in self._assumed]
+        before, literals = self._resources(), [self._literals[one].as_ast() for one in assumed]
         array = (z3.Ast * len(literals))(*literals)
         verdict = z3.Z3_solver_check_assumptions(self._context.ref(), self._z3.solver, len(literals), array)
         self._meter.spent += self._resources() - before
@@ -147,41 +145,34 @@ class Solver:
         statistics = self._z3.statistics()
         return int(statistics.get_key_value("rlimit count")) if "rlimit count" in statistics.keys() else 0  # noqa: SIM118
 
-    def prefer(self, needed: Sequence[Expr], wishes: Sequence[Expr]) -> Granted | None:
+    def prefer(self, needed: Sequence[Expr], wishes: Sequence[Expr]) -> Solution | None:
         """A position with the needed conditions and as many wishes as fit, the earlier ones first."""
-        wishes = [wish for wish in dict.fromkeys(wishes) if wish is not FALSE]
+        wishes = [wish for wish in dict.fromkeys(wishes) if wish is not FALSE and wish not in needed]
+        granted = wishes[:]
         try:
-            return self._giving_up_wishes(needed, wishes)
+            while not (solution := self.solve(*needed, *granted, effort=_EFFORT)):
+                core = set() if FALSE in needed else {one.get_id() for one in self._z3.unsat_core()}
+                blamed = [
+                    one for one in granted if one in self._literals and self._literals[one].get_id() in core
+                ]
+                if not blamed:
+                    return None
+                granted.remove(blamed[-1])
+                if len(blamed) == 1:  # so it needs no second try
+                    wishes.remove(blamed[0])
         except TooHard:
-            solution = self.solve(*needed)
-            return self._adding_wishes(needed, solution, [], wishes) if solution else None
-
-    def _giving_up_wishes(self, needed: Sequence[Expr], wishes: list[Expr]) -> Granted | None:
-        granted, refused = list(wishes), []
-        while not (solution := self.solve(*needed, *granted, effort=_EFFORT)):
-            core = self._core()
-            in_the_way = [wish for wish in granted if wish in core and wish not in needed]
-            if not in_the_way:
-                return None
-            granted.remove(in_the_way[-1])
-            # A wish that fails with no other wish involved needs no second try.
-            refused += in_the_way[-1:] if len(in_the_way) > 1 else []
-        return self._adding_wishes(needed, solution, granted, sorted(refused, key=wishes.index))
-
-    def _adding_wishes(
-        self, needed: Sequence[Expr], solution: Solution, granted: list[Expr], wishes: list[Expr]
-    ) -> Granted:
+            solution, granted = self.solve(*needed), []
         for wish in wishes:
+            if not solution or wish in granted:
+                continue
             if better := solution if solution.of(wish) else self.attempt(*needed, *granted, wish):
                 solution, granted = better, [*granted, wish]
-        return solution, granted
+        return solution
 
     def fewest(self, needed: Sequence[Expr], flags: Sequence[Expr]) -> list[Expr] | None:
         """Conditions that leave as few of the flags true as the needed conditions allow."""
-        found = self.prefer(needed, [x.not_(flag) for flag in flags])
-        if not found:
+        if not (solution := self.prefer(needed, [x.not_(flag) for flag in flags])):
             return None
-        solution: Solution | None = found[0]
         while solution:
             raised = [flag for flag in flags if solution.of(flag)]
             # Another way can be shorter only if it does without one of these, which is quicker to ask.
@@ -189,7 +180,3 @@ class Solver:
                 *needed, x.not_(x.at_least(len(raised), flags))
             )
         return [flag if flag in raised else x.not_(flag) for flag in flags]
-
-    def _core(self) -> set[Expr]:
-        blamed = {literal.get_id() for literal in self._z3.unsat_core()} if self._assumed else set()
-        return {condition for condition in self._assumed if self._literals[condition].get_id() in blamed}

@@ -59,7 +59,7 @@ class Knowledge:
     def nearest_to(self, wished: Combination, *conditions: Expr) -> Combination | None:
         wishes = [x.is_(variable, value) for variable, value in wished.items() if variable not in self._told]
         found = self._solver.prefer(conditions, wishes)
-        return self._combination(found[0]) if found else None
+        return self._combination(found) if found else None
 
     def plainest(self) -> Combination:
         """With no option on that the answers do not call for."""

@@ -164,7 +164,7 @@ class Questions:
             apart = x.or_(differ((fails,), (terms[0],)), x.and_(both_calm, differ((*answer,), (*terms[1:],))))
             if not (found := solver.prefer([apart, x.not_(fixed(unmet))], [both_calm, unnamed])):
                 return
-            values = {one.variable: found[0].of(one.variable) for one in inputs_of(self._system, ask)}
+            values = {one.variable: found.of(one.variable) for one in inputs_of(self._system, ask)}
             solver.assume([x.not_(x.and_(*(x.is_(variable, value) for variable, value in values.items())))])
             yield self._with_named_suit(self._request(ask, values))
 
