@@ -117,7 +117,9 @@ class Claims:
             facts = [one for group in system.flow.groups(past) for one in group.facts if one not in lemmas]
             for visit in past.visits:
                 assert self.recording.setdefault(visit.name, visit[1:3]) == visit[1:3], visit.name
-                raw = Substitution({one: recorded(visit.name, one) for one in self.recordable(visit.transition)})
+                raw = Substitution(
+                    {one: recorded(visit.name, one) for one in self.recordable(visit.transition)}
+                )
                 facts += [x.implies(visit.provided, x.equal(raw.apply(a), b)) for a, b in visit.known.items()]
             self.at[at] = [one for one in dict.fromkeys(facts) if one is not TRUE]
         self.dealing = [*x.disjoint([*s.dealt, s.kitty]), x.equal(x.union(*s.dealt, s.kitty), s.shape.deck)]
@@ -140,10 +142,14 @@ class Induction:
         self.system, self.claims, s = system, Claims(system), system.state
         large, most = [zone for zone in s.zones if zone not in s.table], s.shape.deck.high
         self.sizes = {zone: x.integer(f"size of {zone.name}", 0, most) for zone in large}
-        self.points = {zone: x.integer(f"points in {zone.name}", 0, s.shape.all_points.high) for zone in large}
+        self.points = {
+            zone: x.integer(f"points in {zone.name}", 0, s.shape.all_points.high) for zone in large
+        }
         counted = {size(zone): n for zone, n in self.sizes.items()}
         counted |= {s.points_in(zone): n for zone, n in self.points.items()}
-        counted |= {size(hand): x.number(s.shape.hand_size) for hand in s.dealt} | {size(s.kitty): s.shape.kitty_size}
+        counted |= {size(hand): x.number(s.shape.hand_size) for hand in s.dealt} | {
+            size(s.kitty): s.shape.kitty_size
+        }
         counted[size(s.hand_on_turn)] = x.select(s.turn, [self.sizes[hand] for hand in s.hands], ZERO)
         self.counted = Substitution({one: n for one, n in counted.items() if one.op != "const"}).apply
 
@@ -156,6 +162,13 @@ class Induction:
             facts += [x.at_most(self.points[zone], n)]
         return facts
 
+    @property
+    def always(self):
+        system, s = self.system, self.system.state
+        # The zones share out the deck, which is one of the claims, and so they share out its point cards.
+        all_points = x.equal(x.total([*self.points.values(), *map(s.points_in, s.table)]), s.shape.all_points)
+        return [*system.setup.constraints, *self.claims.dealing, *self.arithmetic, all_points]
+
     def moving(self, step):
         """That the zones change just as the transfers say, and the counters' updates if they do."""
         s, claims, updates = self.system.state, [], {}
@@ -163,11 +176,20 @@ class Induction:
             gone, come = [], []
             for sources, targets, card in step.transfers:
                 gone += [(sources[zone], card or zone)] if zone in sources else []
-                come += [(targets[zone], part) for part in ([card] if card else sources)] if zone in targets else []
+                come += (
+                    [(targets[zone], part) for part in ([card] if card else sources)]
+                    if zone in targets
+                    else []
+                )
             out, into = (x.union(EMPTY, *(only_if(*pair) for pair in pairs)) for pairs in (gone, come))
-            claims += [x.equal(step.updates.get(zone, zone), x.union(x.minus(zone, out), into)), x.within(out, zone)]
+            claims += [
+                x.equal(step.updates.get(zone, zone), x.union(x.minus(zone, out), into)),
+                x.within(out, zone),
+            ]
             claims += x.disjoint([zone, *(only_if(*pair) for pair in come)])
-            for counters, measure in ((self.sizes, x.count), (self.points, s.points_in)) if zone in self.sizes else ():
+            for counters, measure in (
+                ((self.sizes, x.count), (self.points, s.points_in)) if zone in self.sizes else ()
+            ):
                 lost, gained = (
                     x.total(x.if_(when, counters.get(part) or measure(part), ZERO) for when, part in pairs)
                     for pairs in (gone, come)
@@ -177,21 +199,22 @@ class Induction:
                 updates[counter] = x.minimum(x.maximum(value, ZERO), x.number(counter.high))
         return claims, updates
 
-    def failures(self, extra={}):  # noqa: B006
+    def failures(self):
         """Each claim that does not follow, as where it is made, where the step came from, and the claim."""
         system, s = self.system, self.system.state
-        claimed = {at: [*map(self.counted, (*facts, *extra.get(at, ())))] for at, facts in self.claims.at.items()}
-        # The zones share out the deck, which is one of the claims, and so they share out its point cards.
-        all_points = x.equal(x.total([*self.points.values(), *map(s.points_in, s.table)]), s.shape.all_points)
-        always = [*system.setup.constraints, *self.claims.dealing, *self.arithmetic, all_points]
+        claimed = {at: [*map(self.counted, facts)] for at, facts in self.claims.at.items()}
         first = system.flow.locations[0]
         sizes = dict.fromkeys(s.hands, x.number(s.shape.hand_size)) | {s.stock: s.shape.kitty_size}
         start = [x.equal(*pair) for pair in s.initial.items()]
         start += [x.equal(n, sizes.get(zone, ZERO)) for zone, n in self.sizes.items()]
-        yield from ((first, None, one) for one in _unproved(Solver([*always, *start], Meter()), TRUE, claimed[first]))
+        yield from (
+            (first, None, one)
+            for one in _unproved(Solver([*self.always, *start], Meter()), TRUE, claimed[first])
+        )
         junk = {recorded("junk", one): recorded("more junk", one) for one in system.lowerer.rules.inputs}
         for at, step in system.transitions.items():
-            solver = Solver([*always, *claimed[at], step.guard, step.calm], Meter())
+            solver = Solver([*self.always, *claimed[at], step.guard, step.calm], Meter())
+            solver.tune(sparse=False)
             moved, counters = self.moving(step)
             exclusive = x.is_(x.total(map(x.one_if, step.targets.values())), 1)
             yield from ((at, at, one) for one in _unproved(solver, TRUE, [exclusive, *moved]))
@@ -205,14 +228,11 @@ class Induction:
 
 
 def _unproved(solver, given, claims):
-    import time
     for claim in claims:
-        t = time.process_time()
         if solver.solve(given, x.not_(claim)):
             yield claim
         else:
             solver.assume([x.implies(given, claim)])
-            if (spent := time.process_time() - t) > 3: print("SLOW", round(spent), shown(claim, 3)[:200], flush=True)
 
 
 def shown(claim, depth=4):
@@ -228,4 +248,6 @@ def broken_in(game, claims):
     for (step, _), values in zip(game.history, game.trail, strict=True):
         position = Position(values | history)
         yield from ((step.at, one) for one in claims.at[step.at] if not position.of(one))
-        history |= {one: position.of(new) for one, new in claims.history_updates(step).items() if one in history}
+        history |= {
+            one: position.of(new) for one, new in claims.history_updates(step).items() if one in history
+        }

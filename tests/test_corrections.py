@@ -42,7 +42,7 @@ def assert_holds(text, promise):
         ("count(tricks where winner in ♠)", "by_trump"),
         ("count(tricks where taker == player) of napoleon", "by_trump"),
         ("count(tricks where any(tricks where by_trump applies))", "by_trump"),
-        ("count(bids where bid_strength > 3)", "doubled"),
+        ("count(bids where (bid_strength of bidder) > 3)", "doubled"),
     ],
 )
 def test_without_reaches_into_a_count(count, rule):
@@ -127,7 +127,8 @@ def test_the_standing_volunteer_is_the_last_whoever_is_chosen():
 
 def test_a_supposed_total_moves_with_what_is_left_out():
     rules = rules_with("""rule kept: discards_count_for is napoleon_side overrides lost_points
-        replace rule made: outcome is if (points without kept) >= min(bid, 2) then napoleon_wins else allies_win""")
+        replace rule made:
+          outcome is if (points without kept) >= min(bid, 2) then napoleon_wins else allies_win""")
     request = {"ask": "outcome", "bid": 2, "points": 2}
     assert "`discarded_points`" in rules.answer(request)["error"]
     assert rules.answer(request | {"discarded_points": 0}) == {"outcome": "napoleon"}
@@ -177,9 +178,10 @@ def test_a_contract_that_no_game_makes_need_not_be_winnable():
         rule unless_led: suspends early when lead in ♥""",
         """rule never: names_suit is true when names_suit without never
         rule pause: suspends never""",
-        """rule barred: ♠K cannot win when not by_suit applies overrides by_trump
+        """rule barred: ♠K cannot win when trick_number == 1 overrides by_trump
         rule bonus: score is 9 when any(tricks where (by_trump applies) without by_suit) overrides paid""",
-        """rule no_points: outcome is draw when points + allies_points == 3 and tricks_played == 1 overrides made
+        """rule no_points: outcome is draw when points + allies_points == 3 and tricks_played == 1
+          overrides made
         rule settled: play_over is same_outcome(0, 3) and points > 3 overrides to_the_end""",
     ],
     ids=[
@@ -206,6 +208,13 @@ def test_a_rule_that_is_only_read_is_not_dead(text):
 )
 def test_a_warning_says_why_the_rule_does_nothing(claim, kind):
     assert warnings(f"rule spare: {claim}") == [(kind, "spare")]
+
+
+def test_a_gap_is_found_in_a_question_that_only_the_second_declaration_reads():
+    text = """declaration shout declaration wink question mood: truth
+        rule loud: may declare shout
+        rule sly: may declare wink when mood"""
+    assert [one[0] for one in findings(text)] == ["gap"]
 
 
 def test_never_played_is_about_the_choice_in_use():

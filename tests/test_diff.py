@@ -223,6 +223,14 @@ def test_houses_that_deal_differently_still_have_their_rules_compared():
     assert "stop_when_settled" in {rule for one in report["beyond"] for rule in one["rules"]}
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_no_rule_is_shown_in_a_position_that_its_side_cannot_have(order):
+    """`simple` has no bid, so `standard` would win its games with a few points, for a stake below zero."""
+    one, other = [house("", ["yoromeki", "same_two"]), api.load("simple")][::order]
+    shown = {line["question"] for line in one.diff(other).to_json()["beyond"]}
+    assert shown and not shown & {"outcome", "score", "discards_count_for"}
+
+
 def test_shares_are_near_the_truth_and_sorted(monkeypatch):
     monkeypatch.setattr("yoromeki.diff.shares.GAMES_A_SIDE", 500)
     void = "replace rule every_deal_stands: void_deal is count(dealt of first_speaker & ♠) > 3"

@@ -1,29 +1,22 @@
-"""z3 sees the same game as the interpreter and the referee, and assumes only what real games have."""
+"""z3 sees the same game as the interpreter and the referee."""
 
 from functools import cache
-from random import Random
 
-import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from yoromeki.flow.invariants import Facts
 
 import referee
-from helpers import rules_from
 from yoromeki import api, cards
+from yoromeki.flow.phases.result import RESULT
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Position
-from yoromeki.ir.state import At
 from yoromeki.model.choices import opened
-from yoromeki.runtime.game import Game, Table
-from yoromeki.runtime.random_play import random_game
+from yoromeki.runtime.game import Table
 from yoromeki.runtime.records import read_record
-from yoromeki.runtime.replay import ENDINGS, parameters_of
-from yoromeki.solve.houdini import auction_invariants
-from yoromeki.solve.solver import Clock, Solver
-
-FOREVER = 1e6
+from yoromeki.runtime.replay import ENDINGS
+from yoromeki.solve.budget import Meter
+from yoromeki.solve.solver import Solver
 
 
 def pinned(values):
@@ -56,7 +49,7 @@ some_cards = st.integers(0, cards.EVERY_CARD) | st.sets(one_card, max_size=3).ma
 def test_each_operation():
     # Declaring each result once spares z3 building every circuit again for every example.
     results = [x.renamed(term, f"result {index}") for index, term in enumerate(OPERATIONS)]
-    solver = Solver(map(x.equal, results, OPERATIONS), Clock(FOREVER))
+    solver = Solver(map(x.equal, results, OPERATIONS), Meter())
     numbers = {one: st.integers(one.low, one.high) for one in (A, B, UP, DOWN)}
 
     @settings(max_examples=200)
@@ -86,7 +79,7 @@ def test_whole_games_under_any_options():
     """One formula with the options as variables, as `--all-options` has it."""
     system = open_standard()
     s, table = system.state, Table(system)
-    solvers = {at: Solver(system.setup.constraints, Clock(FOREVER)) for at in system.steps}
+    solvers = {at: Solver(system.setup.constraints, Meter()) for at in system.transitions}
 
     @settings(max_examples=8)
     @given(houses(), st.randoms(use_true_random=True))
@@ -100,17 +93,16 @@ def test_whole_games_under_any_options():
             variable: key.name in use if key.kind == "option" else jokers
             for key, variable in system.setup.variables.items()
         }
-        game = Game(table, record.hands, record.kitty, chosen).run()
+        game = table.deal(record.hands, record.kitty, chosen)
         for move in record.moves:
-            for card in move.cards or [0]:
-                game.make(parameters_of(game, move, card))
+            assert all(map(game.make, game.transition.moves.spelling(move)))
         for step, position in [*rng.sample(game.history, 12), game.history[-1]]:
             terms = [step.calm, step.guard, *step.updates.values()]
             values = {one: position.of(one) for one in x.variables(*terms)}
             assert forced(solvers[step.at], values, terms)[:2] == [True, True]
         terms = [s.ending, system.flow.result.points, *system.flow.result.scores]
         values = {one: game.values[one] for one in x.variables(*terms)}
-        ending, points, *scores = forced(solvers[At.RESULT], values, terms)
+        ending, points, *scores = forced(solvers[RESULT], values, terms)
         reply = {"outcome": ENDINGS[ending], "points": points, "scores": scores}
         assert reply == rules.answer({"ask": "game", "game": played})
 
@@ -119,7 +111,7 @@ def test_whole_games_under_any_options():
 
 def test_positions_under_any_options():
     system = open_standard()
-    s, queries, solver = system.state, system.queries, Solver(system.setup.constraints, Clock(FOREVER))
+    s, queries, solver = system.state, system.queries, Solver(system.setup.constraints, Meter())
 
     @settings(max_examples=120)
     @given(houses(), st.data())
@@ -142,7 +134,7 @@ def test_positions_under_any_options():
             s.named_suit: cards.parse_suit(named),
             s.trick_number: trick,
             s.position: size,
-            queries.hand: sum(bits[5:]),
+            s.hand: sum(bits[5:]),
         }
         if size == 5:
             (place,) = forced(solver, values, queries["winner"].outputs)
@@ -152,35 +144,3 @@ def test_positions_under_any_options():
             assert set(cards.codes(legal)) == set(rules.legal(trump, trick, held[:size], held[5:], named))
 
     agree()
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "extends simple",
-        """extends catalogue set jokers = 1
-        use opening_trump_ban, joker_calls_suit, adjutant_betrayal, napoleon_betrayal, adjutant_go
-        use first_speaker_must_play, jacks_reverse_play, no_trumps_in_first_trick""",
-        """extends catalogue set players = 7, jokers = 2
-        use call_after_exchange, no_own_call, bid_after_pass, next_player_leads, discards_to_nobody
-        rule sated: play_over is true when count(tricks where taker == napoleon) == 2
-          overrides play_to_the_end
-        rule once: must not bid when count(bids where bidder == player) == 2 overrides any_bid""",
-    ],
-)
-def test_every_fact_holds_in_real_games(text):
-    """Some values of the ghosts must make all the facts true of each state that a game passes through."""
-    system, clock, rng = rules_from(f'ruleset "" {text}').system, Clock(FOREVER), Random(0)
-    s, table = system.state, Table(system)
-    invariants, first, _ = auction_invariants(system, clock, None)
-    visits = [taken for _ in range(25) for taken in random_game(table, rng).history]
-    for at in system.steps:
-        facts = Facts(system, at, invariants)
-        solver = Solver(
-            [*facts.basic(), *facts.history(), *facts.sizes(), *facts.own_hand_size()], clock, first
-        )
-        here = [position for step, position in visits if step.at is at]
-        for position in rng.sample(here, min(len(here), 8 if at > At.OPEN else 3)):
-            assert solver.solve(
-                *pinned({one: position.of(one) for one in (*s.dealt, s.kitty, *s.initial)})
-            ), at

@@ -1,12 +1,20 @@
+"""Ctrl-C, the time limit and budgets of effort."""
+
+import json
+import math
 import subprocess
 import sys
-import threading
+import time
+from itertools import combinations, count
 
 import pytest
 import z3
 
+from helpers import run
+from yoromeki import api
 from yoromeki.ir import expr as x
-from yoromeki.solve.solver import Clock, Solver
+from yoromeki.solve.budget import Meter, OutOfEffort, OutOfTime
+from yoromeki.solve.solver import Solver
 
 PROGRAM = """
 import ctypes, signal, time
@@ -39,16 +47,49 @@ def test_ctrl_c_counts_where_python_would_lose_it(moment):
     assert (done.returncode, done.stderr.split()) == (130, ["stopped"])
 
 
-def test_z3_is_not_left_running_by_a_ctrl_c_that_meets_its_start(monkeypatch):
-    late, asked = [], []
+def pigeons(holes):
+    """More than there are holes, each in one of its own. z3 needs thousands of conflicts to refute that."""
+    each = [x.integer(f"pigeon {index}", 1, holes) for index in range(holes + 1)]
+    return x.and_(*(x.not_(x.equal(*pair)) for pair in combinations(each, 2)))
 
-    def start(thread):
-        late.append(thread)
-        raise KeyboardInterrupt
 
-    monkeypatch.setattr(threading.Thread, "start", start)
-    monkeypatch.setattr(z3, "Z3_solver_check_assumptions", lambda *arguments: asked.append(arguments))
-    with pytest.raises(KeyboardInterrupt):
-        Solver([], Clock(10)).solve(x.flag("anything"))
-    late[0].run()
-    assert not asked
+def test_running_out_of_time_cancels_no_other_query(monkeypatch):
+    monkeypatch.setattr(z3, "Z3_interrupt", None)
+    monkeypatch.setattr(time, "monotonic", count().__next__)  # a second for each reading
+    late = Solver([], Meter(3))
+    other = Solver([], Meter(), beside=late)
+    with pytest.raises(OutOfTime):
+        late.solve(pigeons(15))
+    assert other.solve(pigeons(6)) is None
+    assert other.solve(x.flag("anything"))
+
+
+def test_effort_runs_out_at_the_same_point_each_time():
+    def spent():
+        meter = Meter()
+        with meter.allowing(1_000_000), pytest.raises(OutOfEffort):
+            Solver([], meter).solve(pigeons(15))
+        return meter.spent
+
+    assert spent() == spent() >= 1_000_000
+
+
+def test_without_a_time_limit_nothing_reads_a_clock(monkeypatch):
+    troubled, simple, standard = api.load("as_told", ["yoromeki"]), api.load("simple"), api.load("standard")
+    with monkeypatch.context() as patch:
+        for clock in ("monotonic", "time", "perf_counter", "process_time"):
+            patch.setattr(time, clock, None)
+        assert troubled.check(timeout=math.inf).verdict == "findings"
+        assert simple.check(timeout=math.inf).verdict == "proved"
+        assert simple.vectors() and simple.rulebook()
+        assert simple.diff(standard, timeout=math.inf).to_json()["differences"]
+
+
+def test_a_report_does_not_depend_on_what_was_checked_before():
+    def report():
+        return api.load("as_told", ["yoromeki", "same_two"]).check().to_json()
+
+    first = report()
+    api.load("as_told", ["joker_second"], {"jokers": 2}).check()
+    assert report() == first
+    assert json.loads(run("check", "as_told", "--use", "yoromeki,same_two", "--json").out) == first

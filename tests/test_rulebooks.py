@@ -147,6 +147,16 @@ def test_ladders():
     assert not audit("standard").page.one("#ladders").one("p").links()
 
 
+@pytest.mark.parametrize("trick", [1, 5, 6, 10])
+def test_a_rule_for_one_trick_is_an_exception_to_the_ladders(trick):
+    ladders = page_of(f"""ruleset "Upside down" extends standard
+        rule upside_down: lowest(trumps otherwise cards(suit_led)) wins when trick_number == {trick}
+          overrides speculation""").one("#ladders")
+    usual = audit("standard").page.one("#ladders")
+    assert [one.text for one in ladders.all(".ladder")] == [one.text for one in usual.all(".ladder")]
+    assert ladders.one("p").links() == ["upside_down"]
+
+
 def test_what_no_ladder_shows_is_shown_as_tricks():
     figures = audit("fourteen").page.one("#unusual").all(".trick")
     shown = {(one.one("b").text, one.one(".setting").text.split(", ")[1]) for one in figures}
@@ -182,6 +192,26 @@ def test_score_tables():
         "odd"
     ).score_rows()
     assert "Only the lowest bid" in audit("called").html and "Only the lowest bid" not in audit("odd").html
+
+
+def winners_at_the_lowest_bid(lines):
+    table = page_of(f'ruleset "" extends standard {lines}').one("#score-table")
+    return [tuple(cell.text for cell in row.all("td"))[-7:-5] for row in table.one("tbody").all("tr")][:3]
+
+
+def test_a_cell_is_open_only_where_the_result_is():
+    """Two cards are discarded, so they hold two aces at the most."""
+    rows = winners_at_the_lowest_bid("""
+        replace rule bid_made: outcome is napoleon_wins when points >= bid + count(discards & aces)
+        replace rule bid_failed: outcome is allies_win when points < bid + count(discards & aces)""")
+    assert rows == [("0–10, 20", "Allies"), ("11–12", "?"), ("13–19", "Napoleon")]
+
+
+def test_a_total_that_a_rule_reads_without_another_leaves_the_cell_open():
+    rows = winners_at_the_lowest_bid("""
+        rule kept: discards_count_for is napoleon_side overrides discards_to_allies
+        replace rule revolution: outcome is allies_win when (points without kept) == all_points""")
+    assert rows == [("0–10", "Allies"), ("11–19", "Napoleon"), ("20", "?")]
 
 
 def test_a_score_that_depends_on_the_seat_is_not_given_a_number():

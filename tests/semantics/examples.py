@@ -17,7 +17,7 @@ class GivenPosition:
 
     dealt: tuple
     kitty: frozenset
-    standing: Bid | None
+    standing: Bid
     passers: list
     passes_in_a_row: int
     contract: Bid
@@ -31,11 +31,10 @@ class GivenPosition:
     named_suit: str | None
     declared: dict
 
-    auction = tricks = ()
+    auction, tricks, bids_made = (), (), 0
 
     def __post_init__(self):
         self.asked, self.answers = {}, {}
-        self.bids_made = int(bool(self.standing))
         self.passes = max(len(self.passers), self.passes_in_a_row)
         self.trick = frozenset(play.card for play in self.table)
         self.declared_in_trick = set().union(*self.declared.values())
@@ -74,14 +73,13 @@ def _scope(house, case):
     napoleon = given.get("napoleon", 0)
     leader = given.get("leader", napoleon)
     player = given.get("player", (leader + len(table)) % house.players)
-    bidder = given.get("standing_bidder", (player - 1) % house.players)
-    standing = Bid(bidder, given.get("standing_bid", 0), given.get("standing_trump"))
+    contract = Bid(napoleon, given.get("bid", 0), given.get("trump"))
     at = GivenPosition(
         *_hands(house, given, player, table),
-        standing=standing if standing.number else None,
+        standing=contract,
         passers=[seat for name, seat in said if name == "passed"],
         passes_in_a_row=given.get("passes_in_a_row", 0),
-        contract=Bid(napoleon, given.get("bid", 0), given.get("trump")),
+        contract=contract,
         adjutant=given.get("adjutant"),
         called=given.get("called", NO_CARDS),
         discards=given.get("discards", NO_CARDS),

@@ -70,7 +70,7 @@ def _over_players(scope, node):
 def _over_bids(scope, node):
     scope.log.counts_read.add((node, scope.without))
     bids = [(bid, then) for bid, then in scope.at.auction if not bid.is_pass]
-    return sum(scope.at_moment(then).but(offer=bid).value(node.args[0]) for bid, then in bids)
+    return sum(scope.at_moment(then).but(offer=bid.in_question).value(node.args[0]) for bid, then in bids)
 
 
 def _over_tricks(scope, node):

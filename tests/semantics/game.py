@@ -111,7 +111,7 @@ class Game:
     @step
     def _speak(self, at, seat):
         bids = self.scope(at, player=seat).legal_bids()
-        offers = [Scope(self.house, at, offer=bid) for bid in bids if not bid.is_pass]
+        offers = [Scope(self.house, at, offer=bid.in_question) for bid in bids if not bid.is_pass]
         each(lambda scope: ask_counts(scope, self.counts, "count_bids"), offers)
         moves = {bid: partial(self._go_round, at.but(auction=(*at.auction, (bid, at)))) for bid in bids}
         return Turn(at, "bid", seat, moves)

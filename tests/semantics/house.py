@@ -56,7 +56,14 @@ def open_choices(model):
     fixed = {*on, *(switch.option for switch in model.switches)}
     fixed |= {one.key for one in model.assignments if not one.option}
     settings = [key for key, setting in model.settings.items() if setting.varied and key not in fixed]
-    return _valid_choices(model, on, [key for key in model.options if key not in fixed], settings)
+    choices = _valid_choices(model, on, [key for key in model.options if key not in fixed], settings)
+    return list(dict.fromkeys(_as_its_options_set(model, choice) for choice in choices))
+
+
+def _as_its_options_set(model, choice):
+    """A setting is not varied while an option sets it."""
+    fixed = {one.key for one in model.assignments if one.option in choice.options}
+    return choice._replace(settings=frozenset(pair for pair in choice.settings if pair[0] not in fixed))
 
 
 def _is_valid(model, choice):

@@ -17,6 +17,11 @@ class Bid(NamedTuple):
     trump: str | None = None
     is_pass: bool = False
 
+    @property
+    def in_question(self):
+        """While it is judged or counted, an offer to volunteer is a bid of 1."""
+        return self if self.is_pass or self.number else self._replace(number=1)
+
 
 class Play(NamedTuple):
     seat: int

@@ -181,7 +181,7 @@ def possible_bids(house, seat):
 def legal_bids(scope, *others):
     def says(rule, bid):
         said = _says(rule.claim, bid.is_pass == (rule.claim.verb == "pass"))
-        return said if said is not None and scope.but(offer=bid).applies(rule.key) else None
+        return said if said is not None and scope.but(offer=bid.in_question).applies(rule.key) else None
 
     return _legal(scope, "bid", [*possible_bids(scope.house, scope.player), *others], says)
 

@@ -292,20 +292,23 @@ class Writer:
             Type.NUMBER: lambda: 1,
             "declaration": lambda: rng.choice(self.names["declaration"] or [None]),
         }
-        said = {name: values[GIVENS[name]]() for name in rng.sample(list(GIVENS), 5)}
+        of_play = [name for name in GIVENS if not name.startswith("standing")]
+        said = {name: values[GIVENS[name]]() for name in rng.sample(of_play, 5)}
         said |= {"napoleon": napoleon, "trick": rng.randint(1, self.base.hand_size)}
         said["bid"] = rng.randint(1, 2) if self.base.opening == "auction" else None
         if said.get("adjutant") == napoleon:
             said["adjutant"] = "none"
-        if {"standing_bidder", "standing_trump"} & {*said}:
-            said["standing_bid"] = 1
         givens = ", ".join(f"{name} {value}" for name, value in said.items() if value is not None)
         offers = QUESTIONS["declare"].offers | {"example"} | (AFTER_TRICK if len(table) == players else set())
         expected = self.phrases.phrase(
             Type.TRUTH, Place(offers, ANY_QUESTION, 2, set(), theme=frozenset(said))
         )
         cards = f": {' '.join(table)}" if table else ""
-        self.lines[None].append(f'example "{self._name("case")}": {givens}{cards} -> {expected}')
+        # A case that names one of these is set in the auction, which the definition does not describe.
+        if not any(
+            name in expected for name in ("_allowed", "bid_strength", "sits_out", "auction_over", "all_pass")
+        ):
+            self.lines[None].append(f'example "{self._name("case")}": {givens}{cards} -> {expected}')
 
     def _choices(self):
         """The lines that declare and choose options and settings."""

@@ -51,7 +51,7 @@ class Inspector:
     """Asks a step's questions in order, and stops at the first that is in trouble."""
 
     def __init__(self, checks: Iterable[Check], parameters: Sequence[Parameter] = ()) -> None:
-        self._all = list(checks)
+        self._all, self._parameters = list(checks), parameters
         self._checks: list[tuple[Check, Routine[int], list[Parameter]]] = []
         for check in self._all:
             if (trouble := check.trouble) is not FALSE:
@@ -88,7 +88,8 @@ class Inspector:
                 yield Trouble(kind, ask, culprits, position, context)
 
     def _context(self, check: Check, position: Position) -> tuple[Rule, ...]:
-        earlier = explain(self._all[: self._all.index(check)], position)
+        unsaid = {one.variable: 0 for one in self._parameters if not position.has(one.variable)}
+        earlier = explain(self._all[: self._all.index(check)], position.given(unsaid))
         led_here = earlier[-1].standing if earlier else []
         return tuple(say.rule for say in check.ask.says or led_here)
 
