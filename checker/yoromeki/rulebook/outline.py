@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from yoromeki.ir.expr import TRUE
 from yoromeki.model.definitions import WINNER, Definition, Key, Let, Note, Rule
@@ -34,8 +35,7 @@ class Outline:
         self.of: dict[Definition | Note, Entry] = {}
         listed = self._system.flow.phases[1:-1]
         self.phases = {
-            one.name: _topic_of(next(name for some in one.questions.values() for name in some))
-            for one in listed
+            one.name: _topic_of(next(chain(*one.questions.values()), "void_deal")) for one in listed
         }
         names = ("deal", *self.phases.values(), "trick", "sides", "result", "score", "other")
         self.topics: dict[str, list[Entry]] = {name: [] for name in names}
