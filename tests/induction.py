@@ -17,6 +17,7 @@ from yoromeki.ir.asks import Ask, only_if
 from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import EMPTY, TRUE, ZERO, Substitution
 from yoromeki.lowering.resolution import Resolver
+from yoromeki.model.choices import opened
 from yoromeki.model.vocabulary import NOBODY, Type
 from yoromeki.solve.budget import Meter
 from yoromeki.solve.solver import Solver
@@ -80,7 +81,7 @@ class Havoc(Resolver):
 
 
 def under_any_rules(rules):
-    system = System(rules.loaded, rules.choice)
+    system = System(rules.loaded, opened(rules.loaded.model, rules.choice))
     system.lowerer.rules = Havoc(system.lowerer)
     for phase in system.flow.phases:
         for at in phase.questions:

@@ -12,11 +12,12 @@ from test_docs import FENCE
 from yoromeki import api
 from yoromeki.conformance.identifying import search
 from yoromeki.conformance.identifying.knowledge import Knowledge
-from yoromeki.conformance.identifying.symbolic_replies import Forecaster, constants, said_in
+from yoromeki.conformance.identifying.symbolic_replies import Forecaster, said_in
 from yoromeki.conformance.identifying.tables import all_open
 from yoromeki.conformance.sampling import Sampler
 from yoromeki.flow.system import System
 from yoromeki.ir.evaluate import Position
+from yoromeki.ir.expr import constants
 from yoromeki.protocol.requests import game_request
 from yoromeki.runtime.game import Table
 from yoromeki.runtime.random_play import random_game

@@ -14,9 +14,8 @@ NO_SUIT = len(SUIT_LETTERS)
 CODES = (*(suit + rank for suit in SUIT_LETTERS for rank in RANKS), *JOKER_CODES)
 EVERY_CARD = (1 << len(CODES)) - 1
 SUIT_CARDS = tuple(((1 << len(RANKS)) - 1) << len(RANKS) * suit for suit in range(NO_SUIT))
-RANK_CARDS = tuple(
-    sum(1 << len(RANKS) * suit + rank for suit in range(NO_SUIT)) for rank in range(len(RANKS))
-)
+_TWOS = sum(1 << len(RANKS) * suit for suit in range(NO_SUIT))
+RANK_CARDS = tuple(_TWOS << rank for rank in range(len(RANKS)))
 JOKERS = EVERY_CARD - sum(SUIT_CARDS)
 # From the weakest up. A joker has no rank, so it counts as below every card that has one.
 RANK_LEVELS = (JOKERS, *RANK_CARDS)
@@ -43,10 +42,9 @@ _CARDS = {
     for joint in ("", "の")
     for rank_word, rank in _RANKS.items()
 }
+_JOKER_ENDINGS = {"": "JK", "1": "JK", "2": "JK2", "3": "JK3"}
 _CARDS |= {
-    word + suffix: 1 << CODES.index(code)
-    for word in _JOKER_WORDS
-    for suffix, code in (("", "JK"), ("1", "JK"), ("2", "JK2"), ("3", "JK3"))
+    word + end: 1 << CODES.index(code) for word in _JOKER_WORDS for end, code in _JOKER_ENDINGS.items()
 }
 
 
@@ -87,11 +85,8 @@ def means_any_joker(text: str) -> bool:
 def looks_like_card(text: str) -> bool:
     """A suit and then something that is no rank, such as `♠1` or `H11`."""
     plain = _plain(text)
-    return any(
-        plain.startswith(word + "の")
-        or (plain.startswith(word) and (word in "♠♤♥♡❤♦♢♣♧" or plain[len(word) :].isdigit()))
-        for word in _SUITS
-    )
+    rests = {word: plain.removeprefix(word) for word in _SUITS if plain.startswith(word)}
+    return any(rest.startswith("の") or word in "♠♤♥♡❤♦♢♣♧" or rest.isdigit() for word, rest in rests.items())
 
 
 def each_card(cards: int) -> Iterator[int]:

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -136,20 +137,11 @@ def _excerpt(span: Span) -> list[str]:
     text = span.source.lined
     line_start = span.start - span.column + 1
     line_end = text.find("\n", span.start) % (len(text) + 1)
-    first = (
-        max(line_start, span.start - _WIDEST_EXCERPT // 2)
-        if line_end - line_start > _WIDEST_EXCERPT
-        else line_start
-    )
+    is_long = line_end - line_start > _WIDEST_EXCERPT
+    first = max(line_start, span.start - _WIDEST_EXCERPT // 2) if is_long else line_start
     last = min(line_end, first + _WIDEST_EXCERPT)
-    before, marked, after = (
-        printable(text[start:end].replace("\t", "    "))
-        for start, end in (
-            (first, span.start),
-            (span.start, min(span.end, last)),
-            (min(span.end, last), last),
-        )
-    )
+    cuts = pairwise((first, span.start, min(span.end, last), last))
+    before, marked, after = (printable(text[start:end].replace("\t", "    ")) for start, end in cuts)
     number = str(span.line)
     return [
         f"  {number} | {before}{marked}{after}".rstrip(),

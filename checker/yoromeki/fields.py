@@ -50,9 +50,8 @@ def _fields(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
 
 def wrong(place: str, value: object, wanted: str, **fields: object) -> InputError:
     shown = json.dumps(value, ensure_ascii=False, default=repr)[:60]
-    return refusal(
-        "records.wrong", place=place, found=shown, wanted=Text(f"records.wanted_{wanted}", **fields)
-    )
+    words = Text(f"records.wanted_{wanted}", **fields)
+    return refusal("records.wrong", place=place, found=shown, wanted=words)
 
 
 def an_object(value: object, place: str) -> dict[str, Any]:

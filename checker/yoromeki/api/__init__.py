@@ -71,9 +71,8 @@ class Rules:
         from yoromeki.check.checker import check
 
         if all_options:
-            return check(
-                System(self.loaded, choices.opened(self.loaded.model, self.choice)), timeout, progress
-            )
+            opened = choices.opened(self.loaded.model, self.choice)
+            return check(System(self.loaded, opened), timeout, progress)
         self._report = check(self.system, timeout, progress)
         return self._report
 
@@ -139,12 +138,10 @@ class Rules:
             from yoromeki.rulebook import rulebook_files
 
             prove()
-            return {
-                "engine.py": self.engine("python", language),
-                "engine.ts": self.engine("typescript", language),
-                **rulebook_files(self.system, self.proof()),
-                **vector_files(self.system, language, items),
-            }
+            files = {"engine.py": self.engine("python", language)}
+            files["engine.ts"] = self.engine("typescript", language)
+            files |= rulebook_files(self.system, self.proof())
+            return files | vector_files(self.system, language, items)
 
     @deep()
     def diff(self, other: "Rules", *, timeout: float = DEFAULT_TIMEOUT) -> "Comparison":

@@ -1,6 +1,7 @@
 """Settles a rule file one question at a time."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from yoromeki.api import Rules, load
@@ -32,9 +33,8 @@ def settle(
     path = Path(file)
     while True:
         saved = RuleFile.read(path)
-        draft = first = Draft(
-            saved.text, lambda text: Source(file, text, path), language, saved.encoding, (*use,), settings
-        )
+        source = partial(Source, file, path=path)
+        draft = first = Draft(saved.text, source, language, saved.encoding, (*use,), settings)
         report = check(Rules(draft.loaded, draft.choice))
         findings = report.findings
         try:

@@ -6,15 +6,5 @@ from yoromeki.messages import LANGUAGES, Speakable, Text, quoted
 from yoromeki.report.page import Line, render
 from yoromeki.spelling import fold
 
-__all__ = [
-    "LANGUAGES",
-    "Line",
-    "Speakable",
-    "Text",
-    "deep",
-    "fold",
-    "quoted",
-    "refusal",
-    "render",
-    "suggestion",
-]
+__all__ = ["LANGUAGES", "Line", "Speakable", "Text", "deep", "fold", "quoted", "render"]
+__all__ += ["refusal", "suggestion"]

@@ -47,13 +47,8 @@ class _Topic(NamedTuple):
 
     def where(self, holds: Callable[..., Expr], *rules: Rule) -> Expr:
         """At some asking that these rules have a say in. `holds` is given the asking and their says."""
-        return x.or_(
-            *(
-                x.and_(one.due, holds(one, *(one.says[rule] for rule in rules)))
-                for one in self.askings
-                if all(rule in one.says for rule in rules)
-            )
-        )
+        heard = (one for one in self.askings if all(rule in one.says for rule in rules))
+        return x.or_(*(x.and_(one.due, holds(one, *map(one.says.get, rules))) for one in heard))
 
     def clash(self, one: Rule, other: Rule) -> Expr:
         return self.where(lambda asking, *says: asking.ask.clash(*says), one, other)
@@ -67,9 +62,8 @@ def _topics(search: Search, step: Transition) -> list[_Topic]:
         # Each pair of rival replacements is a topic of its own.
         identity = ask.question if ask.answer else ask
         topic = topics.setdefault(identity, _Topic(search, step.at, ask.question, []))
-        topic.askings.append(
-            _Asking(ask, x.and_(calm_so_far, check.when), {say.rule: say for say in ask.says})
-        )
+        says = {say.rule: say for say in ask.says}
+        topic.askings.append(_Asking(ask, x.and_(calm_so_far, check.when), says))
         calm_so_far = x.and_(calm_so_far, x.not_(check.trouble))
     return list(topics.values())
 
@@ -134,11 +128,8 @@ class Inquiry:
         return result if isinstance(result, NoGame) else None
 
     def is_reported(self, cause: Cause) -> bool:
-        return (
-            cause in self.findings
-            or cause in self._shown
-            or (cause.kind != "conflict" and any(one.covers(cause) for one in self.findings))
-        )
+        is_covered = cause.kind != "conflict" and any(one.covers(cause) for one in self.findings)
+        return cause in self.findings or cause in self._shown or is_covered
 
     def _by_culprits(self, topic: _Topic, kind: str) -> None:
         """One cause for each least set of culprits. It stands for all positions that have at least those."""
@@ -177,9 +168,8 @@ class Inquiry:
         """The conflict is reported already, with no more options than these rules need here."""
         system, known = topic.search.system, self.findings.get(Cause.of("conflict", topic.question, pair))
         owners = {option for rule in pair for option in (rule.option, rule.key.option) if option}
-        return known is not None and len(known.system.choice.options) <= len(
-            _with_required(system.model, {*system.choice.options, *owners})
-        )
+        least = _with_required(system.model, {*system.choice.options, *owners})
+        return known is not None and len(known.system.choice.options) <= len(least)
 
     def _has_conflict(self, question: Key, one: Rule, other: Rule) -> bool:
         return Cause.of("conflict", question, (one, other)) in self.findings
@@ -198,9 +188,8 @@ class Inquiry:
 
 
 def _with_required(model: Model, options: set[Key]) -> set[Key]:
-    required = {other for key in options for other in model.options[key].brings} | {
-        needs[0].key for key in options for needs in model.options[key].needs if len(needs) == 1
-    }
+    required = {other for key in options for other in model.options[key].brings}
+    required |= {needs[0].key for key in options for needs in model.options[key].needs if len(needs) == 1}
     more = {key for key in required if key.kind == "option"} - options
     return _with_required(model, options | more) if more else options
 

@@ -68,9 +68,8 @@ def check(whole: System, seconds: float, progress: Callable[[float], None]) -> R
     report.open = list(dict.fromkeys(report.open))
     report.obligations = [one for search in searches for one in search.prover.obligations]
     with suppress(OutOfTime):
-        report.warnings += cautions(
-            [one.prover for one in searches], meter, is_proved=report.verdict == "proved"
-        )
+        provers = [one.prover for one in searches]
+        report.warnings += cautions(provers, meter, is_proved=report.verdict == "proved")
     return report
 
 
@@ -78,11 +77,8 @@ def _require_a_deal(system: System, step: Transition, meter: Meter) -> None:
     """A combination in which the cards cannot be dealt would be proved for nothing."""
     shape = system.state.shape
     short = x.less(x.count(shape.deck), x.number(shape.players * shape.hand_size))
-    if (
-        step.at == system.flow.locations[0]
-        and short is not FALSE
-        and (position := Solver(system.setup.constraints, meter).solve(short))
-    ):
+    may_be_short = step.at == system.flow.locations[0] and short is not FALSE
+    if may_be_short and (position := Solver(system.setup.constraints, meter).solve(short)):
         raise system.lowerer.deck_too_small(position.of(shape.deck).bit_count())
 
 
@@ -91,10 +87,7 @@ def _note_coverage(report: Report, system: System) -> None:
     questions = [*GAME_QUESTIONS.values(), *(one.key for one in system.model.questions)]
     report.questions = {key: None for key in questions if key in asked or key in report.questions}
     promises = [WINNABLE] * (WINNABLE in asked) + [one.key for one in system.model.promises]
-    report.promises = {
-        **report.promises,
-        **{key: None for key in promises if is_kept(system.setup, key) is not FALSE},
-    }
+    report.promises |= {key: None for key in promises if is_kept(system.setup, key) is not FALSE}
 
 
 def _settle_slowly(inquiry: Inquiry, meter: Meter, *, has_findings: bool) -> None:
@@ -142,6 +135,5 @@ def _broken_example(failure: Failure) -> Finding:
     headline = Text("findings.broken_example", title=failure.example.prose.title)
     question = failure.question.name if failure.question else "example"
     where = (Text("findings.the_example"), case.span)
-    return Finding(
-        "broken", question, failure.rules, case.span, system, headline, tuple(scene), (where, *charges)
-    )
+    charges.insert(0, where)
+    return Finding("broken", question, failure.rules, case.span, system, headline, (*scene,), (*charges,))

@@ -28,11 +28,12 @@ def chosen_settings(model: Model, choice: Choice) -> dict[str, int]:
     """Those that differ from their defaults, or from what a file sets."""
     plain = Choice(frozenset(), {})
     values = {key: base_value(model, choice, key) for key in model.settings if model.is_visible(key)}
-    return {
-        key.name: value
-        for key, value in values.items()
-        if value != model.settings[key].default or value != base_value(model, plain, key)
-    }
+    usual = {key: {model.settings[key].default, base_value(model, plain, key)} for key in values}
+    return {key.name: value for key, value in values.items() if usual[key] != {value}}
+
+
+def choice_json(model: Model, choice: Choice) -> dict[str, Any]:
+    return {"use": chosen_options(model, choice), "set": chosen_settings(model, choice)}
 
 
 @dataclass(frozen=True)
@@ -87,12 +88,8 @@ class Caution(NamedTuple):
     message: Speakable
 
     def to_json(self, language: str) -> dict[str, Any]:
-        return {
-            "kind": self.kind,
-            "rules": list(self.names),
-            "span": span_json(self.span),
-            "message": self.message.say(language),
-        }
+        where, message = span_json(self.span), self.message.say(language)
+        return {"kind": self.kind, "rules": list(self.names), "span": where, "message": message}
 
 
 class Open(NamedTuple):

@@ -20,14 +20,8 @@ from yoromeki.spelling import without_comments
 Pair = tuple[Key, Key]
 Advice = tuple[str | None, list[Words]]
 # A first guess at a missing answer. Any other is the table's to choose.
-_SOME_ANSWER = {
-    Type.TRUTH: "false",
-    Type.NUMBER: "0",
-    Type.PLAYER: "first_speaker",
-    Type.OUTCOME: "draw",
-    Type.DIRECTION: "forward",
-    Type.CONTRACT: "redeal",
-}
+_SOME_ANSWER = {Type.TRUTH: "false", Type.NUMBER: "0", Type.PLAYER: "first_speaker"}
+_SOME_ANSWER |= {Type.OUTCOME: "draw", Type.DIRECTION: "forward", Type.CONTRACT: "redeal"}
 _ANY_MOVE = {
     "play": "may play hand",
     "discard": "may discard hand",
@@ -54,11 +48,8 @@ class _Advisor:
     def __init__(self, model: Model, findings: list[Finding], left_out: Collection[Pair]) -> None:
         self._model, self._left_out = model, left_out
         self._above = rules_above(model)
-        self._pairs = [
-            (finding.named[0].key, finding.named[1].key)
-            for finding in findings
-            if finding.kind == "conflict" and finding.question != "definition"
-        ]
+        conflicts = (one for one in findings if one.kind == "conflict" and one.question != "definition")
+        self._pairs = [(one.named[0].key, one.named[1].key) for one in conflicts]
 
     def advise(self, finding: Finding) -> Advice:
         trouble = finding.trouble
@@ -69,9 +60,8 @@ class _Advisor:
             return None, [Text("findings.help_example")]
         if finding.question == "definition":
             option = next(label(one) for one in finding.named if one.option)
-            by_parents = {
-                one.option.name for one in self._model.switches if one.span.source is not self._model.source
-            }
+            inherited = (one for one in self._model.switches if one.span.source is not self._model.source)
+            by_parents = {one.option.name for one in inherited}
             if option not in by_parents:
                 return None, [Text("findings.help_unuse", other=option)]
             return f"drop option {option}", [Text("findings.help_drop_option", other=option)]
@@ -121,9 +111,8 @@ class _Advisor:
         def ordered(up: Key, down: Key) -> bool:
             return up in ups and (down is lower or lower in self._above[down])
 
-        reported, behind = (
-            sum(ordered(a, b) or ordered(b, a) for a, b in pairs) for pairs in (self._pairs, self._left_out)
-        )
+        reported = sum(ordered(a, b) or ordered(b, a) for a, b in self._pairs)
+        behind = sum(ordered(a, b) or ordered(b, a) for a, b in self._left_out)
         return reported, behind
 
     def _merit(self, priority: Pair) -> tuple[int, bool, int]:
@@ -133,27 +122,20 @@ class _Advisor:
     def _line(self, rule: Definition, higher: Key, lower: Key) -> str:
         if self._is_own(rule):
             return f"yields to {higher.name}" if lower is rule.key else f"overrides {lower.name}"
-        return (
-            f"ruling {unused_name(self._model, f'{higher.name}_first')}: {higher.name} overrides {lower.name}"
-        )
+        name = unused_name(self._model, f"{higher.name}_first")
+        return f"ruling {name}: {higher.name} overrides {lower.name}"
 
     def _conflict(self, trouble: Trouble) -> Advice:
         rule, other = trouble.culprits
         rivals = [b if a is rule.key else a for a, b in (*self._pairs, *self._left_out) if rule.key in (a, b)]
         # The priorities that settle this pair: its own two, and those that pass through a rival.
-        choices = (
-            [(other.key, rule.key), (rule.key, other.key)]
-            if self._is_own(rule)
-            else [(rule.key, other.key), (other.key, rule.key)]
-        )
+        choices = [(rule.key, other.key), (other.key, rule.key)][:: -1 if self._is_own(rule) else 1]
         choices += [(rival, rule.key) for rival in rivals if other.key in self._above[rival]]
         choices += [(rule.key, rival) for rival in rivals if rival in self._above[other.key]]
         best = max(choices, key=self._merit)
         line, count = self._line(rule, *best), self._settled_by(*best)[0]
-        first = (
-            Text("findings.help_to_rule", line=line, rule=rule.name)
-            if self._is_own(rule)
-            else Text("words.add", line=line)
+        first = Text(
+            "findings.help_to_rule" if self._is_own(rule) else "words.add", line=line, rule=rule.name
         )
         favoured, beaten = (other, rule) if best[0] is rule.key else (rule, other)
         wish = Text("findings.wish_rule", rule=favoured.name)
@@ -166,9 +148,8 @@ class _Advisor:
         ]
 
     def _restated(self, rule: Rule, claim: str) -> str:
-        condition = (
-            f" when {without_comments(rule.claim.condition.span.text)}" if rule.claim.condition else ""
-        )
+        when = rule.claim.condition
+        condition = f" when {without_comments(when.span.text)}" if when else ""
         return f"{'' if self._is_own(rule) else f'replace rule {rule.name}: '}{claim}{condition}"
 
     def _tie(self, trouble: Trouble) -> str:
@@ -183,20 +164,12 @@ class _Advisor:
         # Softening one rule frees the moves that it alone forbade.
         rule = rules[0]
         claim = rule.claim
-        subject = (
-            without_comments(claim.subject.span.text)
-            if claim.subject
-            else "".join(key.name for key in claim.targets)
-        )
+        targets = "".join(key.name for key in claim.targets)
+        subject = without_comments(claim.subject.span.text) if claim.subject else targets
         mood = "must" if claim.form == "must" else "must not"
         line = self._restated(rule, " ".join(filter(None, (mood, claim.verb, subject, "if possible"))))
-        return line, [
-            Text(
-                "findings.help_stuck_own" if self._is_own(rule) else "findings.help_stuck",
-                line=line,
-                rule=rule.name,
-            )
-        ]
+        wording = "findings.help_stuck_own" if self._is_own(rule) else "findings.help_stuck"
+        return line, [Text(wording, line=line, rule=rule.name)]
 
     def _gap(self, finding: Finding, trouble: Trouble) -> str:
         question = trouble.ask.question
@@ -210,10 +183,8 @@ class _Advisor:
             claim = "suit_led is suit(first(trick - jokers))"
         else:
             kind = self._model.types.get(question)
-            claim = (
-                _ANY_MOVE.get(built_in)
-                or f"{question.name} is {_SOME_ANSWER.get(kind, 'none') if kind else ''}"
-            )
+            some = _SOME_ANSWER.get(kind, "none") if kind else ""
+            claim = _ANY_MOVE.get(built_in) or f"{question.name} is {some}"
         lowest = [key.name for key in self._lowest(question)]
         rank = f" yields to {', '.join(lowest)}" if lowest else ""
         return f"ruling {unused_name(self._model, f'{question.name}_otherwise')}: {claim}{rank}"
@@ -221,10 +192,8 @@ class _Advisor:
     def _unwinnable(self, finding: Finding, trouble: Trouble) -> str:
         count = trouble.position.of(finding.system.state.bid)
         bidding = self._model.answering.get(GAME_QUESTIONS["bid"], [])
-        allowing = dict.fromkeys(
-            rule.name for rule in bidding if rule.claim.form != "must_not" and rule.claim.verb != "pass"
-        )
+        about_bids = (rule for rule in bidding if rule.claim.verb != "pass")
+        allowing = dict.fromkeys(rule.name for rule in about_bids if rule.claim.form != "must_not")
         rank = f" overrides {', '.join(allowing)}" if allowing else ""
-        return (
-            f"ruling {unused_name(self._model, f'no_bid_of_{count}')}: must not bid when bid == {count}{rank}"
-        )
+        name = unused_name(self._model, f"no_bid_of_{count}")
+        return f"ruling {name}: must not bid when bid == {count}{rank}"

@@ -32,14 +32,9 @@ def cautions(provers: list[Prover], meter: Meter, *, is_proved: bool) -> Iterato
         return
     wide = _Anywhere(provers[0].system, meter)
 
-    rules = [
-        rule
-        for group in model.versions.values()
-        for rule in group
-        if rule.span.source in own
-        and rule.claim.form not in ("priority", "drop")
-        and not model.is_dropped_for_good(rule)
-    ]
+    rules = [rule for group in model.versions.values() for rule in group if rule.span.source in own]
+    rules = [rule for rule in rules if rule.claim.form not in ("priority", "drop")]
+    rules = [rule for rule in rules if not model.is_dropped_for_good(rule)]
     idle = _never(provers, rules, deciding=True)
     idle = _never(wide.provers, idle, deciding=True) if idle and wide.provers else []
     dead = _never(wide.provers, idle, deciding=False) if idle else []
@@ -49,23 +44,16 @@ def cautions(provers: list[Prover], meter: Meter, *, is_proved: bool) -> Iterato
     options = {key: one for key, one in model.options.items() if not one.span.source.shipped}
     for key, option in options.items():
         if wide.provers and not _matters(wide.provers, key, closely=len(options) <= _FEW):
-            yield Caution(
-                "idle_option", (key.name,), option.span, Text("warnings.idle_option", name=key.name)
-            )
+            message = Text("warnings.idle_option", name=key.name)
+            yield Caution("idle_option", (key.name,), option.span, message)
 
 
 def _hidden_names(model: Model) -> Iterator[Caution]:
     for file in (one for one in model.lineage if not one.source.shipped):
-        for one in (
-            (*file.rules, *file.lets, *file.settings.values(), *file.options.values()) if file.parent else ()
-        ):
+        for one in (*file.rules, *file.lets, *file.settings.values(), *file.options.values()):
             key = one.key
-            if (
-                file.parent
-                and one.span.source is file.source
-                and not one.replaces
-                and key.name in file.parent.names[key.kind]
-            ):
+            is_new = one.span.source is file.source and not one.replaces
+            if is_new and file.parent and key.name in file.parent.names[key.kind]:
                 message = Text("warnings.hidden_name", name=key.name, kind=Text(f"words.{key.kind}"))
                 yield Caution("hidden_name", (key.name,), one.span, message)
 
@@ -120,16 +108,11 @@ def _matters(provers: list[Prover], option: Key, *, closely: bool) -> bool:
             calm = [step.calm, off.apply(step.calm)]
             changed = x.or_(*(x.not_(x.equal(one, off.apply(one))) for one in step.effects))
             differs = [
-                x.not_(x.equal(one, off.apply(one))) for one in (step.calm, shape.deck, shape.point_cards)
+                x.not_(x.equal(one, off.apply(one)))
+                for one in (step.calm, shape.deck, shape.point_cards, step.guard)
             ]
-            differs.append(
-                x.and_(
-                    *calm,
-                    x.or_(x.not_(x.equal(step.guard, off.apply(step.guard))), x.and_(step.guard, changed)),
-                )
-            )
-            if x.or_(*differs) is not FALSE and (
-                not closely or prover.allows(step.at, switch, x.or_(*differs))
-            ):
+            differs[-1] = x.and_(*calm, x.or_(differs[-1], x.and_(step.guard, changed)))
+            differing = x.or_(*differs)
+            if differing is not FALSE and (not closely or prover.allows(step.at, switch, differing)):
                 return True
     return False

@@ -10,7 +10,7 @@ from yoromeki.flow.promises import is_kept
 from yoromeki.flow.system import System
 from yoromeki.flow.transitions import Possibility, Transition
 from yoromeki.ir import expr as x
-from yoromeki.ir.expr import Expr, Substitution
+from yoromeki.ir.expr import Expr
 from yoromeki.messages import Text
 from yoromeki.model.definitions import WINNABLE
 from yoromeki.report.wording import promise_words
@@ -29,14 +29,9 @@ def examine(search: Search, referee: Referee, step: Transition, goal: Possibilit
     def accept(reached: Reached) -> bool:
         replayed = referee.replay(reached)
         visits = [position for taken, position in replayed.game.history if taken.at == step.at]
-        fixed = [
-            one
-            for one in replayed.game.system.transitions[step.at].possibilities
-            if one.promise is goal.promise
-        ]
-        return replayed.illegal is None and any(
-            position.of(one.reached) for one in fixed for position in visits
-        )
+        hopes = replayed.game.system.transitions[step.at].possibilities
+        fixed = [one.reached for one in hopes if one.promise is goal.promise]
+        return replayed.illegal is None and any(position.of(one) for one in fixed for position in visits)
 
     # Each game found serves every combination under which it goes just the same way.
     while next_one := uncovered.prefer([], soft.few_options(system)):
@@ -47,9 +42,8 @@ def examine(search: Search, referee: Referee, step: Transition, goal: Possibilit
             return _broken(System(system.loaded, system.setup.fixing(values)), goal)
         if isinstance(result, NoGame):
             return NoGame.UNKNOWN
-        uncovered.assume(
-            [x.not_(x.or_(_also_legal_under(result, x.and_(step.calm, goal.reached)), this_one))]
-        )
+        covered = _also_legal_under(result, x.and_(step.calm, goal.reached))
+        uncovered.assume([x.not_(x.or_(covered, this_one))])
     return None
 
 
@@ -97,23 +91,14 @@ def _also_legal_under(reached: Reached, arrival: Expr) -> Expr:
 def _for_every_move(condition: Expr, parameters: list[Expr]) -> Expr:
     for parameter in parameters:
         if parameter in x.variables(condition):
-            values = (
-                each_card(parameter.mask)
-                if parameter.kind == "set"
-                else range(parameter.low, parameter.high + 1)
-            )
-            condition = x.and_(
-                *(
-                    Substitution({parameter: x.constant(parameter.kind, value)}).apply(condition)
-                    for value in values
-                )
-            )
+            numbers = range(parameter.low, parameter.high + 1)
+            values = each_card(parameter.mask) if parameter.kind == "set" else numbers
+            condition = x.and_(*[x.fixing({parameter: value})(condition) for value in values])
     return condition
 
 
 def _broken(system: System, goal: Possibility) -> Finding:
     promise = goal.promise
     charges = ((promise_words(promise), promise.span),)
-    return Finding(
-        "broken", "promise", (promise,), promise.span, system, Text("findings.broken_possible"), (), charges
-    )
+    headline = Text("findings.broken_possible")
+    return Finding("broken", "promise", (promise,), promise.span, system, headline, (), charges)

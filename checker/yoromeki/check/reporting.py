@@ -1,11 +1,11 @@
 """A check's report, as JSON and for a reader."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from yoromeki.check.findings import FORMAT, Caution, Finding, Open, chosen_options, chosen_settings
+from yoromeki.check.findings import FORMAT, Caution, Finding, Open, choice_json, chosen_options
 from yoromeki.files import MARK
 from yoromeki.limits import deep
 from yoromeki.messages import Series, Text, quoted
@@ -32,7 +32,7 @@ class Report:
     warnings: list[Caution] = field(default_factory=list)
     open: list[Open] = field(default_factory=list)
     questions: dict[Key, None] = field(default_factory=dict)  # those that the game asks, in order
-    promises: Mapping[Key, None] = field(default_factory=dict)
+    promises: dict[Key, None] = field(default_factory=dict)
     examples: int = 0
     obligations: list[Obligation] = field(default_factory=list)
 
@@ -48,10 +48,10 @@ class Report:
 
     def smt_files(self) -> dict[str, str]:
         """Each question that z3 answered with "no such position", as a script for any solver."""
-        return {
-            f"{index:04}_{one.at}.smt2": unsatisfiable(one.assertions, f"{MARK}. Step: {one.at}.")
-            for index, one in enumerate(self.obligations, 1)
-        }
+        scripts = {}
+        for index, (at, assertions) in enumerate(self.obligations, 1):
+            scripts[f"{index:04}_{at}.smt2"] = unsatisfiable(assertions, f"{MARK}. Step: {at}.")
+        return scripts
 
     @deep()
     def to_json(self, language: str = "en") -> dict[str, Any]:
@@ -59,8 +59,7 @@ class Report:
             "format": FORMAT,
             "verdict": self.verdict,
             "combinations": self.combinations,
-            "use": chosen_options(self.model, self.choice),
-            "set": chosen_settings(self.model, self.choice),
+            **choice_json(self.model, self.choice),
             "findings": [finding.to_json(language) for finding in self.findings],
             "warnings": [warning.to_json(language) for warning in self.warnings],
             "open": [one.to_json() for one in self.open],
@@ -107,10 +106,8 @@ def report_lines(report: Report, *, everything: bool = False) -> Iterator[Line]:
         yield from (Line(_open_words(one), 2) for one in report.open)
         yield Line(Text("words.help", help=Text("report.undecided_help")), 2)
     if findings:
-        yield Line(
-            Text("report.one_finding" if len(findings) == 1 else "report.findings", count=len(findings)),
-            tone="bad",
-        )
+        count = len(findings)
+        yield Line(Text("report.one_finding" if count == 1 else "report.findings", count=count), tone="bad")
     elif not report.open:
         yield from _proved(report)
 
@@ -138,17 +135,13 @@ def _parties(report: Report, finding: Finding, fixed: set[str]) -> list[str]:
     needed = {need.key for option in options for alternatives in option.needs for need in alternatives}
     needed |= {other for option in options for other in option.brings}
     named = {one.option or one.key.option for one in finding.named}
-    return [
-        one.name for one in options if one.name not in fixed and (one.key in named or one.key not in needed)
-    ]
+    wanted = (one for one in options if one.key in named or one.key not in needed)
+    return [one.name for one in wanted if one.name not in fixed]
 
 
 def _open_words(one: Open) -> Words:
-    topic = (
-        Text("report.promise", name=one.question.name)
-        if one.question.kind == "promise"
-        else question_text(one.question)
-    )
+    asked = one.question
+    topic = Text("report.promise", name=asked.name) if asked.kind == "promise" else question_text(asked)
     if one.kind is None:
         return Text("report.open_time", topic=topic)
     key = "report.open_rules" if one.named and one.question.kind != "promise" else "report.open_kind"
@@ -158,16 +151,12 @@ def _open_words(one: Open) -> Words:
 def _proved(report: Report) -> Iterator[Line]:
     model, choice = report.model, report.choice
     yield Line(Text("report.proved", title=model.title), tone="good")
-    use, settings = chosen_options(model, choice), chosen_settings(model, choice)
+    use, settings = choice_json(model, choice).values()
     if choice.open:
         yield Line(Text("report.combinations", count=f"{report.combinations:,}"), 2)
     if use or settings or not choice.open:
-        yield Line(
-            Text(
-                "report.always_with" if choice.open else "report.options", choice=choice_words(use, settings)
-            ),
-            2,
-        )
+        heading = "report.always_with" if choice.open else "report.options"
+        yield Line(Text(heading, choice=choice_words(use, settings)), 2)
     yield Line(Text("report.questions"), 2)
     groups: dict[str, list[Text]] = {}
     for key in report.questions:

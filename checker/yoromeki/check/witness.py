@@ -24,9 +24,8 @@ class Referee:
     def table(self, system: System, choice: Choice) -> Table:
         identity = (choice.options, frozenset(choice.settings.items()))
         if identity not in self._tables:
-            fixed = (
-                System(self._loaded, validate(self._loaded.model, choice)) if system.choice.open else system
-            )
+            valid = validate(self._loaded.model, choice)
+            fixed = System(self._loaded, valid) if system.choice.open else system
             self._tables[identity] = Table(fixed)
         return self._tables[identity]
 
@@ -45,9 +44,7 @@ class Referee:
 
 def nearest(named: tuple[Definition, ...]) -> list[Definition]:
     """The user's own latest lines first."""
-    return sorted(
-        named, key=lambda one: (-one.level, one.key.option is None and one.option is None, -one.span.start)
-    )
+    return sorted(named, key=lambda one: (-one.level, not (one.key.option or one.option), -one.span.start))
 
 
 def finding_of(system: System, trouble: Trouble, record: Record) -> Finding:

@@ -41,9 +41,8 @@ class _Commands(Command, click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             raise usage_problem("commands.no_command", cmd_name, _COMMANDS)
-        command: click.Command = getattr(
-            import_module(f"{__name__}.{_COMMANDS[cmd_name]}"), f"{cmd_name}_command"
-        )
+        module = import_module(f"{__name__}.{_COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
         return command
 
 

@@ -35,44 +35,32 @@ class Command(click.Command):
         return _said(f"help.{self.name}")
 
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        formatter.write(
-            f"{_said('help.usage')} {ctx.command_path} {' '.join(self.collect_usage_pieces(ctx))}\n\n"
-        )
+        pieces = " ".join(self.collect_usage_pieces(ctx))
+        formatter.write(f"{_said('help.usage')} {ctx.command_path} {pieces}\n\n")
         formatter.write(f"{self.get_short_help_str()}\n")
         flags = [one for one in self.get_params(ctx) if isinstance(one, click.Option)]
-        rows = [
-            (
-                (one.get_help_record(ctx) or "-")[0],
-                _said("help.help" if "--help" in one.opts else one.help or ""),
-            )
-            for one in flags
-        ]
+        keys = {one: "help.help" if "--help" in one.opts else one.help or "" for one in flags}
+        rows = [((one.get_help_record(ctx) or "-")[0], _said(key)) for one, key in keys.items()]
         sections = {"help.flags": rows}
         if isinstance(self, click.Group):
             sections["help.commands"] = [(name, _said(f"help.{name}")) for name in self.list_commands(ctx)]
         for title, section in sections.items():
             width = max(len(name) for name, _ in section)
-            formatter.write(
-                f"\n{_said(title)}\n" + "".join(f"  {name:<{width}}  {text}\n" for name, text in section)
-            )
+            formatter.write(f"\n{_said(title)}\n")
+            formatter.write("".join(f"  {name:<{width}}  {text}\n" for name, text in section))
 
 
 def explained(error: click.UsageError) -> InputError:
     """Click's complaint, in the reader's language."""
     see = Text("commands.see_help", command=error.ctx.command_path if error.ctx else "yoromeki")
     if isinstance(error, click.NoSuchOption):
-        return refusal(
-            "commands.no_flag",
-            None,
-            suggestion(error.option_name, error.possibilities or ()) or see,
-            name=error.option_name,
-        )
+        hint = suggestion(error.option_name, error.possibilities or ()) or see
+        return refusal("commands.no_flag", None, hint, name=error.option_name)
     if isinstance(error, click.BadOptionUsage):
         return refusal("commands.flag_value", None, see, name=error.option_name)
     if isinstance(error, click.BadParameter) and error.param:
-        name = (
-            error.param.opts[-1] if isinstance(error.param, click.Option) else error.param.human_readable_name
-        )
+        is_flag = isinstance(error.param, click.Option)
+        name = error.param.opts[-1] if is_flag else error.param.human_readable_name
         if isinstance(error, click.MissingParameter):
             return refusal("commands.missing", None, see, name=name)
         if isinstance(error.param.type, click.Choice):
@@ -85,9 +73,8 @@ def explained(error: click.UsageError) -> InputError:
 
 
 def usage_problem(key: str, name: str, known: Iterable[str]) -> InputError:
-    return refusal(
-        key, None, suggestion(name, known) or Text("commands.see_help", command="yoromeki"), name=name
-    )
+    hint = suggestion(name, known) or Text("commands.see_help", command="yoromeki")
+    return refusal(key, None, hint, name=name)
 
 
 def command(name: str, kind: type[Command] = Command) -> Callable[[Function], click.Command]:
@@ -127,9 +114,8 @@ def chosen(use: Flags, settings: Flags) -> tuple[list[str], dict[str, int]]:
 
 
 def choice_options(function: Function) -> Function:
-    function = click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="help.set")(
-        function
-    )
+    settings = click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="help.set")
+    function = settings(function)
     return click.option("--use", multiple=True, metavar="A,B", help="help.use")(function)
 
 

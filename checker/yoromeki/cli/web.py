@@ -34,12 +34,8 @@ def web_command(
         page.switch(*chosen(use, settings))
         address = f"http://{server.host}:{server.port}/"
         signal.signal(signal.SIGTERM, interrupts.interrupt)
-        console.show(
-            [
-                Line(Text("web.serving", address=address), tone="good"),
-                Line(Text("web.saving_to", file=page.path)),
-            ]
-        )
+        serving = Line(Text("web.serving", address=address), tone="good")
+        console.show([serving, Line(Text("web.saving_to", file=page.path))])
         sys.stdout.flush()
         if not no_browser:
             # Some browsers keep the caller waiting until they are closed.

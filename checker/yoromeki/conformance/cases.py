@@ -26,10 +26,8 @@ _NOT_OF_THE_REQUEST = ("expect", "rules", "why")
 
 def case_parts(system: System, games: int, seed: int) -> list[Iterator[Case]]:
     """Lazy, and independent of one another."""
-    return [
-        *(map(_case_of_vector, part) for part in vector_parts(system, "en")),
-        _random_cases(system, games, seed),
-    ]
+    of_vectors = (map(_case_of_vector, part) for part in vector_parts(system, "en"))
+    return [*of_vectors, _random_cases(system, games, seed)]
 
 
 def put_cases(
@@ -56,17 +54,10 @@ def _random_cases(system: System, games: int, seed: int) -> Iterator[Case]:
     for _ in range(games):
         game = random_game(table, rng)
         positions = list(sampler.positions(game))
-        crowded = [
-            sampler.crowded(request)
-            for request in positions
-            for _ in range(int(_CROWDED.get(request["ask"], 0) + rng.random()))
-        ]
-        results = [
-            other
-            for one in positions
-            if one["ask"] in ("outcome", "score")
-            for other in sampler.other_results(one)
-        ]
+        repeats = (one for one in positions for _ in range(int(_CROWDED.get(one["ask"], 0) + rng.random())))
+        crowded = [*map(sampler.crowded, repeats)]
+        endings = (one for one in positions if one["ask"] in ("outcome", "score"))
+        results = [other for one in endings for other in sampler.other_results(one)]
         # The whole game tests each hand, so few of them need asking about alone.
         requests = [one for one in positions if one["ask"] != "legal" or rng.random() < _HANDS_ASKED]
         record = record_of(game)
@@ -77,12 +68,8 @@ def _random_cases(system: System, games: int, seed: int) -> Iterator[Case]:
 
 def _confirmed(case: Case, reply: Reply | None, adapter: Adapter) -> Case:
     """Looking for troubles at each move would take most of a game's time, so it waits for a wrong reply."""
-    if (
-        case.request["ask"] not in ("bid", "game")
-        or reply is None
-        or is_skip(reply)
-        or not failure_of(case, reply)
-    ):
+    is_played = case.request["ask"] in ("bid", "game")
+    if not is_played or reply is None or is_skip(reply) or not failure_of(case, reply):
         return case
     return case._replace(expect=right_reply(case.request, adapter))
 

@@ -72,12 +72,9 @@ def grouped(failures: Sequence[Failure], passes: Sequence[Case], system: System)
     groups = _merged_by_circumstance(_merged_by_card(list(_by_rule(positions, innocence))), passes)
     games: list[Failure] = []
     for game in (one for one in wrong if one.ask == "game"):
-        kin = [
-            sum(set(one.rules) <= set(game.rules) for one in group.failures if one.rules) for group in groups
-        ]
-        kin = [
-            count or bool({*group.rules} & {*game.rules}) for count, group in zip(kin, groups, strict=True)
-        ]
+        own = set(game.rules)
+        kin = [sum(set(one.rules) <= own for one in group.failures if one.rules) for group in groups]
+        kin = [count or not own.isdisjoint(group.rules) for count, group in zip(kin, groups, strict=True)]
         (groups[kin.index(max(kin))].failures if any(kin) else games).append(game)
     groups += _by_rule(games, innocence)
     others: dict[str, list[Failure]] = {}
@@ -135,17 +132,15 @@ def _merged_by_circumstance(groups: list[Group], passes: Sequence[Case]) -> list
         return groups
     seen = Counter(one for case in passes for one in _circumstances(case.request))
     asked = Counter(case.request["ask"] for case in passes)
-    shared = [
-        set.intersection(*(_circumstances(one.case.request) for one in group.failures)) for group in groups
-    ]
+    each = ([_circumstances(one.case.request) for one in group.failures] for group in groups)
+    shared = [set.intersection(*some) for some in each]
     for circumstance in sorted(set().union(*shared)):
         within = [group for group, own in zip(groups, shared, strict=True) if circumstance in own]
         if len(within) > 1 and 3 * seen[circumstance] < asked[within[0].simplest.ask]:
             joined = _joined(within)
             if 3 * len(joined.failures) > seen[circumstance]:
-                return _merged_by_circumstance(
-                    [joined, *(one for one in groups if one not in within)], passes
-                )
+                others = [one for one in groups if one not in within]
+                return _merged_by_circumstance([joined, *others], passes)
     return groups
 
 

@@ -42,9 +42,8 @@ def _lines(source: Source) -> Iterator[tuple[int, Span]]:
 
 def _placed(problem: Problem, line: Span) -> Problem:
     within = problem.span
-    return problem._replace(
-        span=Span(line.source, line.start + within.start, line.start + within.end) if within else line
-    )
+    span = Span(line.source, line.start + within.start, line.start + within.end) if within else line
+    return problem._replace(span=span)
 
 
 def _with_plain_names(value: Any) -> Any:

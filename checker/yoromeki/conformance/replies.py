@@ -16,10 +16,8 @@ REPLY_FIELDS = {
     "winner": ("winner",),
     "legal": ("legal",),
     "game": ("outcome", "points", "scores", "illegal"),
-    "bid": ("allowed",),
-    "outcome": ("outcome",),
-    "score": ("scores",),
 }
+REPLY_FIELDS |= {"bid": ("allowed",), "outcome": ("outcome",), "score": ("scores",)}
 ASKS = tuple(REPLY_FIELDS)
 
 

@@ -38,10 +38,10 @@ class Sampler:
                     yield self._requests.about(ask, position)
 
     def _turns_on_optional_field(self, ask: str, position: Position) -> bool:
+        inputs = (one for one in self._system.queries[ask].inputs if one.field != "named_suit")
+        meant = self._requests.meanings.get
         return any(
-            one.default not in (None, position.of(self._requests.meanings.get(one.variable, one.variable)))
-            for one in self._system.queries[ask].inputs
-            if one.field != "named_suit"
+            one.default not in (None, position.of(meant(one.variable, one.variable))) for one in inputs
         )
 
     def other_results(self, request: Json) -> Iterator[Json]:

@@ -35,9 +35,8 @@ def _rule_called(system: System, name: str) -> Rule | None:
 
 
 def _named(system: System, names: tuple[str, ...]) -> Series:
-    return Series(
-        wording.Named(rule) if (rule := _rule_called(system, name)) else f"`{name}`" for name in names
-    )
+    rules = ((name, _rule_called(system, name)) for name in names)
+    return Series(wording.Named(rule) if rule else f"`{name}`" for name, rule in rules)
 
 
 def headline(group: Group, system: System) -> Text:
@@ -46,9 +45,8 @@ def headline(group: Group, system: System) -> Text:
     if group.rules:
         what = Text("conform.decided_by", what=what, rules=_named(system, group.rules))
     elif kind != "wrong":
-        what = Text(
-            "conform.on_asks", what=what, asks=quoted(dict.fromkeys(one.ask for one in group.failures))
-        )
+        asks = dict.fromkeys(one.ask for one in group.failures)
+        what = Text("conform.on_asks", what=what, asks=quoted(asks))
     return Text("conform.group" if count > 1 else "conform.group_of_one", what=what, count=f"{count:,}")
 
 
@@ -119,9 +117,8 @@ def _scene(failure: Failure, adapter: Adapter) -> Iterator[Words]:
         yield from _game(failure, adapter) if failure.ask == "game" else _auction(request, adapter)
         return
     if failure.ask in ("winner", "legal"):
-        yield observe(
-            adapter.system, adapter.consult(request, _moment(request, adapter.system)).position
-        ).trick()
+        position = adapter.consult(request, _moment(request, adapter.system)).position
+        yield observe(adapter.system, position).trick()
     else:
         key = "conform.contract" if request.get("bid") else "conform.no_contract"
         yield Text(key, bid=request.get("bid"), points=request.get("points"))
@@ -140,10 +137,8 @@ def _moment(request: Json, system: System) -> dict[Expr, int]:
     """The trump and the trick, which a reader wants to see even where the rules do not read them."""
     with suppress(InputError):
         trump = fields.a_suit(request.get("trump"), "trump")
-        return {
-            system.state.trump: trump,
-            system.state.trick_number: fields.a_number(request.get("trick"), "trick"),
-        }
+        trick = fields.a_number(request.get("trick"), "trick")
+        return {system.state.trump: trump, system.state.trick_number: trick}
     return {}
 
 

@@ -66,13 +66,12 @@ class Conformance:
             self._asks[case.request["ask"]][result] += 1
         if self._failures:
             passes = [
-                case._replace(rules=deciding_rules(adapter, case.request)) if case.line else case
-                for case in passes
+                one._replace(rules=deciding_rules(adapter, one.request)) if one.line else one
+                for one in passes
             ]
         self._groups = grouped(self._failures, passes, adapter.system)
-        self.passed, self.failed, self.skipped, self.unasked = (
-            sum(counts[result] for counts in self._asks.values()) for result in (*_RESULTS, "unasked")
-        )
+        total = sum(self._asks.values(), Counter[str]())
+        self.passed, self.failed, self.skipped, self.unasked = (total[one] for one in (*_RESULTS, "unasked"))
         self.missing = [ask for ask in require if self._asks[ask]["skipped"] or not self._asks[ask]]
 
     @property
@@ -117,10 +116,8 @@ class Conformance:
         counts = {"passed": f"{self.passed:,}", "failed": f"{self.failed:,}", "skipped": f"{self.skipped:,}"}
         tone = {"passed": "good", "failed": "bad", "skipped": "caution"}[self.verdict]
         yield Line(Text(f"conform.verdict_{self.verdict}", **counts), tone=tone)
-        tested = [
-            f"{ask} {one['passed'] + one['failed']:,}" for ask, one in self._asks.items() if _tested(one)
-        ]
-        if tested:
+        totals = {ask: one["passed"] + one["failed"] for ask, one in self._asks.items() if _tested(one)}
+        if tested := [f"{ask} {count:,}" for ask, count in totals.items()]:
             yield Line(Text("conform.tested", asks=Series(tested, plain=True)), 2)
         if untested := [ask for ask, one in self._asks.items() if not _tested(one)]:
             yield Line(Text("conform.untested", asks=quoted(untested)), 2)

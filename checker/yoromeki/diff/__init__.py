@@ -42,10 +42,8 @@ def compare(a: System, b: System, seconds: float, *, quick: bool = False) -> Com
     inquiry.pursue_each(suspects, first_only=quick)
     if not inquiry.shown:
         return Comparison(a, b, [], [], _left_open(inquiry), 0)
-    differences = _commonest_first(
-        described(identity, sighting, record, sample.share(identity))
-        for identity, (sighting, record) in inquiry.shown.items()
-    )
+    shown = (described(key, *found, sample.share(key)) for key, found in inquiry.shown.items())
+    differences = _commonest_first(shown)
     left = [] if quick else _left_open(inquiry)
     return Comparison(a, b, differences, _beyond(sample, inquiry.shown, a, b, meter), left, sample.games)
 
@@ -95,9 +93,8 @@ def _dealt_as(system: System, other: System) -> System:
     lets = []
     for name in _DEALING:
         let = system.lowerer.game_let(name)
-        value = Node(
-            "constant", GAME_VALUES[name], let.value.span, value=other.lowerer.game_value(name)[0].value
-        )
+        theirs = other.lowerer.game_value(name)[0].value
+        value = Node("constant", GAME_VALUES[name], let.value.span, value=theirs)
         lets.append(replace(let, value=value, option=None, replaces=False))
     kept = [let for let in system.model.lets if all(let.key is not one.key for one in lets)]
     return System(system.loaded._replace(model=replace(system.model, lets=(*kept, *lets))), system.choice)

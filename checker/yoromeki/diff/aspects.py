@@ -99,9 +99,8 @@ class _Maker:
 
     def _ask(self, side: Side, question: str, seat: int | None = None, declaration: Key | None = None) -> Ask:
         scope = side.flow.scope(self._at)
-        return side.flow.ask(
-            question, scope if seat is None else scope._replace(player=x.number(seat)), declaration
-        )
+        scope = scope if seat is None else scope._replace(player=x.number(seat))
+        return side.flow.ask(question, scope, declaration)
 
     def _asks(self, question: str, seat: int | None = None) -> list[Ask]:
         return [self._ask(side, question, seat) for side in self._sides]
@@ -113,9 +112,8 @@ class _Maker:
         return [side.shared(ask.answer[0]) for side, ask in zip(self._sides, asks, strict=True)]
 
     def _differ(self, asks: Sequence[Ask]) -> Expr:
-        return differ(
-            *(tuple(map(side.shared, ask.answer)) for side, ask in zip(self._sides, asks, strict=True))
-        )
+        pairs = zip(self._sides, asks, strict=True)
+        return differ(*(tuple(map(side.shared, ask.answer)) for side, ask in pairs))
 
     def _aspect(self, question: str, shows: Expr, asks: Sequence[Ask | None] = ()) -> Aspect:
         ours, theirs = map(_voice, self._sides, asks or self._asks(question))
@@ -140,9 +138,8 @@ class _Maker:
         asks = self._asks("suit_led")
         other_suit = x.and_(x.not_(x.is_(self._state.position, 0)), self._differ(asks))
         led = self._aspect("suit_led", only_if(other_suit, aspect.shows), asks)
-        ours, theirs = (
-            one._replace(effect=was.ask) for one, was in zip(led.voices, aspect.voices, strict=True)
-        )
+        voices = zip(led.voices, aspect.voices, strict=True)
+        ours, theirs = (one._replace(effect=was.ask) for one, was in voices)
         yield replace(led, voices=(ours, theirs), mover=aspect.mover, made=aspect.made)
         yield replace(aspect, shows=only_if(x.not_(other_suit), aspect.shows))
 
@@ -173,9 +170,8 @@ class _Maker:
         turns = [side.after(REVIEW, side.state.turn) for side in sides]
         for seat in s.seats:
             asks = [self._ask(side, "sits_out", seat) if side.has_bids else None for side in sides]
-            out = [
-                side.shared(ask.answer[0]) if ask else FALSE for side, ask in zip(sides, asks, strict=True)
-            ]
+            pairs = zip(sides, asks, strict=True)
+            out = [side.shared(ask.answer[0]) if ask else FALSE for side, ask in pairs]
             skipped = x.or_(*(x.and_(x.is_(turns[one], seat), out[1 - one]) for one in (0, 1)))
             yield self._aspect("sits_out", x.and_(_unequal(*turns), skipped, *going_on), asks)
 
@@ -215,9 +211,8 @@ class _Maker:
         for mover in (0, 1):
             shows = x.and_(names[1 - mover], x.not_(names[mover]), x.is_(s.position, 0), playable)
             yield replace(self._aspect("names_suit", shows, asks), mover=mover, move={s.naming.name: NO_SUIT})
-        for name in dict.fromkeys(
-            flag.name for side in self._sides for flag in side.state.declaring.values()
-        ):
+        flags = (flag for side in self._sides for flag in side.state.declaring.values())
+        for name in dict.fromkeys(flag.name for flag in flags):
             for declared in (TRUE, FALSE):
                 yield from self._declaration(name, declared, playable)
 

@@ -36,9 +36,8 @@ def _beginnings(side: Side) -> Iterator[Expr]:
     for counter in side.system.lowerer.counters.values():
         step = next(one for one in side.transitions.values() if counter in one.updates)
         counts = x.less(ZERO, Substitution(now | {counter: ZERO}).apply(step.updates[counter]))
-        yield side.shared(
-            x.equal(x.less(ZERO, counter), x.and_(x.less(ZERO, s.bids_made) if step is bid else TRUE, counts))
-        )
+        begun = x.less(ZERO, s.bids_made) if step is bid else TRUE
+        yield side.shared(x.equal(x.less(ZERO, counter), x.and_(begun, counts)))
         yield side.shared(x.at_most(counter, ONE))
 
 

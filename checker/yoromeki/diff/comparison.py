@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from yoromeki.check.findings import FORMAT, chosen_options, chosen_settings, span_json
+from yoromeki.check.findings import FORMAT, choice_json, span_json
 from yoromeki.check.reporting import choice_words
 from yoromeki.flow.system import System
 from yoromeki.limits import deep
@@ -100,11 +100,8 @@ class Unsettled(NamedTuple):
 
     def words(self) -> Words:
         topic = _topic(self.question)
-        return (
-            Text("diff.open_rules", topic=topic, rules=quoted(dict.fromkeys(self.names)))
-            if self.names
-            else topic
-        )
+        rules = quoted(dict.fromkeys(self.names))
+        return Text("diff.open_rules", topic=topic, rules=rules) if self.names else topic
 
 
 @dataclass(frozen=True)
@@ -122,14 +119,7 @@ class Comparison:
 
     @deep()
     def to_json(self, language: str = "en") -> dict[str, Any]:
-        a, b = (
-            {
-                "title": system.model.title,
-                "use": chosen_options(system.model, system.choice),
-                "set": chosen_settings(system.model, system.choice),
-            }
-            for system in (self.a, self.b)
-        )
+        a, b = ({"title": one.model.title, **choice_json(one.model, one.choice)} for one in (self.a, self.b))
         return {
             "format": FORMAT,
             "verdict": self.verdict,
@@ -146,10 +136,7 @@ class Comparison:
 
     def lines(self) -> Iterator[Line]:
         for name, system in zip(_SIDES, (self.a, self.b), strict=True):
-            use, settings = (
-                chosen_options(system.model, system.choice),
-                chosen_settings(system.model, system.choice),
-            )
+            use, settings = choice_json(system.model, system.choice).values()
             key = "diff.title_with" if use or settings else "diff.title"
             yield Line(Text(key, side=name, title=system.model.title, choice=choice_words(use, settings)))
         yield Line()
@@ -167,9 +154,8 @@ class Comparison:
 
     def _summary(self) -> Iterator[Line]:
         if self.differences:
-            count = Text(
-                "diff.one" if len(self.differences) == 1 else "diff.several", count=len(self.differences)
-            )
+            listed = len(self.differences)
+            count = Text("diff.one" if listed == 1 else "diff.several", count=listed)
             more = Text("diff.and_beyond", verdict=count, count=len(self.beyond)) if self.beyond else count
             yield Line(more, tone="bad")
             if self.games:

@@ -53,11 +53,8 @@ def described(
     sides, voices = product.sides[::order], sighting.aspect.voices[::order]
     a, b = (_Speaker(sighting, *parts) for parts in zip(sides, voices, identity.rules, strict=True))
     troubled = a if a.trouble else b
-    move = (
-        said_in(troubled.trouble.position, troubled.side.transitions[at])
-        if troubled.trouble
-        else sighting.move
-    )
+    trouble = troubled.trouble
+    move = said_in(trouble.position, troubled.side.transitions[at]) if trouble else sighting.move
     for speaker in (a, b):
         speaker.position = speaker.position.given(speaker.side.parameters(at, move))
     if troubled.trouble:
@@ -85,11 +82,8 @@ class _Speaker:
         return self._step is self.side.flow.asking("play")
 
     def scene(self) -> Iterator[Words]:
-        ask, value, seen = (
-            self.voice.effect or self.voice.ask,
-            self.position.of,
-            observe(self._system, self.position),
-        )
+        ask, value = self.voice.effect or self.voice.ask, self.position.of
+        seen = observe(self._system, self.position)
         if self._is_about_a_play and self._cards is None:
             yield from (seen.trick(), seen.playing())
         elif not self._step.results:
@@ -97,9 +91,8 @@ class _Speaker:
         else:
             yield from (*seen.parties(), *seen.declarations())
             if ask:
-                yield Text(
-                    "diff.taken", taken=seen.points_taken(), discarded=value(self.side.state.discarded_points)
-                )
+                discarded = value(self.side.state.discarded_points)
+                yield Text("diff.taken", taken=seen.points_taken(), discarded=discarded)
             if ask and ask.player:
                 yield Text("position.about", seat=value(ask.player))
 
@@ -160,11 +153,8 @@ class _Speaker:
                     yield Statement(words, say.rule)
 
     def _own_answers(self) -> dict[str, tuple[Ask, list[int]]]:
-        own = (
-            ask
-            for ask, _ in explain(self._step.checks, self.position)
-            if not ask.question.is_built_in and ask.says
-        )
+        asked = explain(self._step.checks, self.position)
+        own = (ask for ask, _ in asked if not ask.question.is_built_in and ask.says)
         return {ask.question.name: (ask, [*map(self.position.of, ask.answer)]) for ask in own}
 
     def _effects(self) -> Iterator[Statement]:

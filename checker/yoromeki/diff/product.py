@@ -102,10 +102,8 @@ class Product:
 
     def _unshared(self, shadow: System) -> list[Expr]:
         ours, s = self.state.shape, shadow.state
-        unshared = [
-            *s.history,
-            *(one for one in s.initial if one.kind != "bool" and one.name not in self._by_name),
-        ]
+        unmatched = (one for one in s.initial if one.kind != "bool" and one.name not in self._by_name)
+        unshared = [*s.history, *unmatched]
         if ours.point_cards is not s.shape.point_cards:
             unshared += [*s.points_taken, s.discarded_points]
         if ("discard" in self.driver.flow.asked_at) != ("discard" in shadow.flow.asked_at):
@@ -141,10 +139,8 @@ class Product:
     def parts(self, at: Location) -> Expr:
         """Taking the step leaves the two in different positions, or with different results."""
         driver, shadow = self.sides
-        found = [
-            self.branches(at),
-            differ(*(tuple(map(one.shared, one.transitions[at].results)) for one in self.sides)),
-        ]
+        results = (tuple(map(one.shared, one.transitions[at].results)) for one in self.sides)
+        found = [self.branches(at), differ(*results)]
         for theirs in (one for one in shadow.state.initial if one not in self.private):
             ours = self._by_name.get(theirs.name)
             if ours and (ours in driver.transitions[at].updates or theirs in shadow.transitions[at].updates):
@@ -174,9 +170,8 @@ class Product:
     def _together(self, step: Transition) -> Transition:
         at, shadow = step.at, self.shadow
         calm = shadow.shared(shadow.transitions[at].calm)
-        guard = x.and_(
-            step.guard, self.shadow_allows(at), TRUE if calm is step.calm else calm, x.not_(self.parts(at))
-        )
+        also_calm = TRUE if calm is step.calm else calm
+        guard = x.and_(step.guard, self.shadow_allows(at), also_calm, x.not_(self.parts(at)))
         updates = {one: value for one, value in step.updates.items() if one not in self._never_set}
         step = replace(step, guard=guard, updates=updates, checks=[*map(self._narrowed, step.checks)])
         if step.moves:
@@ -184,9 +179,7 @@ class Product:
             among = x.intersection(first.among, shadow.shared(shadow.transitions[at].legal))
             step.moves.parameters = (Parameter(first.variable, among), *rest)
         else:
-            onward = {
-                one: x.and_(guard, step.calm, when) for one, when in step.targets.items() if one != OVER
-            }
+            onward = {to: x.and_(guard, step.calm, if_) for to, if_ in step.targets.items() if to != OVER}
             step.targets = onward | {OVER: x.not_(x.or_(*onward.values()))}
         return step
 
@@ -206,14 +199,11 @@ class Product:
         system = System(driver.loaded, driver.choice)
         system.flow.transitions = steps
         system.state.initial |= self.state.initial
-        system.state.initial |= {
-            new: self.shadow.shared(shadow.state.initial[old]) for old, new in self.private.items()
-        }
+        for old, new in self.private.items():
+            system.state.initial[new] = self.shadow.shared(shadow.state.initial[old])
         system.state.history += [*self.state.history, *map(self.private.__getitem__, shadow.state.history)]
         # The two may share a count's node, so the shadow's goes under a copy of it.
-        theirs = {
-            count._replace(node=copy(count.node)): self.private[one]
-            for count, one in shadow.lowerer.counters.items()
-        }
+        counters = shadow.lowerer.counters.items()
+        theirs = {count._replace(node=copy(count.node)): self.private[one] for count, one in counters}
         system.lowerer.counters |= driver.lowerer.counters | theirs
         return system

@@ -72,9 +72,8 @@ class _Watcher:
         self._product = product
         steps = {at: with_troubles(product, at, risky)[0] for at in product.common}
         self._aspects = {at: aspects for at, aspects in steps.items() if aspects}
-        self._calm = {
-            at: x.and_(*(side.shared(side.transitions[at].calm) for side in product.sides)) for at in steps
-        }
+        sides = product.sides
+        self._calm = {at: x.and_(*(one.shared(one.transitions[at].calm) for one in sides)) for at in steps}
         self._parting = {at: x.or_(x.not_(product.shadow_allows(at)), product.parts(at)) for at in steps}
         after = product.driver.flow.graph.after
         # A game goes on only as long as something may still differ.
@@ -92,10 +91,7 @@ class _Watcher:
                     continue
                 if in_trouble or position.of(self._calm[step.at]):
                     for identity, part in aspect.split(position, swapped=self._product.swapped):
-                        yield (
-                            identity,
-                            Sighting(self._product, aspect, part, visits[:index], position),
-                            parted,
-                        )
+                        sighting = Sighting(self._product, aspect, part, visits[:index], position)
+                        yield identity, sighting, parted
                 parts = parts or in_trouble or bool(position.of(self._parting[step.at]))
             parted = parted or parts

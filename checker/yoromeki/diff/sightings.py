@@ -113,18 +113,13 @@ def _gets_through(result: Replay, moves: int) -> bool:
 def _part_ways(one: Replay, other: Replay) -> bool:
     def told(result: Replay) -> tuple[object, ...]:
         game, s = result.game, result.game.state
-        return (
-            result.illegal is None,
-            {(game.at, trouble.kind) for trouble in game.troubles},
-            [game.values[taker] for taker in s.takers],
-            (result.ending, result.points, result.scores) if result.played_out else result.ending,
-        )
+        troubles = {(game.at, trouble.kind) for trouble in game.troubles}
+        ending = (result.ending, result.points, result.scores) if result.played_out else result.ending
+        return result.illegal is None, troubles, [game.values[taker] for taker in s.takers], ending
 
     if one.illegal is not None and other.illegal is not None:
         return False
-    contracts = {
-        tuple(game.values[part] for part in (game.state.napoleon, game.state.bid, game.state.trump))
-        for game in (one.game, other.game)
-        if game.system.flow.is_contracted(game.at) and not game.troubles
-    }
+    games = (game for game in (one.game, other.game) if game.system.flow.is_contracted(game.at))
+    calm = ((game.state, game.values) for game in games if not game.troubles)
+    contracts = {(values[s.napoleon], values[s.bid], values[s.trump]) for s, values in calm}
     return told(one) != told(other) or len(contracts) > 1

@@ -17,12 +17,9 @@ def troubles_of(side: Side, at: Location) -> list[tuple[Ask, str, Expr]]:
     """Each that may show at the step, with some move. A move's parameters are left free."""
     said = side.transitions[at].said
     free = side.reading(Substitution({one: x.renamed(one, f"any {one.name}") for one in said}))
-    return [
-        (ask, kind, trouble)
-        for ask, when in side.transitions[at].checks
-        for kind, shows in ask.troubles.items()
-        if (trouble := free.shared(x.and_(when, shows))) is not FALSE
-    ]
+    each = ((ask, when, *pair) for ask, when in side.transitions[at].checks for pair in ask.troubles.items())
+    shared = ((ask, kind, free.shared(x.and_(when, shows))) for ask, when, kind, shows in each)
+    return [(ask, kind, trouble) for ask, kind, trouble in shared if trouble is not FALSE]
 
 
 def _for_some_move(side: Side, at: Location, check: Check) -> Callable[[Expr], Expr]:

@@ -105,9 +105,8 @@ class Inquiry:
 
         def accept(reached: Reached) -> bool:
             history = reached.game.history[: reached.steps]
-            return self.offer(
-                suspect.identity, Sighting(self.product, *suspect[1:], history, reached.position)
-            )
+            sighting = Sighting(self.product, *suspect[1:], history, reached.position)
+            return self.offer(suspect.identity, sighting)
 
         if suspect.identity in self.shown:
             return None

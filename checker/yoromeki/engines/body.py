@@ -134,9 +134,8 @@ class Body(ABC):
                     yield from lines if write.when is TRUE else self.branch(self.test(write.when), lines)
                     break
             else:
-                value = next(
-                    one for write in pending for one in (write.value, write.when) if self._reads(one)
-                )
+                parts = (one for write in pending for one in (write.value, write.when))
+                value = next(filter(self._reads, parts))
                 name = self._name(value)
                 yield from self.define(name, value)
                 self.names[value] = name

@@ -90,9 +90,8 @@ def about_rules(plan: Plan) -> Iterator[Fact]:
     made = list(state.declaring)
     yield _words("DECLARATIONS", tuple(key.name for key in made))
     known = sorted(system.model.names["declaration"].items())
-    yield _pairs(
-        "DECLARATION_PLACES", {name: made.index(key) if key in made else -1 for name, key in known}, int
-    )
+    places = {name: made.index(key) if key in made else -1 for name, key in known}
+    yield _pairs("DECLARATION_PLACES", places, int)
     yield Fact("BID_READS_OTHER_HANDS", system.auction_reads_other_hands, "bool", "boolean")
     read = x.variables(plan.bid.guard)
     own = tuple(dealt in read or hand in read for dealt, hand in zip(state.dealt, state.hands, strict=True))
@@ -103,22 +102,11 @@ def about_rules(plan: Plan) -> Iterator[Fact]:
 
 
 def about_requests(plan: Plan) -> Iterator[Fact]:
-    texts = {
-        key: catalogue(area)[key][plan.language] for area, keys in _MESSAGES.items() for key in keys.split()
-    }
+    keys = ((area, key) for area, some in _MESSAGES.items() for key in some.split())
+    texts = {key: catalogue(area)[key][plan.language] for area, key in keys}
     yield _pairs("MESSAGES", texts, str)
     yield Fact("FAILURES", list(plan.failures), "list[tuple[int, str, str]]", "[number, string, string][]")
     for ask in plan.queries:
-        inputs = [
-            (
-                one.variable.name,
-                one.field,
-                one.form,
-                one.default,
-                one.place,
-                one.name,
-                *(one.bounds or (0, 0)),
-            )
-            for one in plan.system.queries[ask].inputs
-        ]
+        fields = plan.system.queries[ask].inputs
+        inputs = [(variable.name, *reading, *(bounds or (0, 0))) for variable, *reading, bounds in fields]
         yield Fact(f"{ask.upper()}_INPUTS", inputs, "list[_Input]", "Input[]")

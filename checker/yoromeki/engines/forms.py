@@ -26,11 +26,8 @@ class Forms:
     def __init__(self, lists: Lists) -> None:
         """`lists` are the variables that are kept side by side."""
         self._lists = {members: name for name, members in lists.items()}
-        self._forms = {
-            member: Form("item", (x.number(place),), name)
-            for name, members in lists.items()
-            for place, member in enumerate(members)
-        }
+        listed = ((name, *pair) for name, members in lists.items() for pair in enumerate(members))
+        self._forms = {member: Form("item", (x.number(place),), name) for name, place, member in listed}
         self._pivots: dict[Expr, tuple[Expr | None, int]] = {}
 
     def item(self, members: tuple[Expr, ...], index: Expr) -> Expr:
@@ -95,7 +92,6 @@ def _plain(expr: Expr) -> Form:
     if len(expr.args) > _MOST_OPERANDS:
         # Compilers recurse along a chain of operators, so a long one is split.
         half = len(expr.args) // 2
-        return Form(
-            expr.op, tuple(x.BUILDERS[expr.op](*part) for part in (expr.args[:half], expr.args[half:]))
-        )
+        build = x.BUILDERS[expr.op]
+        return Form(expr.op, (build(*expr.args[:half]), build(*expr.args[half:])))
     return Form(expr.op, expr.args)

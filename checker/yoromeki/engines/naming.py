@@ -106,7 +106,5 @@ def labels(system: System, checks: Iterable[Check]) -> Iterator[tuple[Expr, Labe
 
 def rules_behind(checks: Iterable[Check]) -> list[Definition]:
     asks = [check.ask for check in checks if check.ask.question.kind == "question"]
-    found = (
-        one for ask in asks for one in (*(say.rule for say in ask.says), *(rule for rule, _ in ask.blamed))
-    )
+    found = (one[0] for ask in asks for some in (ask.says, ask.blamed) for one in some)
     return list(dict.fromkeys(found))

@@ -22,9 +22,7 @@ from yoromeki.report.wording import headline
 from yoromeki.runtime.troubles import Trouble
 
 # The variables that the driver reads by name, besides the lists.
-_SHOWN = (
-    "turn kitty napoleon bid trump called adjutant discards trick_number leader position named_suit ending"
-)
+_SHOWN = "turn kitty napoleon bid trump called adjutant discards trick_number leader position named_suit"
 _SHOWN_LISTS = ("dealt", "hands", "table", "points_taken", "takers")
 
 
@@ -94,19 +92,13 @@ class Plan:
         points = x.total(x.one_if(x.meets(card, state.shape.point_cards)) for card in state.table)
         simpler[points] = x.count(x.intersection(state.trick, state.shape.point_cards))
         self._simplify = specialise.Simplifier(simpler)
-        self._simplify_at = {
-            at: specialise.Simplifier(
-                specialise.proved_answers(step.checks) | simpler | {state.stock: state.kitty}
-            )
-            for at, step in steps.items()
-        }
-        self._updates = {
-            at: {
-                variable: self._simplify_at[at](value)
-                for variable, value in (step.updates | {AT: step.next(self.locations)}).items()
-            }
-            for at, step in steps.items()
-        }
+        self._simplify_at: dict[Location, specialise.Simplifier] = {}
+        self._updates: dict[Location, dict[Expr, Expr]] = {}
+        for at, step in steps.items():
+            shorter = specialise.proved_answers(step.checks) | simpler | {state.stock: state.kitty}
+            simplify = self._simplify_at[at] = specialise.Simplifier(shorter)
+            updates = step.updates | {AT: step.next(self.locations)}
+            self._updates[at] = {variable: simplify(value) for variable, value in updates.items()}
         self.steps = {at: self._step(step) for at, step in steps.items()}
         self.readings = self._readings()
         self.kept = self._kept()
@@ -125,11 +117,8 @@ class Plan:
         """Of the variables that stand alone, but for the kitty."""
         listed = {member for members in self.lists.values() for member in members}
         own = {one: value for one, value in self.state.initial.items() if one in self.kept - listed}
-        return (
-            {AT: x.ZERO, self._steps_left: x.ZERO}
-            | own
-            | {self.legal: x.EMPTY, self.special: x.EMPTY, self.situation: x.number(-1)}
-        )
+        ahead = {self.legal: x.EMPTY, self.special: x.EMPTY, self.situation: x.number(-1)}
+        return {AT: x.ZERO, self._steps_left: x.ZERO} | own | ahead
 
     def _section(self, title: str, checks: Sequence[Check], simplify: specialise.Simplifier) -> Section:
         labels: dict[Expr, naming.Label] = {}
@@ -162,9 +151,7 @@ class Plan:
 
     def _may_declare(self, step: Transition) -> list[Expr]:
         """For each declaration, whether the move may make it, or keep silent, as it does."""
-        allowed = {
-            check.ask.declaration: check.ask.answer[0] for check in step.checks if check.ask.declaration
-        }
+        allowed = {ask.declaration: ask.answer[0] for ask, _ in step.checks if ask.declaration}
         return [allowed.get(key, x.not_(flag)) for key, flag in self.state.declaring.items()]
 
     def _special(self, step: Transition, among: Expr) -> Expr:
@@ -191,12 +178,8 @@ class Plan:
         result = self.system.flow.result
         title = Text("engines.readings").say(self.language)
         section = self._section(title, self._end.checks, self._simplify)
-        naming_rules = _joined(
-            (say.rule.name, say.stands)
-            for check in self._play.checks
-            for say in check.ask.says
-            if check.ask.question is GAME_QUESTIONS["names_suit"]
-        )
+        asks = (ask for ask, _ in self._play.checks if ask.question is GAME_QUESTIONS["names_suit"])
+        naming_rules = _joined((say.rule.name, say.stands) for ask in asks for say in ask.says)
         knows = self.system.flow.knows(self.seat)
         seen = [knows.get(one, TRUE) for one in (self.state.kitty, self.state.adjutant)]
         routines = [
@@ -230,16 +213,19 @@ class Plan:
 
     def _kept(self) -> set[Expr]:
         """The variables that something reads. A list is kept whole or not at all."""
-        roots = [AT, self._steps_left, *(getattr(self.state, name) for name in _SHOWN.split())]
+        roots = [
+            AT,
+            self._steps_left,
+            self.state.ending,
+            *(getattr(self.state, name) for name in _SHOWN.split()),
+        ]
         roots += [member for name in _SHOWN_LISTS for member in self._lists[name]]
         for section in (*self.steps.values(), self.readings):
             for routine in section.routines.values():
                 roots += [*routine.results, *(write.value for write in routine.writes)]
         while True:
             kept = specialise.needed(roots, list(self._updates.values()))
-            whole = {
-                one for members in self._lists.values() if not kept.isdisjoint(members) for one in members
-            }
+            whole = {one for some in self._lists.values() if not kept.isdisjoint(some) for one in some}
             if whole <= kept:
                 return kept
             roots += whole
@@ -259,15 +245,14 @@ class Plan:
     def _with_step_names(self, at: Expr) -> Expr:
         if at.op == "if":
             return x.if_(at.args[0], *map(self._with_step_names, at.args[1:]))
-        return (
-            self._forms.symbol(f"AT_{self.locations[at.value].upper()}", at.value) if at.op == "const" else at
-        )
+        if at.op != "const":
+            return at
+        return self._forms.symbol(f"AT_{self.locations[at.value].upper()}", at.value)
 
     def _indexed(self, members: tuple[Expr, ...], updates: Mapping[Expr, Expr]) -> Write | None:
         values = [updates.get(member, member) for member in members]
-        if list(members) == self.state.hands and values == [
-            x.minus(hand, self.state.card) for hand in members
-        ]:
+        hands = self.state.hands
+        if list(members) == hands and values == [x.minus(hand, self.state.card) for hand in hands]:
             # The card that is given up is in no hand but its player's.
             own = self._forms.item(members, self.state.turn)
             return Write(own, x.minus(own, self.state.card), frozenset(members))

@@ -163,9 +163,8 @@ class _Body(Body):
 
     def store(self, write: Write) -> list[str]:
         form = self.forms[write.target]
-        target = (
-            f"s.{form.name}[{self.code(form.args[0]).text}]" if form.args else self.variable(write.target)
-        )
+        index = self.code(form.args[0]).text if form.args else None
+        target = f"s.{form.name}[{index}]" if index else self.variable(write.target)
         return self.assign(target, write.value)
 
     def branch(self, test: Code, then: list[str], otherwise: list[str] | None = None) -> list[str]:

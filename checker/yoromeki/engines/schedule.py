@@ -44,9 +44,8 @@ class Schedule:
         self.branches: dict[tuple[Expr, int], Branch] = {}  # by an expression and the place of its argument
         order = list(walk(roots, args=lambda expr: forms[expr].args))
         homes = self._place(roots, order)
-        uses = Counter(
-            [*roots, *(one for expr in order for one in (*forms[expr].args, *written_twice(expr)))]
-        )
+        uses = Counter(roots)
+        uses.update(one for expr in order for one in (*forms[expr].args, *written_twice(expr)))
         weights: dict[Expr, int] = {}
 
         def keep(expr: Expr) -> None:

@@ -89,11 +89,8 @@ def _some(held: Expr) -> Expr:
     """There is a highest of some cards if there are any, so it need not be found."""
     if held.op in ("highest", "lowest"):
         return _some(held.args[0])
-    if (
-        held.op == "if"
-        and held.args[2] is EMPTY
-        and (inner := _some(held.args[1])) is not x.some(held.args[1])
-    ):
+    is_guarded = held.op == "if" and held.args[2] is EMPTY
+    if is_guarded and (inner := _some(held.args[1])) is not x.some(held.args[1]):
         return x.and_(held.args[0], inner)
     if held.op == "intersection" and held.args[0].op in ("highest", "lowest"):
         (among,), pool = held.args[0].args, held.args[1]
@@ -107,12 +104,8 @@ def constants(initial: Mapping[Expr, Expr], updates: Sequence[Mapping[Expr, Expr
     fixed = {variable: value for variable, value in initial.items() if value.op == "const"}
     while True:
         assumed = x.Substitution(fixed)
-        changing = {
-            variable
-            for step in updates
-            for variable, value in step.items()
-            if variable in fixed and assumed.apply(value) is not fixed[variable]
-        }
+        writes = ((variable, value) for step in updates for variable, value in step.items())
+        changing = {one for one, value in writes if one in fixed and assumed.apply(value) is not fixed[one]}
         if not changing:
             return fixed
         fixed = {variable: value for variable, value in fixed.items() if variable not in changing}

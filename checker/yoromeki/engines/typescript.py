@@ -18,13 +18,8 @@ _ARITHMETIC = {"add": "+", "subtract": "-", "multiply": "*"}
 _FUNCTIONS = {"minimum": "Math.min", "maximum": "Math.max", "remainder": "remainder"}
 _OF_BOTH_HALVES = ("several", "count", "highest", "lowest")
 _TAKES = {"state": "s: State", "move": "s: State, m: Act", "given": "given: Given"}
-_RETURNS = {
-    "nothing": "void",
-    "flag": "boolean",
-    "number": "number",
-    "values": "number[]",
-    "names": "string[]",
-}
+_RETURNS = {"nothing": "void", "flag": "boolean", "number": "number"}
+_RETURNS |= {"values": "number[]", "names": "string[]"}
 _ZERO = number(0)
 
 
@@ -78,9 +73,8 @@ class TypeScriptWriter(Writer):
         lines = []
         for part in _parts(expr):
             items = [self.constant(x.constant(expr.kind, value), part).text for value in values]
-            lines += self.bracketed(
-                f"const {name}{part.upper()}: {_type(expr)}[] = [", items, "];", packed=True
-            )
+            start = f"const {name}{part.upper()}: {_type(expr)}[] = ["
+            lines += self.bracketed(start, items, "];", packed=True)
         return lines
 
     def state_class(self) -> list[str]:
@@ -164,9 +158,8 @@ class _Body(Body):
             case "if":
                 then, otherwise = (self.code(arg, part) for arg in form.args[1:])
                 test = self.test(form.args[0])
-                return Code(
-                    f"{test.at(Binding.OR)} ? {then.at(Binding.OR)} : {otherwise.text}", Binding.CHOICE
-                )
+                text = f"{test.at(Binding.OR)} ? {then.at(Binding.OR)} : {otherwise.text}"
+                return Code(text, Binding.CHOICE)
             case "not" if self.form(form.args[0]).op == "less":
                 left, right = map(self.test, self.form(form.args[0]).args)
                 return comparison(left, ">=", right)
@@ -202,9 +195,9 @@ class _Body(Body):
                 return comparison(Code(f"+{args[0].at(Binding.ATOM)}", Binding.SIGN), "===", args[1])
             case "divide":
                 return call("Math.floor", arithmetic(args[0], "/", args[1]))
-        return (
-            call(_FUNCTIONS[op], *args) if op in _FUNCTIONS else arithmetic(args[0], _ARITHMETIC[op], args[1])
-        )
+        if op in _FUNCTIONS:
+            return call(_FUNCTIONS[op], *args)
+        return arithmetic(args[0], _ARITHMETIC[op], args[1])
 
     def negated(self, code: Code) -> Code:
         return Code(f"!{code.at(Binding.SIGN)}", Binding.SIGN)
@@ -224,10 +217,8 @@ class _Body(Body):
         if not form.args:
             return self.assign(self.variable(write.target), write.value)
         index = self.test(form.args[0]).text
-        return [
-            f"s.{form.name}{part}[{index}] = {self.code(write.value, part).text};"
-            for part in _parts(write.value)
-        ]
+        codes = {part: self.code(write.value, part).text for part in _parts(write.value)}
+        return [f"s.{form.name}{part}[{index}] = {code};" for part, code in codes.items()]
 
     def branch(self, test: Code, then: list[str], otherwise: list[str] | None = None) -> list[str]:
         indented = self.writer.indented
@@ -245,9 +236,8 @@ class _Body(Body):
             return [f"return {self.test(routine.results[0]).text};"]
         if routine.returns == "names":
             pairs = zip(routine.names, map(self.test, routine.results), strict=True)
-            return self.writer.bracketed(
-                "return chosen([", [f"[{_spelt(a)}, {b.text}]" for a, b in pairs], "]);"
-            )
+            items = [f"[{_spelt(name)}, {code.text}]" for name, code in pairs]
+            return self.writer.bracketed("return chosen([", items, "]);")
         values = [
             (call("Number", self.test(result)) if result.kind == "bool" else self.code(result, part)).text
             for result in routine.results

@@ -14,11 +14,8 @@ from yoromeki.model.definitions import Definition
 from yoromeki.model.vocabulary import CONSTANTS, Type
 
 _WIDTH = 110
-_SETS = {
-    **{mask: name.upper() for name, (kind, mask) in CONSTANTS.items() if kind is Type.CARDS},
-    **dict(zip(cards.SUIT_CARDS, ("SPADES", "HEARTS", "DIAMONDS", "CLUBS"), strict=True)),
-    cards.JOKERS: "JOKERS",
-}
+_SETS = {mask: name.upper() for name, (kind, mask) in CONSTANTS.items() if kind is Type.CARDS}
+_SETS |= zip((*cards.SUIT_CARDS, cards.JOKERS), "SPADES HEARTS DIAMONDS CLUBS JOKERS".split(), strict=True)
 
 
 class Writer(ABC):
@@ -37,14 +34,9 @@ class Writer(ABC):
         state, fields = plan.state, naming.Namer([*plan.lists, "kitty", "copy", "constructor"])
         self.fields = {one: fields.fresh(naming.identifier(one.name, "kept")) for one in plan.initial}
         self.fields[state.kitty] = "kitty"
-        self.parameters = {
-            state.offer: "m.offer",
-            state.offer_trump: "m.suit",
-            state.naming: "m.suit",
-            plan.seat: "m.seat",
-            state.card: "m.card",
-            **{flag: f"m.declaring[{place}]" for place, flag in enumerate(state.declaring.values())},
-        }
+        self.parameters = {state.offer: "m.offer", state.offer_trump: "m.suit", state.naming: "m.suit"}
+        self.parameters |= {plan.seat: "m.seat", state.card: "m.card"}
+        self.parameters |= {flag: f"m.declaring[{n}]" for n, flag in enumerate(state.declaring.values())}
 
     def source(self) -> str:
         plan = self.plan
@@ -115,9 +107,8 @@ class Writer(ABC):
         """The name of a constant that holds a lookup's values."""
         players = self.plan.state.shape.players
         wish = label.name if label else naming.identifier(f"by_{form.args[0].name}".rstrip("_"), "by")
-        if expr.kind == "int" and form.values == tuple(
-            (form.values[0] + one) % players for one in range(players)
-        ):
+        is_round = all(one == (form.values[0] + step) % players for step, one in enumerate(form.values))
+        if expr.kind == "int" and len(form.values) == players and is_round:
             wish = f"seat_plus_{form.values[0]}"
         key = (wish, expr.kind, form.values)
         if key not in self._constants:

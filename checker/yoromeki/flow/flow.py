@@ -50,11 +50,8 @@ class Flow:
         self._lowerer, self._state, self._analysis = lowerer, lowerer.state, analysis
         self.phases: list[Phase] = []
         view = View()
-        kinds: list[type[Phase]] = [
-            Deal,
-            *(PHASES[one.name.lower()] for one in self._state.shape.phases),
-            Scoring,
-        ]
+        listed = (PHASES[one.name.lower()] for one in self._state.shape.phases)
+        kinds: list[type[Phase]] = [Deal, *listed, Scoring]
         for phase in kinds:
             self.phases.append(phase(lowerer, view))
             view = self.phases[-1].view_after()
@@ -119,9 +116,7 @@ class Flow:
     ) -> list[Expr]:
         """What holds whenever a game stands there: up to that tier, and whatever is about these variables."""
         groups = self.groups(Past(self.graph, at, proved := proved or {}))
-        wanted = (
-            one for one in groups if one.tier <= (tier or 0) or any(some in about for some in one.about)
-        )
+        wanted = (one for one in groups if one.tier <= (tier or 0) or not set(one.about).isdisjoint(about))
         return list(dict.fromkeys([*(fact for one in wanted for fact in one.facts), *proved.get(at, ())]))
 
     def candidates(self) -> dict[Location, Sequence[Expr]]:

@@ -10,6 +10,7 @@ from yoromeki.ir import expr as x
 from yoromeki.ir.expr import TRUE, Expr, Substitution
 
 Proved = Mapping[Location, Sequence[Expr]]
+Valuation = Mapping[Expr, Expr]
 
 
 class Tier(IntEnum):
@@ -46,9 +47,9 @@ class Graph:
 
     def __init__(
         self,
-        initial: Mapping[Expr, Expr],
+        initial: Valuation,
         transitions: Mapping[Location, Transition],
-        left: Mapping[Location, Mapping[Expr, Expr]],
+        left: Mapping[Location, Valuation],
     ) -> None:
         """`left` gives some variables' values once a location is behind for good."""
         self.initial, self.transitions, self._left = initial, transitions, left

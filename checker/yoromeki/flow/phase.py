@@ -87,9 +87,8 @@ class Phase(ABC):
         step.asked, step.checks = asked, checks_of(asked)
 
     def read(self, question: str, scope: Scope | None = None) -> Expr:
-        return self.lowerer.rules.read(GAME_QUESTIONS[question], scope or Scope(self.state.turn, self.view))[
-            0
-        ]
+        scope = scope or Scope(self.state.turn, self.view)
+        return self.lowerer.rules.read(GAME_QUESTIONS[question], scope)[0]
 
     def fail(self, ask: Ask) -> None:
         """A trouble that is no question's."""
@@ -101,7 +100,6 @@ class Phase(ABC):
         sources: Zones,
         targets: Zones,
         card: Expr | None = None,
-        *,
         credit: Zones | None = None,
     ) -> None:
         """The only way in which cards move. Their points go to the counter in `credit` that is meant."""

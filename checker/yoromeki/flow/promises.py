@@ -13,9 +13,7 @@ from yoromeki.lowering.scope import Scope
 from yoromeki.lowering.setup import Setup
 from yoromeki.model.choices import assignments_to
 from yoromeki.model.definitions import GAME_QUESTIONS, WINNABLE, Assignment, Definition, Key
-from yoromeki.model.vocabulary import NOBODY, Outcome
-
-_TOTALS = ("points", "allies_points", "points_left")
+from yoromeki.model.vocabulary import NOBODY, TOTALS, Outcome
 
 
 def rival_replacements(setup: Setup) -> Iterator[Ask]:
@@ -51,15 +49,14 @@ class Winnable(NamedTuple):
 def winnable(lowerer: Lowerer, at_the_end: Scope, stops_early: Expr) -> Winnable:
     """Whatever play has yet to decide is taken to go Napoleon's way, so a finding is always real."""
     state, setup, shape = lowerer.state, lowerer.setup, lowerer.state.shape
-    points, allies, left = totals = [
-        x.integer(f"supposed {name}", 0, shape.all_points.high) for name in _TOTALS
-    ]
+    totals = [x.integer(f"supposed {name}", 0, shape.all_points.high) for name in TOTALS]
+    points, allies, left = totals
 
     def asked(question: str, scope: Scope) -> Ask:
         with lowerer.demands.gathered():
             return lowerer.rules.ask(GAME_QUESTIONS[question], scope)
 
-    outcome = asked("outcome", at_the_end.giving(**dict(zip(_TOTALS, totals, strict=True))))
+    outcome = asked("outcome", at_the_end.giving(**dict(zip(TOTALS, totals, strict=True))))
     known = {*totals, state.bid, state.trump, *setup.variables.values()}
     guessed = False
 
@@ -92,9 +89,8 @@ def winnable(lowerer: Lowerer, at_the_end: Scope, stops_early: Expr) -> Winnable
         each = (x.Substitution({total: x.number(amount)}) for amount in range(total.high + 1))
         hopeful = x.or_(*(one.apply(hopeful) for one in each))
     made = x.minimum(state.bid, shape.all_points)
-    enough = x.Substitution(
-        {points: made, allies: x.maximum(x.subtract(shape.all_points, made), ZERO), left: ZERO}
-    )
+    others = x.maximum(x.subtract(shape.all_points, made), ZERO)
+    enough = x.Substitution({points: made, allies: others, left: ZERO})
     culprits = [(say.rule, enough.apply(at_best(say.stands))) for say in outcome.says]
     ask = Ask(WINNABLE, {"unwinnable": x.and_(is_kept(setup, WINNABLE), x.not_(hopeful))}, [*culprits])
     return Winnable(ask, _is_won(asked("outcome", at_the_end)) if guessed or read else None)

@@ -24,6 +24,7 @@ Form = Literal["number", "truth", "suit", "cards", "seat", "card", "nth", "lengt
 
 
 QUESTION_OF = {"winner": "winner", "legal": "play", "outcome": "outcome", "score": "score"}  # by request
+_RESULTS = ("outcome", "score")
 
 
 class Input(NamedTuple):
@@ -124,12 +125,7 @@ class Queries:
         inputs = [
             Input(s.trump, "trump", "suit"),
             Input(s.named_suit, "named_suit", "suit", NO_SUIT),
-            Input(
-                s.trick_number,
-                "trick",
-                "number",
-                bounds=(1, s.shape.hand_size + (ask in ("outcome", "score"))),
-            ),
+            Input(s.trick_number, "trick", "number", bounds=(1, s.shape.hand_size + (ask in _RESULTS))),
             Input(s.position, table, "length", bounds=lengths),
             Input(s.turn, "seat", "number", bounds=(0, players - 1)),
             Input(s.napoleon, "napoleon", "number", bounds=(0, players - 1)),
@@ -138,9 +134,7 @@ class Queries:
             *(Input(card, table, "nth", place=place) for place, card in enumerate(s.table)),
         ]
         for key, by_seat in s.declared.items():
-            inputs += [
-                Input(one, "declared", "declared", 0, seat, key.name) for seat, one in enumerate(by_seat)
-            ]
+            inputs += (Input(by_seat[seat], "declared", "declared", 0, seat, key.name) for seat in s.seats)
             inputs.append(Input(s.declared_now[key], "declared_in_trick", "declared", 0, None, key.name))
         return {one.variable: one for one in inputs}
 
@@ -148,8 +142,5 @@ class Queries:
 def _by_own_name(variable: Expr) -> Input:
     if variable.kind == "int":
         return Input(variable, variable.name, "number", bounds=(variable.low, variable.high))
-    return Input(
-        variable,
-        variable.name,
-        "truth" if variable.kind == "bool" else "card" if variable.high == 1 else "cards",
-    )
+    form: Form = "truth" if variable.kind == "bool" else "card" if variable.high == 1 else "cards"
+    return Input(variable, variable.name, form)

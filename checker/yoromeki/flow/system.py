@@ -71,7 +71,6 @@ class System:
             return [self] if self.setup.combinations(tick) else []
         limits.VARIED_VALUES.enforce(prod(one.high - one.low + 1 for one in shaping))
         values = product(*(range(variable.low, variable.high + 1) for variable in shaping))
-        systems = (
-            System(self.loaded, self.setup.fixing(dict(zip(shaping, one, strict=True)))) for one in values
-        )
+        fixed = (self.setup.fixing(dict(zip(shaping, one, strict=True))) for one in values)
+        systems = (System(self.loaded, choice) for choice in fixed)
         return [shaped for system in systems for shaped in system.by_shape(tick)]

@@ -111,9 +111,8 @@ class Check(NamedTuple):
 
 
 def checks_of(asked: Mapping[Ask, Expr]) -> list[Check]:
-    return [
-        Check(ask, when) for ask, when in asked.items() if when is not FALSE and not isinstance(ask, Probe)
-    ]
+    due = (Check(ask, when) for ask, when in asked.items() if when is not FALSE)
+    return [check for check in due if not isinstance(check.ask, Probe)]
 
 
 class ValueAsk(Ask):
@@ -124,9 +123,8 @@ class ValueAsk(Ask):
         answer = silence or says[-1].answer
         for say in reversed(says):
             answer = tuple(x.if_(say.stands, new, old) for new, old in zip(say.answer, answer, strict=True))
-        conflict = x.and_(
-            two_stand(says), x.or_(*(x.and_(say.stands, differ(say.answer, answer)) for say in says))
-        )
+        dissent = x.or_(*(x.and_(say.stands, differ(say.answer, answer)) for say in says))
+        conflict = x.and_(two_stand(says), dissent)
         super().__init__(question, {"conflict": conflict})
         self.says, self.answer = says, answer
         self.answered = x.or_(*(say.applies for say in says))
@@ -140,9 +138,8 @@ class WinnerAsk(Ask):
     def __init__(self, question: Key, says: list[Say]) -> None:
         naming = [say for say in says if say.rule.claim.form == "wins"]
         named = x.union(*(only_if(say.stands, say.answer[0]) for say in naming))
-        barred = x.union(
-            *(only_if(say.stands, say.answer[0]) for say in says if say.rule.claim.form != "wins")
-        )
+        bars = (say for say in says if say.rule.claim.form != "wins")
+        barred = x.union(*(only_if(say.stands, say.answer[0]) for say in bars))
         rivalry = x.or_(*(x.and_(say.stands, differ(say.answer, (named,))) for say in naming))
         troubles = {
             "conflict": x.and_(two_stand(says), x.or_(rivalry, x.meets(named, barred))),
@@ -155,11 +152,8 @@ class WinnerAsk(Ask):
     def culprits(self, kind: str) -> Culprits:
         wins = {say.rule: say.rule.claim.form == "wins" for say in self.says}
         if kind == "tie":
-            return [
-                (say.rule, x.and_(say.stands, x.several(say.answer[0])))
-                for say in self.says
-                if wins[say.rule]
-            ]
+            naming = (say for say in self.says if wins[say.rule])
+            return [(say.rule, x.and_(say.stands, x.several(say.answer[0]))) for say in naming]
         return [*self.blamed, *((say.rule, say.applies) for say in self.says if not wins[say.rule])]
 
     def disagree(self, one: Say, other: Say) -> Expr:
@@ -184,9 +178,8 @@ class LegalAsk(Ask):
     def culprits(self, kind: str) -> Culprits:
         if kind != "stuck":
             return self.blamed
-        return [
-            (say.rule, self.somewhere(say.standing[1])) for say in self.says if not say.rule.claim.if_possible
-        ]
+        firm = (say for say in self.says if not say.rule.claim.if_possible)
+        return [(say.rule, self.somewhere(say.standing[1])) for say in firm]
 
     def has_a_stake(self, say: Say) -> Expr:
         return self.somewhere(say.standing[1]) if say.rule.claim.if_possible else say.stands
@@ -201,9 +194,8 @@ class LegalAsk(Ask):
     def hides(self, one: Say, other: Say, lower: Say) -> Expr:
         if any(say.rule.claim.if_possible for say in (one, other, lower)):
             return FALSE
-        return x.not_(
-            holds_any(apart(_opposed(one.standing, other.standing), _opposed(one.answer, lower.answer)))
-        )
+        unhidden = apart(_opposed(one.standing, other.standing), _opposed(one.answer, lower.answer))
+        return x.not_(holds_any(unhidden))
 
     def disputed(self, one: Say, other: Say) -> Expr:
         return _opposed(one.standing, other.standing)

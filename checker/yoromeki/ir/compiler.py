@@ -11,6 +11,7 @@ from yoromeki.ir.evaluate import Position, Values
 from yoromeki.ir.expr import Expr
 
 T = TypeVar("T")
+_Ending = Callable[[list[str]], str]  # the last line of a function, from the code of its results
 
 _INTERPRETED = 24  # calls. Compiling costs about as much.
 _DEEPEST = 40  # Python's parser limits nesting
@@ -38,7 +39,7 @@ _FORMS = {
 _FUNCTIONS = {pick.__name__: lru_cache(4096)(pick) for pick in (cards.highest, cards.lowest)}
 
 
-def _function(roots: Sequence[Expr], ending: Callable[[list[str]], str], given: object = None) -> Any:
+def _function(roots: Sequence[Expr], ending: _Ending, given: object = None) -> Any:
     """Its source holds numbers and made-up names only, never a user's text."""
     order = list(x.walk(roots))
     uses = Counter(roots)
@@ -70,11 +71,7 @@ class Routine(Generic[T]):
     run: Callable[[Values], T]
 
     def __init__(
-        self,
-        interpret: Callable[[Values], T],
-        roots: Sequence[Expr],
-        ending: Callable[[list[str]], str],
-        given: object = None,
+        self, interpret: Callable[[Values], T], roots: Sequence[Expr], ending: _Ending, given: object = None
     ) -> None:
         calls = 0
 
@@ -92,11 +89,10 @@ def value_of(root: Expr) -> Routine[int]:
 
 
 def values_of(roots: Sequence[Expr]) -> Routine[tuple[int, ...]]:
-    return Routine(
-        lambda values: tuple(map(Position(values).of, roots)),
-        roots,
-        lambda codes: f"return ({''.join(code + ',' for code in codes)})",
-    )
+    def ending(codes: list[str]) -> str:
+        return f"return ({''.join(code + ',' for code in codes)})"
+
+    return Routine(lambda values: tuple(map(Position(values).of, roots)), roots, ending)
 
 
 def assigning(updates: Mapping[Expr, Expr]) -> Routine[Values]:

@@ -1,4 +1,4 @@
-"""The value of a expression. Booleans are 0 and 1, and a card set is its bits."""
+"""The value of an expression. Booleans are 0 and 1, and a card set is its bits."""
 
 import operator
 from collections.abc import Callable, Iterable, Mapping

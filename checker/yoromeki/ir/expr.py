@@ -342,11 +342,9 @@ def count(operand: Expr) -> Expr:
         return number(operand.low)
     if _picks_constants(operand):
         return if_(operand.args[0], count(operand.args[1]), count(operand.args[2]))
-    return (
-        one_if(some(operand))
-        if operand.high == 1
-        else _make("count", "int", (operand,), operand.low, operand.high)
-    )
+    if operand.high == 1:
+        return one_if(some(operand))
+    return _make("count", "int", (operand,), operand.low, operand.high)
 
 
 def _extreme(op: str, pick: Callable[[int], int], operand: Expr) -> Expr:
@@ -390,9 +388,8 @@ def select(index: Expr, choices: Sequence[Expr], otherwise: Expr) -> Expr:
 
 _NUMERIC = (equal, less, add, subtract, multiply, divide, remainder, minimum, maximum)
 _OF_SETS = (union, intersection, minus, some, several, count, highest, lowest)
-BUILDERS: dict[str, Callable[..., Expr]] = {
-    builder.__name__.rstrip("_"): builder for builder in (not_, and_, or_, if_, *_NUMERIC, *_OF_SETS)
-}
+_ALL: tuple[Callable[..., Expr], ...] = (not_, and_, or_, if_, *_NUMERIC, *_OF_SETS)
+BUILDERS = {builder.__name__.rstrip("_"): builder for builder in _ALL}
 
 
 class Substitution:

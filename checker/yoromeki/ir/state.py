@@ -73,13 +73,9 @@ class State:
         self.played = self._cards("played")
         # Counters beside the sets, since counting over sets stalls a solver.
         self.points_taken = [self.integer(f"points_taken_{seat}", 0, points) for seat in seats]
-        self.takers = [
-            self.integer(f"taker_{trick + 1}", NOBODY, last_seat) for trick in range(shape.hand_size)
-        ]
-        self.declared = {
-            key: [self.flag(f"declared_{name}_{seat}") for seat in seats]
-            for key, name in declarations.items()
-        }
+        self.takers = [self.integer(f"taker_{n + 1}", NOBODY, last_seat) for n in range(shape.hand_size)]
+        named = declarations.items()
+        self.declared = {key: [self.flag(f"declared_{name}_{seat}") for seat in seats] for key, name in named}
         self.declared_now = {key: self.flag(f"in_trick_{name}") for key, name in declarations.items()}
         self.ending = self.integer("ending", UNFINISHED, REDEAL)
 

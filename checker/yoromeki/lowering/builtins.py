@@ -12,7 +12,7 @@ from yoromeki.ir.state import State
 from yoromeki.lowering.resolution import Resolver
 from yoromeki.lowering.scope import Scope
 from yoromeki.model.definitions import GAME_QUESTIONS, Node
-from yoromeki.model.vocabulary import NOBODY, Side, Type
+from yoromeki.model.vocabulary import NOBODY, TOTALS, Side, Type
 
 _NOBODY, _NO_SUIT = x.number(NOBODY), x.number(NO_SUIT)
 _SUITS = [x.card_set(suit) for suit in cards.SUIT_CARDS]
@@ -35,9 +35,7 @@ def _suit(held: Expr) -> Expr:
 
 def _some_jokers(amount: Expr) -> Expr:
     jokers = enumerate(cards.each_card(cards.JOKERS))
-    return x.union(
-        *(x.if_(x.less(x.number(index), amount), x.card_set(joker), EMPTY) for index, joker in jokers)
-    )
+    return x.union(*(x.if_(x.less(x.number(n), amount), x.card_set(joker), EMPTY) for n, joker in jokers))
 
 
 def _first(table: Iterable[Expr], wanted: Expr) -> Expr:
@@ -77,19 +75,14 @@ _OF_STATE: dict[str, Callable[..., Expr]] = {
     "seat": lambda s, seat: x.select(seat, [x.number(one) for one in s.seats], _NOBODY),
     "trick_taker": lambda s, trick: x.select(x.subtract(trick, ONE), s.takers, _NOBODY),
 }
-_OF_PLAYER = {
-    "dealt": ("dealt", EMPTY),
-    "has_passed": ("passed", FALSE),
-    "points_taken": ("points_taken", ZERO),
-}
+_OF_PLAYER = {"dealt": ("dealt", EMPTY), "has_passed": ("passed", FALSE)}
+_OF_PLAYER["points_taken"] = ("points_taken", ZERO)
 _SIDES = {"points": Side.NAPOLEON_SIDE, "allies_points": Side.ALLIES}
 _LEGAL = {"legal_cards": "play", "legal_calls": "call", "legal_discards": "discard"}
 # How many times the lowering of a built-in goes round the seats, as a measure of its size.
-_ROUNDS = {
-    **dict.fromkeys(("first", "last", "after", "seat", "trick_taker", "points_left"), 2),
-    **dict.fromkeys(("holder", "points", "allies_points"), 3),
-    **dict.fromkeys(("played_by", "taker", "same_outcome"), 20),
-}
+_ROUNDS = dict.fromkeys(("first", "last", "after", "seat", "trick_taker", "points_left"), 2)
+_ROUNDS |= dict.fromkeys(("holder", "points", "allies_points"), 3)
+_ROUNDS |= dict.fromkeys(("played_by", "taker", "same_outcome"), 20)
 _SELECTORS = ("highest", "lowest", "first", "last")
 
 
@@ -134,14 +127,11 @@ def lower(rules: Resolver, node: Node, scope: Scope, operands: list[Expr]) -> Ex
         case "taker":
             return state.played_by(rules.read(GAME_QUESTIONS["winner"], scope)[0])
         case "standing_strength":
-            bidder, bid, trump = (
-                lower(rules, replace(node, op=f"standing_{part}"), scope, [])
-                for part in ("bidder", "bid", "trump")
-            )
+            parts = (replace(node, op=f"standing_{part}") for part in ("bidder", "bid", "trump"))
+            bidder, bid, trump = (lower(rules, part, scope, []) for part in parts)
             standing = x.not_(x.is_(bidder, NOBODY))
-            then = scope.giving(bid=bid, trump=trump)._replace(
-                player=bidder, given_without=scope.given_without
-            )
+            then = scope.giving(bid=bid, trump=trump)
+            then = then._replace(player=bidder, given_without=scope.given_without)
             with lowerer.demands.when(standing):
                 return x.if_(standing, rules.read(GAME_QUESTIONS["bid_strength"], then)[0], ZERO)
         case "bid_allowed" | "pass_allowed":
@@ -163,10 +153,7 @@ def lower(rules: Resolver, node: Node, scope: Scope, operands: list[Expr]) -> Ex
 def _same_outcome(rules: Resolver, node: Node, scope: Scope, low: Expr, high: Expr) -> Expr:
     """Whether each final total from `low` to `high` would give the outcome that the present total gives."""
     lowerer = rules.lowerer
-    points, allies, left = (
-        lowerer.one(Node(name, Type.NUMBER, node.span), scope)
-        for name in ("points", "allies_points", "points_left")
-    )
+    points, allies, left = (lowerer.one(Node(name, Type.NUMBER, node.span), scope) for name in TOTALS)
     counted = x.total([points, allies, left])
     totals = [x.number(total) for total in range(lowerer.state.shape.all_points.high + 1)]
     outcomes = []
@@ -179,25 +166,21 @@ def _same_outcome(rules: Resolver, node: Node, scope: Scope, low: Expr, high: Ex
             outcomes.append(x.if_(ask.trouble, _NOBODY, ask.answer[0]))
     lowerer.demands.add({Probe(ask.question, ask.says): when for ask, when in supposed.items()})
     now = x.select(points, outcomes, _NOBODY)
-    agreeing = [
-        x.implies(x.and_(x.at_most(low, total), x.at_most(total, high)), x.equal(outcome, now))
-        for total, outcome in zip(totals, outcomes, strict=True)
-    ]
+    in_range = (x.and_(x.at_most(low, total), x.at_most(total, high)) for total in totals)
+    agreeing = map(x.implies, in_range, (x.equal(outcome, now) for outcome in outcomes))
     return x.and_(x.not_(x.is_(now, NOBODY)), *agreeing)
 
 
 def _shares(rules: Resolver, scope: Scope) -> list[tuple[Expr, Expr]]:
     """Each lot of point cards, after the side for which it counts."""
     state = rules.lowerer.state
-    sides = [
-        rules.read(GAME_QUESTIONS["side"], scope._replace(player=x.number(seat)))[0] for seat in state.seats
-    ]
+    scopes = (scope._replace(player=x.number(seat)) for seat in state.seats)
+    sides = [rules.read(GAME_QUESTIONS["side"], his)[0] for his in scopes]
     shares = list(zip(sides, state.points_taken, strict=True))
     if state.shape.kitty_size.high:
         with rules.lowerer.demands.when(x.less(ZERO, state.discarded_points)):
-            shares.append(
-                (rules.read(GAME_QUESTIONS["discards_count_for"], scope)[0], state.discarded_points)
-            )
+            (side,) = rules.read(GAME_QUESTIONS["discards_count_for"], scope)
+            shares.append((side, state.discarded_points))
     return shares
 
 

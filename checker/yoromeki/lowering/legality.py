@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 from yoromeki.cards import NO_SUIT
@@ -43,11 +44,8 @@ def _moves(rules: Rules, question: Key, scope: Scope, declaration: Key | None) -
         flag = state.declaring[declaration]
         return _Moves(TRUE, FALSE, x.not_(flag), _for_some([{flag: FALSE}, {flag: TRUE}], TRUE))
     if question.name == "bid":
-        offers = [
-            {state.offer: x.number(count), state.offer_trump: x.number(trump)}
-            for count in range(state.offer.high + 1)
-            for trump in range(NO_SUIT, -1, -1)
-        ]
+        pairs = product(range(state.offer.high + 1), range(NO_SUIT, -1, -1))
+        offers = [x.constants({state.offer: count, state.offer_trump: trump}) for count, trump in pairs]
         return _Moves(TRUE, FALSE, FALSE, _for_some(offers, state.is_offer))
     return _Moves(rules.cards_to(question.name, scope), EMPTY, EMPTY, x.some)
 
@@ -64,9 +62,8 @@ def _verdicts(rules: Rules, rule: Rule, scope: Scope, moves: _Moves) -> tuple[Ex
         with rules.lowerer.demands.when(TRUE if claim.form == "must" else meant):
             ready = rules.in_play(rule, scope)
         named, rest = x.and_(meant, ready), x.and_(x.not_(meant), ready)
-    return {"may": (named, moves.nothing), "must_not": (moves.nothing, named), "must": (named, rest)}[
-        claim.form
-    ]
+    forms = {"may": (named, moves.nothing), "must_not": (moves.nothing, named), "must": (named, rest)}
+    return forms[claim.form]
 
 
 def legal_ask(
@@ -81,27 +78,23 @@ def legal_ask(
     says = []
     for rule, covered in reach.items():
         standing = tuple(apart(part, displaced(rule.key)) for part in verdicts[rule])
-        says.append(
-            Say(rule, holds_any(covered), holds_any(join(nothing, *standing)), verdicts[rule], standing)
-        )
+        stands = holds_any(join(nothing, *standing))
+        says.append(Say(rule, holds_any(covered), stands, verdicts[rule], standing))
     allowed, forbidden = (join(nothing, *(say.standing[side] for say in says)) for side in (0, 1))
     legal = apart(join(nothing, allowed, moves.free), forbidden)
 
-    soft = {
-        rule: apart(verdicts[rule][1], displaced(rule.key)) for rule in relevant if rule.claim.if_possible
-    }
+    soft = {one: apart(verdicts[one][1], displaced(one.key)) for one in relevant if one.claim.if_possible}
     removed = _narrowing(rules, soft, legal, moves)
     for rule, cut in removed.items():
         applies = holds_any(join(nothing, *verdicts[rule]))
         says.append(Say(rule, applies, holds_any(cut), (nothing, verdicts[rule][1]), (nothing, cut)))
     narrowed = apart(legal, join(nothing, *removed.values()))
     emptied = x.and_(moves.somewhere(legal), x.not_(moves.somewhere(narrowed))) if len(soft) > 1 else FALSE
+    unforbidden = apart(moves.every, apart(forbidden, allowed))
     troubles = {
         "conflict": x.or_(holds_any(meet(allowed, forbidden)), emptied),
         "gap": holds_any(apart(moves.every, join(nothing, moves.free, *reach.values()))),
-        "stuck": x.and_(
-            holds_any(moves.every), x.not_(moves.somewhere(apart(moves.every, apart(forbidden, allowed))))
-        ),
+        "stuck": x.and_(holds_any(moves.every), x.not_(moves.somewhere(unforbidden))),
     }
     # The flow's invariants hold for any answer that is among the moves.
     ask = LegalAsk(question, troubles, says, meet(narrowed, moves.every), moves.every)

@@ -1,6 +1,5 @@
 """Lowers the model's typed expressions to expressions."""
 
-from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -23,28 +22,10 @@ from yoromeki.model.vocabulary import NOBODY, PHASE_ORDERS, PhaseName, Type
 _KINDS: dict[Type, Kind] = {Type.TRUTH: "bool", Type.CARDS: "set"}
 _ARITHMETIC = {"+": x.add, "-": x.subtract, "*": x.multiply, "/": x.divide, "%": x.remainder}
 # `highest` picks among the pool only along these, never inside a condition or a function's argument.
-_KEEPS_POOL = (
-    "union",
-    "intersection",
-    "minus",
-    "otherwise",
-    "if",
-    "value",
-    "highest",
-    "lowest",
-    "first",
-    "last",
-)
-_PLAIN: dict[str, Callable[..., Expr]] = {
-    **{name: COMPARISONS[name] for name in ("<", "<=", ">", ">=")},
-    "not": x.not_,
-    "negate": lambda operand: x.subtract(ZERO, operand),
-    "in": x.meets,
-    "all_in": x.within,
-    "union": x.union,
-    "intersection": x.intersection,
-    "minus": x.minus,
-}
+_KEEPS_POOL = "union intersection minus otherwise if value highest lowest first last".split()
+_PLAIN = {name: x.BUILDERS[name] for name in ("not", "union", "intersection", "minus")}
+_PLAIN |= {name: COMPARISONS[name] for name in ("<", "<=", ">", ">=")}
+_PLAIN |= {"negate": lambda operand: x.subtract(ZERO, operand), "in": x.meets, "all_in": x.within}
 
 
 class Count(NamedTuple):
@@ -95,26 +76,18 @@ class Lowerer:
             raise refusal("errors.phases", self.game_span("phases"), Text("errors.phases_help"))
         point_cards = x.intersection(self.game_value("point_cards")[0], self.deck)
         possible = [one.key for one in self.model.declarations if self.setup.on(one.option) is not FALSE]
-        names = {
-            key: key.name if self.model.is_visible(key) else f"{key.name}_{key.level}" for key in possible
-        }
-        return State(
-            Shape(players, hand_size, phases, self.deck, point_cards),
-            dict(sorted(names.items(), key=lambda pair: pair[1])),
-        )
+        names = {key: self._distinct_name(key) for key in sorted(possible, key=self._distinct_name)}
+        return State(Shape(players, hand_size, phases, self.deck, point_cards), names)
+
+    def _distinct_name(self, key: Key) -> str:
+        return key.name if self.model.is_visible(key) else f"{key.name}_{key.level}"
 
     def deck_too_small(self, size: int) -> Exception:
         players, hand_size = (self.game_value(name)[0].value for name in ("players", "hand_size"))
         spans = [self.game_span(name) for name in ("deck", "hand_size", "players")]
         span = next((one for one in spans if not one.source.shipped), spans[0])
-        return refusal(
-            "errors.deck_too_small",
-            span,
-            size=size,
-            players=players,
-            hand=hand_size,
-            needed=players * hand_size,
-        )
+        sizes = {"size": size, "players": players, "hand": hand_size, "needed": players * hand_size}
+        return refusal("errors.deck_too_small", span, None, **sizes)
 
     def one(self, node: Node | None, scope: Scope) -> Expr:
         """An expression of one term. No condition at all is true."""
@@ -156,10 +129,8 @@ class Lowerer:
             case "phases":
                 if len(args) > len(PhaseName) - 1:
                     raise refusal("errors.phases", node.span, Text("errors.phases_help"))
-                return (
-                    *[self.one(arg, scope) for arg in args],
-                    *[x.number(NOBODY)] * (len(PhaseName) - 1 - len(args)),
-                )
+                padding = [x.number(NOBODY)] * (len(PhaseName) - 1 - len(args))
+                return (*[self.one(arg, scope) for arg in args], *padding)
         result = self._term(node, scope)
         if result.kind == "int":
             limits.INTEGER.enforce(max(result.high, -result.low), node.span)
@@ -218,16 +189,14 @@ class Lowerer:
             if condition is not FALSE:
                 with self.demands.when(condition):
                     terms = self.terms(node, scope)
-                result = tuple(
-                    x.if_(condition, new, old) for new, old in zip(terms, result or terms, strict=True)
-                )
+                pairs = zip(terms, result or terms, strict=True)
+                result = tuple(x.if_(condition, new, old) for new, old in pairs)
         return result
 
     def _value(self, key: Key, scope: Scope) -> Terms:
         def compute() -> Terms:
-            terms = self._either(
-                [(let.value, holds) for let, holds in self.setup.in_force(self.model.values[key])], scope
-            )
+            lets = self.setup.in_force(self.model.values[key])
+            terms = self._either([(let.value, holds) for let, holds in lets], scope)
             self.value_names.setdefault(terms[-1], key)
             return terms
 
@@ -252,9 +221,7 @@ class Lowerer:
         """A count over the past is a counter that the flow keeps up to date."""
         most = limits.AUCTION_COUNT if node.op == "count_bids" else self.state.shape.hand_size
         without = scope.without and scope.without & rules_behind(self.model, node)
-        names = sorted(
-            key.name if self.model.is_visible(key) else f"{key.name}_{key.level}" for key in without
-        )
+        names = sorted(map(self._distinct_name, without))
         whole = "_without_".join([self.model.count_names[node], *names])
         counters = []
         for seat in self.state.seats if speaks_of_player(node.args[0]) else (None,):

@@ -62,13 +62,10 @@ class Resolver(Rules):
     def _winner_ask(self, question: Key, rules: list[Rule], scope: Scope) -> Ask:
         named = {rule: self.in_trick(rule, scope) for rule in rules}
         applies = {rule: x.some(cards) for rule, cards in named.items()}
-        displaced = self.displacing(
-            [(rule, applies[rule]) for rule in rules if rule.claim.form == "wins"], FALSE
-        )
-        says = [
-            Say(rule, applies[rule], x.and_(applies[rule], x.not_(displaced(rule.key))), (named[rule],))
-            for rule in rules
-        ]
+        winning = [(rule, applies[rule]) for rule in rules if rule.claim.form == "wins"]
+        displaced = self.displacing(winning, FALSE)
+        stands = {rule: x.and_(applies[rule], x.not_(displaced(rule.key))) for rule in rules}
+        says = [Say(rule, applies[rule], stands[rule], (named[rule],)) for rule in rules]
         return WinnerAsk(question, says)
 
     def _value_ask(self, question: Key, rules: list[Rule], scope: Scope) -> Ask:
@@ -79,9 +76,8 @@ class Resolver(Rules):
             if applies[rule] is not FALSE and rule.claim.subject:
                 stands = x.and_(applies[rule], x.not_(displaced(rule.key)))
                 with self._demands.when(stands):
-                    says.append(
-                        Say(rule, applies[rule], stands, self.lowerer.terms(rule.claim.subject, scope))
-                    )
+                    answer = self.lowerer.terms(rule.claim.subject, scope)
+                    says.append(Say(rule, applies[rule], stands, answer))
         optional = question.is_built_in and QUESTIONS[question.name].silence_is_no
         silence = NOTHING[self._model.types[question]] if optional or not says else None
         ask = ValueAsk(question, says, silence, lambda answer: self._usable(question, answer))
@@ -94,7 +90,6 @@ class Resolver(Rules):
         if question.is_built_in and (kind in _MUST_BE_SOMETHING or question.name == "first_leader"):
             return x.not_(x.is_(answer[0], NOBODY))
         if kind is Type.CONTRACT:
-            return x.and_(
-                x.at_most(ZERO, answer[1]), x.at_most(answer[1], self.lowerer.state.shape.all_points)
-            )
+            most = self.lowerer.state.shape.all_points
+            return x.and_(x.at_most(ZERO, answer[1]), x.at_most(answer[1], most))
         return TRUE

@@ -35,11 +35,8 @@ class Rules:
             setup = self._setup
             holds = dict(setup.in_force(self._model.versions[rule.key]))[rule]
             # A later file's replacement brings back a rule that was dropped for good.
-            drops = [
-                one
-                for one in self._model.acting_on(rule.key, "drop")
-                if one.option or one.level >= rule.level
-            ]
+            drops = self._model.acting_on(rule.key, "drop")
+            drops = [one for one in drops if one.option or one.level >= rule.level]
             dropped = x.or_(*(setup.on(one.option) for one in drops))
             self._active[rule] = x.and_(setup.on(rule.key.option), holds, x.not_(dropped))
         return self._active[rule]
@@ -95,9 +92,8 @@ class Rules:
             rules = self.live(self._model.versions[key], scope)
             return join(nothing, *(each(one, scope) for one in rules if one.claim.form == "cannot_win"))
 
-        return (
-            self.from_above(rule.key, bars, nothing, (each, scope)) if rule.claim.form == "wins" else nothing
-        )
+        wins = rule.claim.form == "wins"
+        return self.from_above(rule.key, bars, nothing, (each, scope)) if wins else nothing
 
     def from_above(self, key: Key, each: Callable[[Key], Expr], nothing: Expr, tag: object) -> Expr:
         """`each` joined over every rule above this one. `tag` tells one `each` from another."""
@@ -106,9 +102,8 @@ class Rules:
             parts = []
             for link in self._model.just_above.get(key, ()):
                 if (holds := self._setup.on(link.option)) is not FALSE:
-                    higher = join(
-                        nothing, each(link.higher), self.from_above(link.higher, each, nothing, tag)
-                    )
+                    own = each(link.higher)
+                    higher = join(nothing, own, self.from_above(link.higher, each, nothing, tag))
                     parts.append(only_if(holds, higher))
             return join(nothing, *parts)
 

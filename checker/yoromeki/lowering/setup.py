@@ -76,9 +76,8 @@ class Setup:
             # Two options that set it differently are a conflict, which must not be ruled out here.
             unset = TRUE
             for one in assignments_to(self.model, self.choice, key):
-                found.append(
-                    x.implies(x.and_(unset, self.on(one.option)), x.is_(self.variables[key], one.value))
-                )
+                holds = x.and_(unset, self.on(one.option))
+                found.append(x.implies(holds, x.is_(self.variables[key], one.value)))
                 unset = x.and_(unset, x.not_(self.on(one.option)))
         return found
 
@@ -96,19 +95,11 @@ class Setup:
     def fixing(self, values: Mapping[Expr, int]) -> Choice:
         """The choice in which these of its variables have these values."""
         fixed = {key: values[variable] for key, variable in self.variables.items() if variable in values}
-        options = self.choice.options | {
-            key for key, value in fixed.items() if key.kind == "option" and value
-        }
+        options = self.choice.options | {key for key in fixed if key.kind == "option" and fixed[key]}
         by_options = {one.key for one in self.model.assignments if one.option in options}
-        settings = {
-            key: value for key, value in fixed.items() if key.kind == "setting" and key not in by_options
-        }
-        return replace(
-            self.choice,
-            options=options,
-            settings={**self.choice.settings, **settings},
-            open=tuple(key for key in self.choice.open if key not in fixed),
-        )
+        settings = {key: fixed[key] for key in fixed if key.kind == "setting" and key not in by_options}
+        left = tuple(key for key in self.choice.open if key not in fixed)
+        return replace(self.choice, options=options, settings={**self.choice.settings, **settings}, open=left)
 
 
 def _count(
@@ -144,9 +135,5 @@ def _runs(variable: Expr, constraints: list[Expr]) -> list[tuple[Expr, int]]:
     """Stretches of its range that the constraints, which compare it only with constants, treat alike."""
     constants = [one.low for one in x.walk(constraints) if one.op == "const" and one.kind == "int"]
     edges = {edge for value in (0, *constants) for edge in (value, value + 1)}
-    edges = {
-        variable.low,
-        variable.high + 1,
-        *(edge for edge in edges if variable.low < edge <= variable.high),
-    }
+    edges = {variable.low, variable.high + 1, *(one for one in edges if variable.low < one <= variable.high)}
     return [(x.constant(variable.kind, first), after - first) for first, after in pairwise(sorted(edges))]

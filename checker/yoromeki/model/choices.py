@@ -1,8 +1,8 @@
 """Which options are on, and what the settings are."""
 
-import operator
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from operator import eq, ge, gt, le, lt, ne
 
 from yoromeki.diagnostics import Problems, Span, refusal
 from yoromeki.messages import Series, Text
@@ -10,14 +10,7 @@ from yoromeki.model.definitions import Assignment, Example, Key, Model, Need, Se
 from yoromeki.model.names import find, lookup
 from yoromeki.spelling import fold
 
-_COMPARISONS = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
+_COMPARISONS = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 
 
 @dataclass(frozen=True)
@@ -29,9 +22,8 @@ class Choice:
 
 def checked_setting(setting: Setting, value: int, span: Span | None) -> int:
     if not setting.low <= value <= setting.high:
-        raise refusal(
-            "errors.out_of_range", span, name=setting.name, value=value, low=setting.low, high=setting.high
-        )
+        bounds = {"low": setting.low, "high": setting.high}
+        raise refusal("errors.out_of_range", span, None, name=setting.name, value=value, **bounds)
     return value
 
 
@@ -51,14 +43,10 @@ def choose(model: Model, use: Iterable[str] = (), settings: Mapping[str, int] | 
     for switch in model.switches:
         with problems:
             if switch.option in brought - options and not switch.on and not _switched(model)[switch.option]:
-                bringer = next(
-                    key
-                    for key in model.options
-                    if key in brought and switch.option in model.options[key].brings
-                )
-                raise refusal(
-                    "errors.brought_and_dropped", switch.span, name=switch.option.name, other=bringer.name
-                )
+                bringers = (key for key, option in model.options.items() if switch.option in option.brings)
+                bringer = next(key for key in bringers if key in brought)
+                names = {"name": switch.option.name, "other": bringer.name}
+                raise refusal("errors.brought_and_dropped", switch.span, None, **names)
     problems.finish()
     return Choice(brought, values)
 
@@ -96,9 +84,8 @@ def assignments_to(model: Model, choice: Choice, key: Key) -> list[Assignment]:
     written = [one for one in model.assignments if one.key is key]
     if key in choice.settings:
         setting = model.settings[key]
-        written.append(
-            Assignment(key, setting.span, setting.prose, len(model.lineage), None, True, choice.settings[key])
-        )
+        level, value = len(model.lineage), choice.settings[key]
+        written.append(Assignment(key, setting.span, setting.prose, level, None, True, value))
     return sorted(by_key(written).get(key, []), key=lambda one: not one.option)
 
 
@@ -149,9 +136,8 @@ def validate(model: Model, choice: Choice, span: Span | None = None) -> Choice:
         for other in option.excludes:
             with problems:
                 if other in choice.options:
-                    raise refusal(
-                        "errors.excludes", place or used_at.get(other), name=key.name, other=other.name
-                    )
+                    where = place or used_at.get(other)
+                    raise refusal("errors.excludes", where, name=key.name, other=other.name)
     problems.finish()
     return choice
 
@@ -163,11 +149,8 @@ def need_text(need: Need) -> str:
 def _nearest_value(model: Model, choice: Choice, need: Need) -> int | None:
     setting, now = model.settings[need.key], base_value(model, choice, need.key)
     candidates = (need.value - 1, need.value, need.value + 1, setting.low, setting.high)
-    fitting = [
-        value
-        for value in candidates
-        if setting.low <= value <= setting.high and _COMPARISONS[need.comparison](value, need.value)
-    ]
+    meets = _COMPARISONS[need.comparison]
+    fitting = [one for one in candidates if setting.low <= one <= setting.high and meets(one, need.value)]
     return min(fitting, key=lambda value: abs(value - now), default=None)
 
 
@@ -177,9 +160,8 @@ def _remedy(model: Model, choice: Choice, need: Need, *, in_file: bool) -> Text 
     value = _nearest_value(model, choice, need)
     if value is None:
         return None
-    return Text(
-        "words.add", line=f"set {need.key.name} = {value}" if in_file else f"--set {need.key.name}={value}"
-    )
+    name = need.key.name
+    return Text("words.add", line=f"set {name} = {value}" if in_file else f"--set {name}={value}")
 
 
 def with_needs(model: Model, choice: Choice, options: Iterable[Key]) -> Choice:

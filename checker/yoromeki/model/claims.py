@@ -23,9 +23,8 @@ def resolve_claim(claim: tree.Claim, names: Names, checker: Checker, types: dict
         return _permission(claim, claim.topic, names, checker)._replace(condition=condition)
     question = _question(claim.topic, names) if claim.topic else WINNER
     assert claim.subject
-    return Claim(
-        claim.form, question, subject=checker.check(claim.subject, types[question]), condition=condition
-    )
+    subject = checker.check(claim.subject, types[question])
+    return Claim(claim.form, question, subject=subject, condition=condition)
 
 
 def _question(name: tree.Name, names: Names) -> Key:
@@ -56,9 +55,8 @@ def _permission(claim: tree.Claim, verb: tree.Name, names: Names, checker: Check
     if claim.subject and verb.text == "declare":
         return result._replace(targets=(names.find("declaration", bare_name(claim.subject)),))
     if claim.subject:
-        raise refusal(
-            "errors.takes_no_cards", claim.subject.span, Text("errors.takes_no_cards_help"), verb=verb.text
-        )
+        hint = Text("errors.takes_no_cards_help")
+        raise refusal("errors.takes_no_cards", claim.subject.span, hint, verb=verb.text)
     return result
 
 

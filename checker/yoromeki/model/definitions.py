@@ -175,9 +175,7 @@ def current(definitions: Sequence[D]) -> list[D]:
 def by_key(definitions: Sequence[D]) -> dict[Key, list[D]]:
     """The current statements about each key. Sorted by name, so that the order of lines never matters."""
     grouped: dict[Key, list[D]] = {}
-    for one in sorted(
-        definitions, key=lambda one: (one.name, one.level, one.option.name if one.option else "")
-    ):
+    for one in sorted(definitions, key=lambda one: (one.name, one.level, getattr(one.option, "name", ""))):
         grouped.setdefault(one.key, []).append(one)
     return {key: current(group) for key, group in grouped.items()}
 
@@ -286,6 +284,5 @@ class Analysis(NamedTuple):
     """What the definitions read from one another."""
 
     needs: Mapping[Node, Facets]  # of each promise's condition and each example's expectation
-    first_asked: Mapping[
-        Key, str
-    ]  # for a value, a setting or a file's own question: the game question that reads it
+    # For a value, a setting or a file's own question: the game question that reads it.
+    first_asked: Mapping[Key, str]

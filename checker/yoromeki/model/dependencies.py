@@ -75,15 +75,10 @@ class _Reader:
         for name in GAME_VALUES:
             for let in model.values[model.game_value(name)]:
                 with problems:
-                    self._allow(
-                        self._root(let.value, next(iter(QUESTIONS))), frozenset(), Text("questions.setup")
-                    )
-        for key in (
-            *GAME_QUESTIONS.values(),
-            *model.values,
-            *(one.key for one in model.questions),
-            *model.versions,
-        ):
+                    needs = self._root(let.value, next(iter(QUESTIONS)))
+                    self._allow(needs, frozenset(), Text("questions.setup"))
+        own = (one.key for one in model.questions)
+        for key in (*GAME_QUESTIONS.values(), *model.values, *own, *model.versions):
             with problems:
                 self._reset()
                 self._visit(key, frozenset(), model.span)
@@ -139,9 +134,8 @@ class _Reader:
             if node not in self._tallies:
                 self._tallies.append(node)
                 limits.COUNTS.enforce(len(self._tallies), node.span)
-            return dict.fromkeys(
-                [_TALLIES[node.op][0], *(PLAYER if speaks_of_player(node.args[0]) else ())], node.span
-            )
+            whose = PLAYER if speaks_of_player(node.args[0]) else ()
+            return dict.fromkeys([_TALLIES[node.op][0], *whose], node.span)
         if node.op == "without" and node.key:
             if self._model.versions[node.key][0].claim.form in STRUCTURAL:
                 raise refusal("errors.structural", node.span, name=node.key.name)
@@ -176,9 +170,8 @@ class _Reader:
                 circle = [one for one, _ in self._path[self._path.index(place) :]]
                 names = " -> ".join(one.name for one in (*circle, key))
                 # A circle is met once from each of its members, and reported once.
-                raise self._circles.setdefault(
-                    frozenset(circle), refusal("errors.circle", span, circle=names)
-                )
+                error = refusal("errors.circle", span, circle=names)
+                raise self._circles.setdefault(frozenset(circle), error)
             self._path.append(place)
             deepest, self._deepest = self._deepest, self._depth
             facets = self._facets(key, without)
@@ -220,9 +213,8 @@ class _Reader:
         self._depth += 1
         needs = self._read(claim.condition, without)
         for suspender in self._model.acting_on(rule.key, "suspends"):
-            needs |= dict.fromkeys(
-                sorted(self._visit(suspender.key, without, suspender.span)), suspender.span
-            )
+            facets = self._visit(suspender.key, without, suspender.span)
+            needs |= dict.fromkeys(sorted(facets), suspender.span)
         if claim.question and claim.form != "answer":
             needs = dict.fromkeys(sorted(QUESTIONS[claim.question.name].offers), rule.span) | needs
             needs |= self._read(claim.subject, without)

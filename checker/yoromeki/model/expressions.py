@@ -44,9 +44,8 @@ def expect(node: Node, wanted: Type) -> Node:
         numbered = node.op == "trick" and wanted is Type.NUMBER
         help = Text("errors.trick_number_help" if numbered else f"errors.cards_as_{wanted}_help")
     shown = " ".join(node.span.text.split())[:60]
-    raise refusal(
-        "errors.type", node.span, help, text=shown, wanted=described(wanted), found=described(node.type)
-    )
+    kinds = {"wanted": described(wanted), "found": described(node.type)}
+    raise refusal("errors.type", node.span, help, text=shown, **kinds)
 
 
 def unknown_card(name: Name) -> InputError:
@@ -92,16 +91,14 @@ class Checker:
             case "list":
                 items = [self.infer(part) for part in parts]
                 if items and items[0].type is Type.PHASE:
-                    return Node(
-                        "phases", Type.PHASES, span, tuple(expect(item, Type.PHASE) for item in items)
-                    )
+                    phases = tuple(expect(item, Type.PHASE) for item in items)
+                    return Node("phases", Type.PHASES, span, phases)
                 return Node("union", Type.CARDS, span, tuple(expect(item, Type.CARDS) for item in items))
         operands = [self.infer(part) for part in parts]
         if form != "&" and operands[0].type not in (Type.CARDS, Type.SUIT):
             return Node(form, Type.NUMBER, span, tuple(expect(one, Type.NUMBER) for one in operands))
-        return Node(
-            _SET_OPERATORS[form], Type.CARDS, span, tuple(expect(one, Type.CARDS) for one in operands)
-        )
+        sets = tuple(expect(one, Type.CARDS) for one in operands)
+        return Node(_SET_OPERATORS[form], Type.CARDS, span, sets)
 
     def _apply(self, op: str, result: Type, term: Term, operand: Type) -> Node:
         return Node(op, result, term.span, tuple([self.check(part, operand) for part in term.parts]))
@@ -110,14 +107,11 @@ class Checker:
         left, right = self.infer(first), self.infer(second)
         kinds = {left.type, right.type}
         if kinds == {Type.CARDS, Type.SUIT} and comparing:
-            raise refusal(
-                "errors.card_against_suit", first.span.to(second.span), Text("errors.card_against_suit_help")
-            )
+            hint = Text("errors.card_against_suit_help")
+            raise refusal("errors.card_against_suit", first.span.to(second.span), hint)
         if comparing and "any_joker" in (left.op, right.op):
             raise refusal("errors.which_joker", first.span.to(second.span), Text("errors.which_joker_help"))
-        if kinds in ({Type.NUMBER, Type.NONE}, {Type.NUMBER, Type.SCORE}) and (
-            not comparing or Type.SCORE in kinds
-        ):
+        if kinds == {Type.NUMBER, Type.SCORE} or (kinds == {Type.NUMBER, Type.NONE} and not comparing):
             common = Type.SCORE
         elif kinds == {Type.CARDS, Type.SUIT} or kinds == {Type.NONE}:
             common = Type.CARDS
@@ -183,9 +177,8 @@ class Checker:
     def _call(self, term: Term, word: Name) -> Node:
         function = FUNCTIONS.get(word.text)
         if not function:
-            raise refusal(
-                "errors.unknown_function", word.span, suggestion(word.text, FUNCTIONS), name=word.text
-            )
+            hint = suggestion(word.text, FUNCTIONS)
+            raise refusal("errors.unknown_function", word.span, hint, name=word.text)
         if len(term.parts) != len(function.parameters):
             raise refusal("errors.arguments", term.span, name=word.text, wanted=len(function.parameters))
         arguments, key = [], None

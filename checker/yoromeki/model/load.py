@@ -28,9 +28,8 @@ class Loaded(NamedTuple):
 @cache
 def shipped() -> dict[str, Path]:
     spec = DATA / "spec"
-    return {
-        path.stem: path for folder in (spec, spec / "houses") for path in sorted(folder.glob(f"*{SUFFIX}"))
-    }
+    folders = (spec, spec / "houses")
+    return {path.stem: path for folder in folders for path in sorted(folder.glob(f"*{SUFFIX}"))}
 
 
 def load(rules: str | Path) -> Loaded:
@@ -109,9 +108,8 @@ def _parent(name: Name, chain: list[Source]) -> Source | Model:
         return _shipped_model(name.text)
     if not existing:
         beside = [Path(one).stem for one in neighbours(candidates[0])] if candidates else []
-        help = suggestion(name.text.removesuffix(SUFFIX), [*shipped(), *beside]) or Text(
-            "errors.no_parent_help"
-        )
+        near = suggestion(name.text.removesuffix(SUFFIX), [*shipped(), *beside])
+        help = near or Text("errors.no_parent_help")
         raise refusal("errors.no_parent", name.span, help, name=written)
     path = (others or existing)[0]
     _refuse_circle(path, chain, name.span)

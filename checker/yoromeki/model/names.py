@@ -27,9 +27,8 @@ def lookup(
 ) -> Key:
     key, kind = find(names, namespace, text), Text(f"words.{namespace}")
     if key and key.kind == _SHARED:
-        raise refusal(
-            "errors.ambiguous_title", span, Text("errors.ambiguous_title_help"), kind=kind, name=text
-        )
+        hint = Text("errors.ambiguous_title_help")
+        raise refusal("errors.ambiguous_title", span, hint, kind=kind, name=text)
     if key:
         return key
     help = suggestion(text, [*names[namespace], *names[ALIASES[namespace]]])
@@ -44,8 +43,9 @@ def lookup(
 class Names:
     def __init__(self, inherited: Mapping[str, Mapping[str, Key]] | None, level: int) -> None:
         self.level = level
+        spaces = (*NAMESPACES, *ALIASES.values())
         self.spaces: dict[str, dict[str, Key]] = {
-            space: dict(inherited[space]) if inherited else {} for space in (*NAMESPACES, *ALIASES.values())
+            one: {**inherited[one]} if inherited else {} for one in spaces
         }
         self.spaces["promise"].setdefault(WINNABLE.name, WINNABLE)
         self._declared: dict[tuple[str, str], Span] = {}

@@ -30,9 +30,8 @@ def check_order(model: Model) -> None:
                     raise refusal("errors.no_rank", span, name=key.name)
             if claims[higher].question is not claims[lower].question:
                 topics = {"higher_topic": _topic(claims[higher]), "lower_topic": _topic(claims[lower])}
-                raise refusal(
-                    "errors.different_questions", span, None, higher=higher.name, lower=lower.name, **topics
-                )
+                names = {"higher": higher.name, "lower": lower.name}
+                raise refusal("errors.different_questions", span, None, **names, **topics)
     with problems:
         from_the_top(model)
     problems.finish()
@@ -67,11 +66,8 @@ def rules_above(model: Model, options: frozenset[Key] | None = None) -> dict[Key
 
 def question_text(question: Key) -> Text:
     """The question as a player would put it."""
-    return (
-        Text(f"questions.{question.name}")
-        if question.is_built_in
-        else Text("questions.own", name=question.name)
-    )
+    name = question.name
+    return Text(f"questions.{name}") if question.is_built_in else Text("questions.own", name=name)
 
 
 def _topic(claim: Claim) -> Text:

@@ -15,14 +15,8 @@ from yoromeki.model.names import Names
 from yoromeki.model.vocabulary import ANSWER_TYPES, GAME_VALUES, QUESTIONS, Type
 from yoromeki.syntax import tree
 
-_KINDS: dict[type, str] = {
-    tree.Rule: "rule",
-    tree.Let: "value",
-    tree.Setting: "setting",
-    tree.Question: "question",
-    tree.Declaration: "declaration",
-    tree.Promise: "promise",
-}
+_KINDS: dict[type, str] = {tree.Rule: "rule", tree.Let: "value", tree.Setting: "setting"}
+_KINDS |= {tree.Question: "question", tree.Declaration: "declaration", tree.Promise: "promise"}
 _INHERITED = (
     "rules lets assignments switches priorities questions declarations promises waivers notes".split()
 )
@@ -39,9 +33,7 @@ class _Resolver:
         self._problems = Problems()
         self._names = Names(parent.names if parent else None, self._level)
         self._checker = Checker(self._names, self._type_of)
-        game_types = {
-            GAME_QUESTIONS[name]: question.type for name, question in QUESTIONS.items() if question.type
-        }
+        game_types = {GAME_QUESTIONS[name]: one.type for name, one in QUESTIONS.items() if one.type}
         self._types: dict[Key, Type] = dict(parent.types if parent else game_types)
         self._settings = dict(parent.settings) if parent else {}
         self._options = dict(parent.options) if parent else {}
@@ -79,18 +71,9 @@ class _Resolver:
                 self._require_game_values(file.header.span)
         self._problems.finish()
         lists: dict[str, Any] = {name: tuple(items) for name, items in self._lists.items()}
-        return Model(
-            source,
-            file.header.span,
-            file.header.prose,
-            self._parent,
-            self._names.spaces,
-            self._types,
-            settings=self._settings,
-            options=self._options,
-            examples=tuple(self._examples),
-            **lists,
-        )
+        lists |= {"settings": self._settings, "options": self._options, "examples": tuple(self._examples)}
+        header, names = file.header, self._names.spaces
+        return Model(source, header.span, header.prose, self._parent, names, self._types, **lists)
 
     def _enforce_limits(self, statements: list[object], span: Span) -> None:
         written = Counter(map(type, statements))
@@ -104,20 +87,11 @@ class _Resolver:
         if not kind or getattr(member, "replaces", False):
             return
         name: tree.Name = member.name
-        if (
-            kind in ("value", "question")
-            and name.text in GAME_VALUES
-            and (self._parent or kind == "question")
-        ):
-            raise refusal(
-                "errors.game_value_again",
-                name.span,
-                Text("errors.replace_help", name=name.text),
-                name=name.text,
-            )
-        if kind in ("value", "question") and (
-            cards.parse_card(name.text) or cards.parse_suit(name.text) is not None
-        ):
+        if name.text in GAME_VALUES and (kind == "question" or (kind == "value" and self._parent)):
+            hint = Text("errors.replace_help", name=name.text)
+            raise refusal("errors.game_value_again", name.span, hint, name=name.text)
+        is_card = cards.parse_card(name.text) or cards.parse_suit(name.text) is not None
+        if kind in ("value", "question") and is_card:
             raise refusal("errors.card_as_name", name.span, name=name.text)
         key = self._names.declare(kind, name, inside, member.prose.title)
         if isinstance(member, tree.Let):
@@ -133,9 +107,8 @@ class _Resolver:
             if key in self._inferring:
                 circle = [*self._inferring[self._inferring.index(key) :], key]
                 names = " -> ".join(one.name for one in circle)
-                raise self._circles.setdefault(
-                    frozenset(circle), refusal("errors.circle", span, circle=names)
-                )
+                error = refusal("errors.circle", span, circle=names)
+                raise self._circles.setdefault(frozenset(circle), error)
             self._inferring.append(key)
             try:
                 limits.EXPANDED_NESTING.enforce(len(self._inferring), span)
@@ -159,9 +132,8 @@ class _Resolver:
     def _once(self, verb: str, key: Key, inside: object, span: Span) -> None:
         earlier = self._stated.setdefault((verb, key, inside), span)
         if earlier is not span:
-            raise refusal(
-                f"errors.{verb}_twice", span, Text("errors.duplicate_help", line=earlier.line), name=key.name
-            )
+            hint = Text("errors.duplicate_help", line=earlier.line)
+            raise refusal(f"errors.{verb}_twice", span, hint, name=key.name)
 
     def _define(self, member: tree.Member, inside: Key | None) -> None:
         lists = self._lists
@@ -178,16 +150,14 @@ class _Resolver:
                 lists["declarations"].append(Definition(*self._head(member, "declaration", inside)))
             case tree.Promise():
                 condition = self._checker.check(member.condition, Type.TRUTH)
-                lists["promises"].append(
-                    model.Promise(*self._head(member, "promise", inside), member.always, condition)
-                )
+                head = self._head(member, "promise", inside)
+                lists["promises"].append(model.Promise(*head, member.always, condition))
             case tree.Waive():
                 lists["waivers"].append(Definition(*self._head(member, "promise", inside)))
             case tree.Note():
                 question = self._game_question(member.question) if member.question else None
-                lists["notes"].append(
-                    model.Note(member.name.text, member.name.span, member.prose, inside, question)
-                )
+                note = model.Note(member.name.text, member.name.span, member.prose, inside, question)
+                lists["notes"].append(note)
             case tree.Set():
                 for assignment in self._assignments(member, inside):
                     self._once("set", assignment.key, inside, assignment.span)
@@ -201,18 +171,16 @@ class _Resolver:
 
     def _define_rule(self, rule: tree.Rule, inside: Key | None) -> None:
         head = self._head(rule, "rule", inside)
-        ranks = [(head[0], other, other) for other in rule.overrides] + [
-            (other, head[0], other) for other in rule.yields_to
+        ranks: list[tuple[Key | tree.Name, Key | tree.Name, tree.Name]] = [
+            (head[0], other, other) for other in rule.overrides
         ]
+        ranks += [(other, head[0], other) for other in rule.yields_to]
         for higher, lower, written in ranks:
             with self._problems:
-                pair = [
-                    self._names.find("rule", one) if isinstance(one, tree.Name) else one
-                    for one in (higher, lower)
-                ]
-                self._lists["priorities"].append(
-                    model.Priority(pair[0], pair[1], written.span, inside if rule.replaces else None)
-                )
+                ends = (higher, lower)
+                pair = [self._names.find("rule", one) if isinstance(one, tree.Name) else one for one in ends]
+                priority = model.Priority(pair[0], pair[1], written.span, inside if rule.replaces else None)
+                self._lists["priorities"].append(priority)
         claim = resolve_claim(rule.claim, self._names, self._checker, self._types)
         if rule.claim.form == "priority" and rule.claim.topic:
             higher = self._names.find("rule", rule.claim.topic)
@@ -250,9 +218,8 @@ class _Resolver:
             if key in self._settings:
                 checked_setting(self._settings[key], number.value, number.span)
             span = name.span.to(number.span)
-            assignments.append(
-                model.Assignment(key, span, tree.Prose(), self._level, inside, True, number.value)
-            )
+            one = model.Assignment(key, span, tree.Prose(), self._level, inside, True, number.value)
+            assignments.append(one)
         return assignments
 
     def _switch(self, options: tuple[tree.Name, ...], *, on: bool) -> None:
@@ -271,9 +238,8 @@ class _Resolver:
             return
         claim = model.Claim("drop", targets=tuple(self._names.find("rule", name) for name in drop.targets))
         key = Key("rule", "drop " + ", ".join(name.text for name in drop.targets), self._level, inside)
-        self._lists["rules"].append(
-            model.Rule(key, drop.span, tree.Prose(), self._level, inside, False, claim, False)
-        )
+        rule = model.Rule(key, drop.span, tree.Prose(), self._level, inside, False, claim, False)
+        self._lists["rules"].append(rule)
 
     def _define_example(self, example: tree.Example, inside: Key | None) -> None:
         use = self._used(example.choices)
@@ -291,9 +257,8 @@ class _Resolver:
     def _define_option(self, option: tree.Option) -> None:
         needs = tuple(tuple(map(self._need, alternatives)) for alternatives in option.needs)
         excludes = tuple(self._names.find("option", name) for name in option.excludes)
-        defined = model.Option(
-            *self._head(option, "option", None), needs, excludes, self._used(option.members)
-        )
+        head = self._head(option, "option", None)
+        defined = model.Option(*head, needs, excludes, self._used(option.members))
         self._options[defined.key] = defined
 
     def _need(self, need: tree.Need) -> model.Need:

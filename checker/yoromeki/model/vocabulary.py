@@ -50,12 +50,10 @@ class PhaseName(IntEnum):
 
 _OPENINGS = (PhaseName.AUCTION, PhaseName.VOLUNTEERING)
 _OPTIONAL_PHASES = (PhaseName.CALL, PhaseName.EXCHANGE)
-PHASE_ORDERS = [
-    (opening, *middle, PhaseName.PLAY)
-    for opening in _OPENINGS
-    for length in range(len(_OPTIONAL_PHASES) + 1)
-    for middle in permutations(_OPTIONAL_PHASES, length)
+_MIDDLES = [
+    some for size in range(len(_OPTIONAL_PHASES) + 1) for some in permutations(_OPTIONAL_PHASES, size)
 ]
+PHASE_ORDERS = [(opening, *middle, PhaseName.PLAY) for opening in _OPENINGS for middle in _MIDDLES]
 
 
 def has_bids(phases: Container[PhaseName]) -> bool:
@@ -64,16 +62,12 @@ def has_bids(phases: Container[PhaseName]) -> bool:
 
 
 NOBODY = -1
+TOTALS = ("points", "allies_points", "points_left")
 NONE_OF = {Type.CARDS: 0, Type.SUIT: cards.NO_SUIT, Type.PLAYER: NOBODY, Type.SIDE: NOBODY}
-ENUMS: dict[Type, type[IntEnum]] = {
-    Type.SIDE: Side,
-    Type.OUTCOME: Outcome,
-    Type.DIRECTION: Direction,
-    Type.PHASE: PhaseName,
-}
-ANSWER_TYPES = {"card": Type.CARDS} | {
-    str(kind): kind for kind in (Type.TRUTH, Type.NUMBER, Type.CARDS, Type.SUIT, Type.PLAYER, Type.SIDE)
-}
+ENUMS: dict[Type, type[IntEnum]] = {Type.SIDE: Side, Type.OUTCOME: Outcome, Type.DIRECTION: Direction}
+ENUMS[Type.PHASE] = PhaseName
+_OWN_ANSWERS = (Type.TRUTH, Type.NUMBER, Type.CARDS, Type.SUIT, Type.PLAYER, Type.SIDE)
+ANSWER_TYPES = {"card": Type.CARDS} | {str(kind): kind for kind in _OWN_ANSWERS}
 
 # A value can be read only where the game offers all that it needs: no trick exists during the auction.
 Facets = frozenset[str]
@@ -134,10 +128,8 @@ QUESTIONS = {
     "outcome": GameQuestion("result", Type.OUTCOME, _facets(_PLAY)),
     "score": GameQuestion("result", Type.SCORE, _facets(f"{_PLAY} player")),
 }
-VERBS = {verb: verb for verb in ("play", "call", "discard", "declare", "bid")} | {
-    "pass": "bid",
-    "volunteer": "bid",
-}
+VERBS = {verb: verb for verb in ("play", "call", "discard", "declare", "bid")}
+VERBS |= {"pass": "bid", "volunteer": "bid"}
 
 # The values that the game itself reads from the first file of a rule set.
 GAME_VALUES = {
@@ -236,6 +228,6 @@ GIVENS: dict[str, Type | str] = {
     **dict.fromkeys(("player", "napoleon", "adjutant", "leader", "standing_bidder"), Type.PLAYER),
     **dict.fromkeys(("passed", "trick_taker"), Type.PLAYER),
     **dict.fromkeys(("trick", "bid", "standing_bid", "passes_in_a_row"), Type.NUMBER),
-    **dict.fromkeys(("points", "allies_points", "points_left"), Type.NUMBER),
+    **dict.fromkeys(TOTALS, Type.NUMBER),
     "declared": "declaration",
 }

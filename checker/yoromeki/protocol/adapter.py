@@ -108,21 +108,16 @@ class Adapter:
             return resolved.reply if isinstance(resolved, Replay) else {"allowed": not resolved.objection}
         ask, (first, *rest) = resolved.ask, resolved.outputs
         if ask == "legal":
-            return {
-                "legal": [
-                    cards.code(card) for card in fields.some_cards(request["hand"], "hand") if card & first
-                ]
-            }
+            hand = fields.some_cards(request["hand"], "hand")
+            return {"legal": [cards.code(card) for card in hand if card & first]}
         if ask == "score":
             return {"scores": rest if first else None}
         return {"winner": first} if ask == "winner" else {"outcome": ENDINGS[first]}
 
     def _failure(self, trouble: Trouble) -> Json:
         names = ", ".join(one.name for one in trouble.named)
-        return {
-            "error": f"{headline(trouble).say(self._language)} ({names})".removesuffix(" ()"),
-            "kind": trouble.kind,
-        }
+        error = f"{headline(trouble).say(self._language)} ({names})".removesuffix(" ()")
+        return {"error": error, "kind": trouble.kind}
 
     def consult(self, request: Json, scene: Mapping[x.Expr, int] | None = None) -> Consultation:
         """`scene` is more of the position, for a reader's sake."""
@@ -130,9 +125,8 @@ class Adapter:
         query = self.system.queries[ask]
         values = {one.variable: self._read(one, request) for one in query.inputs}
         held = [values.get(one, 0) for one in (*state.table, state.hand)]
-        fields.distinct_in_deck(
-            (card for group in held for card in cards.each_card(group)), state.shape.deck.value
-        )
+        shown = (card for group in held for card in cards.each_card(group))
+        fields.distinct_in_deck(shown, state.shape.deck.value)
         if ask == "legal" and not held[-1]:
             raise refusal("records.empty_hand")
         if values.get(state.adjutant, NOBODY) == values.get(state.napoleon):
@@ -145,9 +139,8 @@ class Adapter:
         position = Position(values)
         if position.of(query.lacks_named_suit):
             raise refusal("records.missing", field="named_suit")
-        return Consultation(
-            ask, query, position, inspector.troubles(values) if position.of(query.trouble) else []
-        )
+        troubles = inspector.troubles(values) if position.of(query.trouble) else []
+        return Consultation(ask, query, position, troubles)
 
     def _read(self, one: Input, request: Json) -> int:
         place, deck = one.field, self.system.state.shape.deck.value
@@ -170,9 +163,8 @@ class Adapter:
                 return listed[0] if listed else 0
             case "length" if one.bounds:
                 if not one.bounds[0] <= len(fields.a_list(value, place)) <= one.bounds[1]:
-                    raise refusal(
-                        f"records.{place}_length", found=len(value), players=self.system.state.shape.players
-                    )
+                    players = self.system.state.shape.players
+                    raise refusal(f"records.{place}_length", found=len(value), players=players)
                 return len(value)
             case "declared":
                 return self._is_declared(one, value)
@@ -222,9 +214,8 @@ class Adapter:
         """The deal is taken to stand, and the earlier moves as made: their players' hands are not known."""
         system, table, bid = self.system, self._unwatched, self.system.flow.asking("bid")
         whole_deal = "hands" in request or system.auction_reads_other_hands
-        hands, kitty = (
-            records.read_deal(request, system) if whole_deal else ([0] * len(system.state.seats), 0)
-        )
+        undealt = (0,) * len(system.state.seats), 0
+        hands, kitty = records.read_deal(request, system) if whole_deal else undealt
         opening = system.flow.locations.index(system.flow.asked_at["all_pass"])
         game = Game(table, [], table.start(hands, kitty) | {AT: opening})
         assert bid.moves
@@ -232,11 +223,8 @@ class Adapter:
             if game.at != bid.at:
                 break
             bare = move._replace(declare=())
-            if (
-                move.kind not in bid.moves.kinds
-                or move.seat not in system.state.seats
-                or bid.moves.malformed(bare)
-            ):
+            is_offer = move.kind in bid.moves.kinds and move.seat in system.state.seats
+            if not is_offer or bid.moves.malformed(bare):
                 raise refusal("records.no_auction_move", place=f"bids[{index}]")
             values = game.values | {system.state.turn: move.seat} | bid.moves.spelling(move)[0]
             after = table.routines[values[AT]].run(values)

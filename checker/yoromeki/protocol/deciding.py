@@ -41,9 +41,7 @@ def rules_behind(system: System, resolved: Resolved) -> list[str]:
 
 def _answering(step: Step | Consultation, *questions: str) -> list[Rule]:
     checks = step.transition.checks if isinstance(step, Step) else step.query.checks
-    each = (
-        [rule for one in explain(checks, step.position, name) for rule in one.rules] for name in questions
-    )
+    each = ([rule for one in explain(checks, step.position, q) for rule in one.rules] for q in questions)
     return [rule for rules in each for rule in sorted(rules, key=lambda rule: rule.name)]
 
 
@@ -64,13 +62,10 @@ def _of_game(result: Replay) -> list[Rule]:
         return _answering(last, "all_pass") or _answering(last, "void_deal")
     rules = _answering(last, "outcome", "score", "discards_count_for")
     if declared := {flag for flag in s.declared_flags if game.values[flag]}:
-        made = (
-            index for index, values in enumerate(game.trail) if any(map(values.get, s.declaring.values()))
-        )
+        made = (index for index, at in enumerate(game.trail) if any(map(at.get, s.declaring.values())))
         rules += [rule for index in made for rule in _allowing(game, game.step(index), "declare")]
-        sides = (
-            say for one in explain(last.transition.checks, last.position, "side") for say in one.standing
-        )
+        asked = explain(last.transition.checks, last.position, "side")
+        sides = (say for one in asked for say in one.standing)
         rules += [say.rule for say in sides if not declared.isdisjoint(x.variables(say.applies))]
     return rules
 
@@ -122,9 +117,8 @@ def _behind(system: System, kind: str) -> tuple[list[tuple[Rule, Expr]], Routine
     rules += [one for ask, _ in query.checks for one, _ in ask.blamed if isinstance(one, Rule)]
     found = []
     for rule in dict.fromkeys(rules):
-        if rule.claim.form == "drop" or (
-            rule.claim.question is main.question and rule.claim.form != "cannot_win"
-        ):
+        answers = rule.claim.question is main.question and rule.claim.form != "cannot_win"
+        if rule.claim.form == "drop" or answers:
             continue
         with lowerer.demands.gathered() as asked:
             answer = lowerer.rules.read(main.question, scope.muting(rule.key))

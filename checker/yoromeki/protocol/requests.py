@@ -10,7 +10,6 @@ from yoromeki.flow.queries import Input
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Position
-from yoromeki.ir.expr import Expr
 from yoromeki.lowering import builtins
 from yoromeki.model.vocabulary import NOBODY, Side
 from yoromeki.protocol.adapter import Json
@@ -29,17 +28,13 @@ class Requests:
     def __init__(self, system: System) -> None:
         self._system, s, queries = system, system.state, system.queries
         with system.lowerer.demands.gathered():
-            allies = builtins.points_of(
-                system.lowerer.rules, Side.ALLIES, system.flow.scope(system.flow.asked_at["score"])
-            )
+            at_the_end = system.flow.scope(system.flow.asked_at["score"])
+            allies = builtins.points_of(system.lowerer.rules, Side.ALLIES, at_the_end)
         points = system.flow.result.points
         # What a query's own variables stand for in a game.
-        self.meanings: dict[Expr, Expr] = {
-            s.hand: s.hand_on_turn,
-            queries.points: points,
-            queries.left: s.points_left,
-            queries.uncounted: x.maximum(x.subtract(s.shape.all_points, x.add(points, allies)), x.ZERO),
-        }
+        self.meanings = {s.hand: s.hand_on_turn, queries.points: points, queries.left: s.points_left}
+        uncounted = x.subtract(s.shape.all_points, x.add(points, allies))
+        self.meanings[queries.uncounted] = x.maximum(uncounted, x.ZERO)
 
     def about(self, ask: str, position: Position) -> Json:
         """With the protocol's own fields, and then whatever else these rules read."""
@@ -68,13 +63,11 @@ class Requests:
         value = position.of(self.meanings.get(one.variable, one.variable))
         match one.form:
             case "declared":
-                return [
-                    {"seat": seat, "declare": key.name}
-                    for key, flags in s.declared.items()
-                    for seat in s.seats
-                    if position.of(flags[seat])
-                    and (one.field == "declared" or position.of(s.declared_now[key]))
+                keys = [
+                    key for key in s.declared if one.field == "declared" or position.of(s.declared_now[key])
                 ]
+                made = ((key, seat) for key in keys for seat in s.seats if position.of(s.declared[key][seat]))
+                return [{"seat": seat, "declare": key.name} for key, seat in made]
             case "suit":
                 return cards.suit_code(value)
             case "cards":
@@ -90,12 +83,8 @@ class Requests:
     def bid(self, record: Record, move: Move) -> Json:
         """The record holds the auction so far."""
         whole = record.to_json()
-        request = {
-            "ask": "bid",
-            "bids": whole["moves"],
-            "hand": whole["hands"][move.seat],
-            "move": move.to_json(),
-        }
+        hand = whole["hands"][move.seat]
+        request = {"ask": "bid", "bids": whole["moves"], "hand": hand, "move": move.to_json()}
         if self._system.auction_reads_other_hands:
             request |= {"hands": whole["hands"], "kitty": whole["kitty"]}
         return request

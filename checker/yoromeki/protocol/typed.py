@@ -45,11 +45,8 @@ def consult_typed(
     """`flags` has each field that has a flag of its own. Any other is `given`, as `FIELD=JSON`."""
     seen: list[int] = []
     request: Json = {name: value for name, value in flags.items() if value is not None}
-    request |= (
-        {"ask": "legal", "table": _codes(table, seen), "hand": _codes(hand, seen)}
-        if hand
-        else {"ask": "winner", "cards": _codes(table, seen)}
-    )
+    request |= {"ask": "legal" if hand else "winner", "table" if hand else "cards": _codes(table, seen)}
+    request |= {"hand": _codes(hand, seen)} if hand else {}
     # These are checked and shown even where the rules do not read them.
     state, scene = adapter.system.state, {}
     if "trick" in request:

@@ -62,12 +62,8 @@ def _searchable(model: Model, entry: Setting | Option) -> list[str]:
         return [entry.name, *entry.prose]
     parts = parts_of(model, entry.key)
     subjects = [part.claim.subject.span.text for part in model.rules if part in parts and part.claim.subject]
-    return [
-        entry.name,
-        *option_prose(model, entry),
-        *(text for part in parts for text in part.prose),
-        *subjects,
-    ]
+    sentences = (text for part in parts for text in part.prose)
+    return [entry.name, *option_prose(model, entry), *sentences, *subjects]
 
 
 def _heading(name: str, prose: Prose) -> str:
@@ -83,9 +79,8 @@ def _details(prose: Prose) -> Iterator[Line]:
 
 def _setting(model: Model, choice: Choice, setting: Setting) -> Iterator[Line]:
     value, name = setting_value(model, choice, setting.key), _heading(setting.name, setting.prose)
-    yield Line(
-        Text("commands.setting", name=name, value=value, low=setting.low, high=setting.high), 2, "good"
-    )
+    words = Text("commands.setting", name=name, value=value, low=setting.low, high=setting.high)
+    yield Line(words, 2, "good")
     yield from _details(setting.prose)
 
 
@@ -94,9 +89,7 @@ def _option(model: Model, choice: Choice, option: Option) -> Iterator[Line]:
     yield Line(f"[{'x' if option.key in choice.options else ' '}] {_heading(option.name, prose)}", 2, "good")
     yield from _details(prose)
     if option.needs:
-        needs = Series(
-            Series(map(need_text, alternatives), alternatives=True) for alternatives in option.needs
-        )
+        needs = Series(Series(map(need_text, either), alternatives=True) for either in option.needs)
         yield Line(Text("commands.requires", needs=needs), 6, "quiet")
     if excluded := [key.name for key in rivals(model, option.key)]:
         yield Line(Text("commands.excludes", names=quoted(excluded)), 6, "quiet")

@@ -20,10 +20,8 @@ from yoromeki.runtime.replay import Replay
 def narration(result: Replay) -> Iterator[Line]:
     game, record = result.game, result.record
     yield Line(Text("replay.deal"), tone="heading")
-    yield from (
-        Line(Text("replay.hand", seat=seat, cards=show_cards(hand)), 2)
-        for seat, hand in enumerate(record.hands)
-    )
+    for seat, hand in enumerate(record.hands):
+        yield Line(Text("replay.hand", seat=seat, cards=show_cards(hand)), 2)
     if record.kitty:
         yield Line(Text("replay.kitty", cards=show_cards(record.kitty)), 2)
     plays = game.visits(game.system.flow.asked_at["play"])
@@ -65,10 +63,8 @@ def _ending(result: Replay) -> Iterator[Line]:
     game = result.game
     if result.illegal is not None and result.objection:
         move = result.record.moves[result.illegal].words()
-        yield Line(
-            Text("replay.illegal", index=result.illegal, move=move, reason=result.objection.reason),
-            tone="bad",
-        )
+        reason = result.objection.reason
+        yield Line(Text("replay.illegal", index=result.illegal, move=move, reason=reason), tone="bad")
         for rule in result.objection.rules:
             yield Line(wording.Named(rule), 2, place=rule.span)
             yield from sentence(rule, 4)

@@ -67,9 +67,8 @@ class Observation:
     def about(self) -> Series:
         s = self._state
         trump = self._known(s.trump) if s.shape.has_bids and self.has_contract else None
-        return circumstances(
-            trump, self._known(s.trick_number) if self.is_in_trick else None, self._known(s.named_suit)
-        )
+        trick = self._known(s.trick_number) if self.is_in_trick else None
+        return circumstances(trump, trick, self._known(s.named_suit))
 
     def trick(self) -> Words:
         about, shown = self.about(), "  ".join(map(show_card, self.table)) or Text("position.to_lead")
@@ -79,12 +78,13 @@ class Observation:
         s = self._state
         return Text("position.playing", seat=self._value(s.turn), card=show_card(self._value(s.card)))
 
+    def bid(self) -> Words:
+        return bid_words(self._value(self._state.bid), self._value(self._state.trump))
+
     def parties(self) -> Iterator[Words]:
         s, value = self._state, self._value
         if value(s.bid):
-            yield Text(
-                "position.napoleon_bid", seat=value(s.napoleon), bid=bid_words(value(s.bid), value(s.trump))
-            )
+            yield Text("position.napoleon_bid", seat=value(s.napoleon), bid=self.bid())
         else:
             yield Text("position.napoleon", seat=value(s.napoleon))
         if value(s.called):
@@ -130,9 +130,7 @@ class Observation:
             everyone = len(passed) == len(s.seats)
             yield Text("position.all_passed") if everyone else Text("position.passed", seats=Series(passed))
         if value(s.bid) and value(s.bids_made):
-            yield Text(
-                "position.standing", seat=value(s.napoleon), bid=bid_words(value(s.bid), value(s.trump))
-            )
+            yield Text("position.standing", seat=value(s.napoleon), bid=self.bid())
         if with_hand:
             yield Text("position.on_turn", seat=value(s.turn), cards=show_cards(self.hand()))
 
@@ -140,14 +138,10 @@ class Observation:
         flow, value = self._system.flow, self._value
         yield from self.parties() if self.has_contract else self._auction(with_hand=False)
         if tricks := value(self._state.trick_number) - 1:
-            yield Text(
-                "position.points", tricks=tricks, taken=self.points_taken(), points=value(flow.result.points)
-            )
-        if (
-            promise
-            and self.at == flow.asked_at["score"]
-            and set(x.walk([promise.trouble])) >= {*flow.result.scores}
-        ):
+            points = value(flow.result.points)
+            yield Text("position.points", tricks=tricks, taken=self.points_taken(), points=points)
+        is_over = self.at == flow.asked_at["score"]
+        if promise and is_over and set(x.walk([promise.trouble])) >= {*flow.result.scores}:
             yield scores_words(map(value, flow.result.scores))
 
 

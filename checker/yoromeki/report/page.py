@@ -24,15 +24,11 @@ def render(
     rendered = []
     for block in _blocks(lines):
         texts = [" " * line.indent + printable(spoken(line.words, language)) for line in block]
-        column = max(
-            (cell_len(text) for text, line in zip(texts, block, strict=True) if line.place), default=0
-        )
+        placed = (text for text, line in zip(texts, block, strict=True) if line.place)
+        column = max(map(cell_len, placed), default=0)
         for text, line in zip(texts, block, strict=True):
-            place = (
-                " " * (column - cell_len(text) + 3) + paint(printable(str(line.place)), "quiet")
-                if line.place
-                else ""
-            )
+            gap = " " * (column - cell_len(text) + 3)
+            place = gap + paint(printable(str(line.place)), "quiet") if line.place else ""
             rendered.append(paint(text, line.tone) + place)
     return "\n".join(rendered)
 

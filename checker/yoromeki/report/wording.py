@@ -46,11 +46,9 @@ def value_words(kind: Type, terms: Sequence[int]) -> Words:
         return Text("position.contract", seat=first, bid=bid_words(terms[1], terms[2]))
     if kind in (Type.PHASE, Type.PHASES):
         return ", ".join(ENUMS[Type.PHASE](term).name.lower() for term in terms if term != NOBODY)
-    return (
-        Text(f"words.{ENUMS[kind](first).name.lower()}")
-        if kind in ENUMS
-        else Text("position.seat", seat=first)
-    )
+    if kind in ENUMS:
+        return Text(f"words.{ENUMS[kind](first).name.lower()}")
+    return Text("position.seat", seat=first)
 
 
 def headline(trouble: Trouble) -> Text:
@@ -69,15 +67,12 @@ def _moves_words(system: System, ask: LegalAsk, moves: Expr, position: Position)
     if moves.kind == "set":
         return show_cards(value(moves))
     if ask.declaration:
-        return Text(
-            "position.declaring" if value(s.declaring[ask.declaration]) else "position.silent",
-            name=ask.declaration.name,
-        )
+        declares = value(s.declaring[ask.declaration])
+        return Text("position.declaring" if declares else "position.silent", name=ask.declaration.name)
     if not value(s.offer):
         return Text("position.pass")
-    return (
-        bid_words(value(s.offer), value(s.offer_trump)) if s.shape.has_bids else Text("position.volunteering")
-    )
+    bid = value(s.offer), value(s.offer_trump)
+    return bid_words(*bid) if s.shape.has_bids else Text("position.volunteering")
 
 
 def say_words(system: System, ask: Ask, say: Say, position: Position, about: Expr | None = None) -> Words:
@@ -90,26 +85,19 @@ def say_words(system: System, ask: Ask, say: Say, position: Position, about: Exp
         parts = [(key, moves) for key, moves in (("allows", allowed), ("forbids", forbidden)) if value(moves)]
         if not parts:
             return Text("position.forbids_some", rule=rule)
-        return Text(
-            "position." + "_".join(key for key, _ in parts),
-            rule=rule,
-            **{key: _moves_words(system, ask, moves, position) for key, moves in parts},
-        )
+        said = {key: _moves_words(system, ask, moves, position) for key, moves in parts}
+        return Text("position." + "_".join(said), rule=rule, **said)
     if ask.question is WINNER:
         form, named = say.rule.claim.form, value(say.answer[0])
         key = "position.all_win" if form == "wins" and named.bit_count() > 1 else f"position.{form}"
         return Text(key, rule=rule, cards=show_cards(named))
-    return Text(
-        "position.answers",
-        rule=rule,
-        answer=value_words(system.model.types[ask.question], [*map(value, say.answer)]),
-    )
+    answer = value_words(system.model.types[ask.question], [*map(value, say.answer)])
+    return Text("position.answers", rule=rule, answer=answer)
 
 
 def promise_words(promise: Promise) -> Words:
-    sentence = (
-        promise.prose if promise.prose.say("en") else promise.prose.title or promise.condition.span.text
-    )
+    prose = promise.prose
+    sentence = prose if prose.say("en") else prose.title or promise.condition.span.text
     return Text("position.promises", rule=Named(promise), sentence=sentence)
 
 
@@ -124,14 +112,8 @@ def charges(system: System, trouble: Trouble) -> Iterator[tuple[Words, Definitio
         if isinstance(one, Promise):
             yield promise_words(one), one
         elif one.replaces and ask.question is one.key:
-            yield (
-                Text(
-                    "position.sets" if isinstance(one, Assignment) else "position.replaces",
-                    by=Named(one, label(one)),
-                    name=one.name,
-                ),
-                one,
-            )
+            key = "position.sets" if isinstance(one, Assignment) else "position.replaces"
+            yield Text(key, by=Named(one, label(one)), name=one.name), one
         elif isinstance(one, Rule) and one in says:
             yield say_words(system, ask, says[one], position, about), one
         else:

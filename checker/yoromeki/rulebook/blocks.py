@@ -34,14 +34,11 @@ class Entry:
             "beaten_by" if self.is_about_winning else "excepted_by": self.beaten_by,
             "suspended_by": [] if in_full else self.suspended_by,
         }
-        yield from (
-            (said(key), Series((one.link for one in some), plain=True)) for key, some in named.items() if some
-        )
+        linked = {key: Series((one.link for one in some), plain=True) for key, some in named.items() if some}
+        yield from ((said(key), links) for key, links in linked.items())
         for one in self.suspended_by if in_full else ():
-            yield (
-                said("suspended_by"),
-                said("rule_and_sentence", rule=one.link, sentence=Sentences(one.sentences)),
-            )
+            words = said("rule_and_sentence", rule=one.link, sentence=Sentences(one.sentences))
+            yield said("suspended_by"), words
 
 
 class Entries(NamedTuple):

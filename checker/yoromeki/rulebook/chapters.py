@@ -8,16 +8,7 @@ from yoromeki.messages import Series, spoken
 from yoromeki.model.choices import choose
 from yoromeki.model.definitions import GAME_QUESTIONS, WINNABLE, WINNER, Definition, Let, Note, Rule
 from yoromeki.model.vocabulary import GAME_VALUES, Type
-from yoromeki.rulebook.blocks import (
-    Block,
-    Document,
-    Entries,
-    Figures,
-    Items,
-    Paragraph,
-    Section,
-    Table,
-)
+from yoromeki.rulebook.blocks import Block, Document, Entries, Figures, Items, Paragraph, Section, Table
 from yoromeki.rulebook.differences import Differences
 from yoromeki.rulebook.house import House
 from yoromeki.rulebook.judge import judge_of
@@ -45,10 +36,8 @@ def _differences(house: House) -> Iterator[Section]:
     blocks, is_own = [*differences.blocks()], differences.base is house.system.model
     if blocks or not is_own:
         key = "differences_own" if is_own else "differences_intro" if blocks else "differences_none"
-        intro = [
-            said(key, base=differences.base.title),
-            said("newcomers", start=Link("basics", said("basics"))),
-        ]
+        start = Link("basics", said("basics"))
+        intro = [said(key, base=differences.base.title), said("newcomers", start=start)]
         yield Section("differences", said("differences"), [Paragraph(Sentences(intro)), *blocks])
 
 
@@ -66,11 +55,8 @@ def _basics(house: House) -> Iterator[Block]:
     for name, question, first in (("sides", "side", []), ("aim", "outcome", [outline.of[point_cards]])):
         rules = [rule for rule in outline.rules if rule.claim.question is GAME_QUESTIONS[question]]
         # A rule that turns on a declaration is named as an exception, and can wait for its chapter.
-        rules = [
-            rule
-            for rule in rules
-            if all(node.op != "has_declared" for node in house.survey.statements.nodes(rule))
-        ]
+        nodes = house.survey.statements.nodes
+        rules = [rule for rule in rules if all(node.op != "has_declared" for node in nodes(rule))]
         if entries := [*first, *(outline.of[rule] for rule in rules)]:
             yield Section(f"basics-{name}", said(f"basics_{name}"), [Entries(entries, brief=True)])
 
@@ -103,10 +89,8 @@ def _about_tricks(house: House) -> Iterator[Block]:
             figures = Figures([*map(house.figure, worked)])
             yield Section(anchor, said(anchor), [Paragraph(said(f"{anchor}_intro")), figures])
     if tricks.meetings:
-        intro = (
-            said("meetings_intro"),
-            said("meetings_all" if tricks.shows_every_meeting else "meetings_some"),
-        )
+        which = "meetings_all" if tricks.shows_every_meeting else "meetings_some"
+        intro = (said("meetings_intro"), said(which))
         figures = Figures([*map(house.figure, tricks.meetings)])
         yield Section("meetings", said("meetings"), [Paragraph(Sentences(intro)), figures])
 
@@ -123,9 +107,8 @@ def _glossary(house: House) -> Table:
         "allies": True,
         "declaration": house.system.state.declared,
     }
-    terms: list[tuple[object, object]] = [
-        (said(f"term_{key}"), said(f"meaning_{key}")) for key, is_used in wanted.items() if is_used
-    ]
+    used = [key for key, is_used in wanted.items() if is_used]
+    terms: list[tuple[object, object]] = [(said(f"term_{key}"), said(f"meaning_{key}")) for key in used]
     special = {say.rule for say in house.tricks.special}
     named = {entry for one, entry in outline.of.items() if one in special or _is_a_term(one)}
     known = {spoken(term, "ja") for term, _ in terms}
@@ -148,13 +131,9 @@ def _proof(house: House) -> Iterator[Block]:
     yield Paragraph(said("proof_draft" if house.is_draft else "proof_intro"))
     promises = [one for one in system.model.promises if one.key in house.report.promises]
     kept: list[object] = [said("promise_winnable")] * (WINNABLE in house.report.promises)
-    kept += [
-        said(
-            "promise_always" if one.always else "promise_possible",
-            sentence=Sentences(house.survey.statements.sentences(one)),
-        )
-        for one in promises
-    ]
+    for one in promises:
+        sentence = Sentences(house.survey.statements.sentences(one))
+        kept.append(said("promise_always" if one.always else "promise_possible", sentence=sentence))
     if kept and not house.is_draft:
         yield from (Paragraph(said("proof_promises")), Items([(None, one) for one in kept]))
     if waived := [one for one in system.model.waivers if system.setup.on(one.option) is TRUE]:
@@ -168,7 +147,6 @@ def _proof(house: House) -> Iterator[Block]:
     idle = [rule for rule in untold if rule.claim.form not in ("drop", "priority")]
     if idle and not house.is_draft:
         yield from (Paragraph(said("proof_idle")), Entries([*map(outline.entry, idle)]))
-    if options := [
-        title_of(one) for key, one in system.model.options.items() if key in system.choice.options
-    ]:
+    chosen = (one for key, one in system.model.options.items() if key in system.choice.options)
+    if options := [*map(title_of, chosen)]:
         yield Paragraph(said("proof_options", options=Series(options, plain=True)), quiet=True)

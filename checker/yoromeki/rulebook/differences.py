@@ -22,23 +22,17 @@ class Differences:
 
     def blocks(self) -> Iterator[Block]:
         # A value and the setting that it passes on share an entry, and the value speaks last.
+        entries = self._outline.of
         told = {
-            entry: self._change(one, entry)
-            for one, entry in self._outline.of.items()
-            if not isinstance(one, Rule)
+            entry: self._change(one, entry) for one, entry in entries.items() if not isinstance(one, Rule)
         }
-        told |= {
-            self._outline.of[one]: self._outline.of[one]
-            for one in self._outline.rules
-            if one not in self._there.rules
-        }
+        told |= {entries[one]: entries[one] for one in self._outline.rules if one not in self._there.rules}
         if changes := [change for entry in self._outline.every_entry() if (change := told.get(entry))]:
             yield Entries(changes, brief=True)
         kept = {rule.key for rule in self._here.rules}
         # A ruling that drops them has said so already.
-        kept |= {
-            key for rule in self._outline.rules if rule.claim.form == "drop" for key in rule.claim.targets
-        }
+        drops = (rule for rule in self._outline.rules if rule.claim.form == "drop")
+        kept |= {key for rule in drops for key in rule.claim.targets}
         if gone := [rule for rule in self._there.rules if rule.key not in kept and rule.claim.form != "drop"]:
             gone.sort(key=lambda rule: (rule.level, rule.span.start))
             yield Paragraph(said("differences_gone", rules=Series(map(title_of, gone), plain=True)))

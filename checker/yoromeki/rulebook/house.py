@@ -42,15 +42,10 @@ class House:
         jokers = (shape.deck.value & JOKERS).bit_count()
         deck = said("cards_and_jokers" if jokers else "cards", count=shape.deck.high, jokers=jokers)
         kitty = [(said("fact_kitty"), said("cards", count=shape.kitty_size.value))]
-        return Facts(
-            [
-                (said("fact_players"), said("people", count=shape.players)),
-                (said("fact_deck"), deck),
-                (said("fact_hand"), said("cards", count=shape.hand_size)),
-                *(kitty if shape.kitty_size.value else []),
-                (said("fact_points"), said("cards", count=shape.all_points.value)),
-            ]
-        )
+        facts = [(said("fact_players"), said("people", count=shape.players)), (said("fact_deck"), deck)]
+        facts.append((said("fact_hand"), said("cards", count=shape.hand_size)))
+        facts += kitty if shape.kitty_size.value else []
+        return Facts([*facts, (said("fact_points"), said("cards", count=shape.all_points.value))])
 
     def open_findings(self) -> Iterator[Section]:
         """For a draft: what the check reported."""
@@ -109,10 +104,8 @@ class House:
         else:
             losing = [say for say in self.tricks.says if value(say.applies) and value(say.answer[0]) != won]
             rivals = [say for say in losing if say.rule in worked.rules] or losing[:1]
-            beaten = [
-                said("card_of", card=show_cards(value(say.answer[0])), rule=self.outline.link(say.rule))
-                for say in rivals
-            ]
+            named = ((show_cards(value(say.answer[0])), self.outline.link(say.rule)) for say in rivals)
+            beaten = [said("card_of", card=card, rule=rule) for card, rule in named]
             reason += [said("beats", cards=Series(beaten))] if beaten else []
         title = Series(self.outline.link(rule).words for rule in worked.rules)
         return Figure(title, self._setting(worked), table, table.index(won), Sentences(reason))
@@ -128,26 +121,20 @@ class House:
             elif one.field == "trump":
                 parts.append(_trump_heading(value))
             elif value != one.default:
-                parts.append(
-                    said("labelled", label=label_of(self.system, one), value=value_words(one, value))
-                )
+                label = label_of(self.system, one)
+                parts.append(said("labelled", label=label, value=value_words(one, value)))
         return Series(parts, plain=True)
 
     def _telling(self, worked: Worked) -> Iterator[Input]:
         """Leaves out each circumstance without which the trick is just as clear."""
         inputs, value = self.system.queries["winner"].inputs, worked.position.of
         known = {one.variable: x.constant(one.variable.kind, value(one.variable)) for one in inputs}
-        shown = [
-            *self.survey.winner.answer,
-            *(say.applies for say in self.tricks.says if say.rule in worked.rules),
-        ]
+        applying = (say.applies for say in self.tricks.says if say.rule in worked.rules)
+        shown = [*self.survey.winner.answer, *applying]
         for one in circumstances(self.system):
             rest = {variable: term for variable, term in known.items() if variable is not one.variable}
-            if (
-                one.form == "suit"
-                or one.field == "trick"
-                or x.variables(*map(x.Substitution(rest).apply, shown))
-            ):
+            is_always_told = one.form == "suit" or one.field == "trick"
+            if is_always_told or x.variables(*map(x.Substitution(rest).apply, shown)):
                 yield one
             else:
                 known = rest

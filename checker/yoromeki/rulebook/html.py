@@ -50,9 +50,8 @@ def _faces(held: int) -> list[Face]:
 
 
 def _rows(deck: int) -> list[list[Face]]:
-    return [
-        [*map(_face, cards.as_held(deck & row))] for row in (*cards.SUIT_CARDS, cards.JOKERS) if deck & row
-    ]
+    rows = (deck & row for row in (*cards.SUIT_CARDS, cards.JOKERS))
+    return [[*map(_face, cards.as_held(row))] for row in rows if row]
 
 
 def _text(text: str) -> str:

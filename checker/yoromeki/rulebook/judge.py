@@ -40,18 +40,7 @@ _FORMS = {
 }
 _CHAINS = {"and": " && ", "or": " || ", "union": " | "}
 _READERS = {"bool": "given({}) !== 0n", "int": "Number(given({}))", "set": "given({})"}
-_LABELLED = (
-    "trump",
-    "trick",
-    "named_suit",
-    "called",
-    "bid",
-    "napoleon",
-    "adjutant",
-    "leader",
-    "backward",
-    "played",
-)
+_LABELLED = "trump trick named_suit called bid napoleon adjutant leader backward played".split()
 _SEATS = ("napoleon", "adjutant", "leader", "seat")
 
 
@@ -86,24 +75,18 @@ def judge_of(survey: Survey, outline: Outline, trumps: Sequence[int]) -> Judge:
 def circumstances(system: System) -> list[Input]:
     """All that the rules for winning a trick read, apart from its cards."""
     inputs = [one for one in system.queries["winner"].inputs if one.field != "cards"]
-    return sorted(
-        inputs, key=lambda one: _LABELLED.index(one.field) if one.field in _LABELLED else len(_LABELLED)
-    )
+    return sorted(inputs, key=lambda one: [*_LABELLED, one.field].index(one.field))
 
 
 def label_of(system: System, one: Input) -> object:
     if one.form == "declared":
         name = next(title_of(found) for found in system.model.declarations if found.name == one.name)
-        return said(
-            "input_declared_now" if one.place is None else "input_declared", name=name, seat=one.place
-        )
+        key = "input_declared_now" if one.place is None else "input_declared"
+        return said(key, name=name, seat=one.place)
     if one.field in _LABELLED:
         return said(f"input_{one.field}")
-    counted = (
-        count.node.span.text
-        for count, counter in system.lowerer.counters.items()
-        if counter is one.variable and not count.without
-    )
+    counts = (count for count, counter in system.lowerer.counters.items() if counter is one.variable)
+    counted = (count.node.span.text for count in counts if not count.without)
     return Code(next(counted, one.field))
 
 
@@ -143,11 +126,8 @@ def _script(results: dict[str, Sequence[Expr]], inputs: dict[Expr, str]) -> Iter
     names: dict[Expr, str] = {}
     for expr in x.walk(one for group in results.values() for one in group):
         if expr.op == "const":
-            spellings = {
-                "bool": str(bool(expr.value)).lower(),
-                "int": f"({expr.value})",
-                "set": f"{expr.value:#x}n",
-            }
+            value = expr.value
+            spellings = {"bool": str(bool(value)).lower(), "int": f"({value})", "set": f"{value:#x}n"}
             names[expr] = spellings[expr.kind]
             continue
         args = [names[arg] for arg in expr.args]

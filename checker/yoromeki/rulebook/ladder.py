@@ -95,26 +95,17 @@ def _usual_circumstances(survey: Survey, tricks: Tricks) -> Values:
     """
     s, query = survey.system.state, survey.system.queries["winner"]
     plainest = tricks.showing[0].position.of if tricks.showing else lambda one: one.low
-    usual = {
-        one.variable: 0 if one.variable.kind == "set" else plainest(one.variable) for one in query.inputs
-    }
+    read = (one.variable for one in query.inputs)
+    usual = {one: 0 if one.kind == "set" else plainest(one) for one in read}
     usual[s.trick_number] = (s.shape.hand_size + 1) // 2
     seats = dict.fromkeys((s.napoleon, s.leader), s.seats)
-    for variable, values in {
-        s.trick_number: range(1, s.shape.hand_size + 1),
-        s.bid: survey.contracts[s.bid],
-        **seats,
-    }.items():
+    ranges = {s.trick_number: range(1, s.shape.hand_size + 1), s.bid: survey.contracts[s.bid], **seats}
+    for variable, values in ranges.items():
         alike: dict[Expr, list[int]] = {}
         for value in values if variable in usual else ():
-            rest = {
-                one: x.constant(one.kind, at)
-                for one, at in usual.items()
-                if one.kind != "set" and one not in (s.trump, s.named_suit)
-            }
-            alike.setdefault(
-                x.Substitution(rest | {variable: x.number(value)}).apply(query.outputs[0]), []
-            ).append(value)
+            suits = (s.trump, s.named_suit)
+            rest = {one: at for one, at in usual.items() if one.kind != "set" and one not in suits}
+            alike.setdefault(x.fixing(rest | {variable: value})(query.outputs[0]), []).append(value)
         if alike:
             commonest = max(alike.values(), key=lambda values: (len(values), usual[variable] in values))
             usual[variable] = min(commonest, key=lambda value: abs(value - usual[variable]))

@@ -28,11 +28,8 @@ def _code(text: str) -> str:
 def as_markdown(document: Document, language: str) -> str:
     writer = _Writer(document, language)
     title = said(f"title_{document.kind}" + "_draft" * document.is_draft, title=document.title)
-    parts = [
-        f"<!-- {MARK} -->",
-        f"# {writer.spell(title)}",
-        *writer.parts([*document.opening, *document.sections], 2),
-    ]
+    parts = [f"<!-- {MARK} -->", f"# {writer.spell(title)}"]
+    parts += writer.parts([*document.opening, *document.sections], 2)
     return "\n\n".join(parts) + "\n"
 
 
@@ -53,13 +50,11 @@ class _Writer:
                 case blocks.Items():
                     yield self._items(block.items, numbered=block.numbered)
                 case blocks.Facts():
-                    yield self._table(
-                        [label for label, _ in block.facts], [[value for _, value in block.facts]]
-                    )
+                    labels, values = zip(*block.facts, strict=True)
+                    yield self._table(labels, [values])
                 case blocks.Entries():
-                    yield "\n".join(
-                        line for one in block.entries for line in self._entry(one, brief=block.brief)
-                    )
+                    entries = (self._entry(one, brief=block.brief) for one in block.entries)
+                    yield "\n".join(line for lines in entries for line in lines)
                 case blocks.Figures():
                     yield "\n".join(map(self._figure, block.figures))
                 case blocks.Ladders():
@@ -67,27 +62,21 @@ class _Writer:
                         yield from [spell(Strong(heading))] if heading else []
                         yield self._items([(step.label, _order(step)) for step in steps], numbered=True)
                 case blocks.Table():
-                    groups = [group for group, width in block.groups for _ in range(width)] or [""] * len(
-                        block.columns
-                    )
+                    groups = [group for group, width in block.groups for _ in range(width)]
+                    pairs = zip(groups or [""] * len(block.columns), block.columns, strict=True)
                     columns = [
-                        said("labelled", label=group, value=one) if group else one
-                        for group, one in zip(groups, block.columns, strict=True)
+                        said("labelled", label=group, value=one) if group else one for group, one in pairs
                     ]
                     yield self._table(columns, block.rows)
 
     def _labelled(self, label: object, words: object) -> str:
-        return (
-            self.spell(words)
-            if label is None
-            else f"{self.spell(Strong(label))} — {self.spell(words)}".removesuffix(" — ")
-        )
+        if label is None:
+            return self.spell(words)
+        return f"{self.spell(Strong(label))} — {self.spell(words)}".removesuffix(" — ")
 
     def _items(self, items: Sequence[tuple[object, object]], *, numbered: bool) -> str:
-        return "\n".join(
-            f"{f'{index}.' if numbered else '-'} {self._labelled(*item)}"
-            for index, item in enumerate(items, 1)
-        )
+        marks = (f"{index + 1}." if numbered else "-" for index in range(len(items)))
+        return "\n".join(f"{mark} {self._labelled(*item)}" for mark, item in zip(marks, items, strict=True))
 
     def _table(self, columns: Sequence[object], rows: Sequence[Sequence[object]]) -> str:
         lines = [[self.spell("" if cell is None else cell) for cell in row] for row in (columns, *rows)]
@@ -103,10 +92,8 @@ class _Writer:
             yield "  - " + self.spell(said("labelled", label=label, value=words))
 
     def _figure(self, figure: blocks.Figure) -> str:
-        row = [
-            f"**\\[{cards.show_card(card)}\\]**" if place == figure.winner else cards.show_card(card)
-            for place, card in enumerate(figure.cards)
-        ]
+        shown = enumerate(map(cards.show_card, figure.cards))
+        row = [f"**\\[{card}\\]**" if place == figure.winner else card for place, card in shown]
         lines = self._labelled(figure.title, figure.setting), " → ".join(row), self.spell(figure.reason)
         return "- " + "\n  - ".join(lines)
 

@@ -22,10 +22,8 @@ class Oracle:
     """
 
     def __init__(self, facts: Iterable[Expr], conditions: Iterable[Expr]) -> None:
-        self._flags = {
-            one: x.flag(f"condition {index}") if one.args else one
-            for index, one in enumerate(dict.fromkeys(conditions))
-        }
+        numbered = enumerate(dict.fromkeys(conditions))
+        self._flags = {one: x.flag(f"condition {index}") if one.args else one for index, one in numbered}
         self._solver = Solver([*facts, *(x.equal(flag, one) for one, flag in self._flags.items())], Meter())
 
     def solve(self, *conditions: Expr) -> Solution | None:

@@ -34,9 +34,8 @@ class Outline:
         self._declared = {one.key: one for one in reversed((*model.rules, *model.lets))}
         self.of: dict[Definition | Note, Entry] = {}
         listed = self._system.flow.phases[1:-1]
-        self.phases = {
-            one.name: _topic_of(next(chain(*one.questions.values()), "void_deal")) for one in listed
-        }
+        firsts = {one.name: next(chain(*one.questions.values()), "void_deal") for one in listed}
+        self.phases = {name: _topic_of(question) for name, question in firsts.items()}
         names = ("deal", *self.phases.values(), "trick", "sides", "result", "score", "other")
         self.topics: dict[str, list[Entry]] = {name: [] for name in names}
 
@@ -55,9 +54,7 @@ class Outline:
             self._add_exceptions(rule)
         self._add_terms()
         for note in self._statements.notes:
-            beside = (
-                self._questions[rule] for rule in self.rules if note.option and rule.option is note.option
-            )
+            beside = (self._questions[one] for one in self.rules if note.option and one.option is note.option)
             self._add(note, note.question or next(beside, None))
 
     def entry(self, one: Definition | Note) -> Entry:
@@ -83,12 +80,8 @@ class Outline:
 
     def every_entry(self) -> dict[Entry, str]:
         """Every entry, with its topic."""
-        return {
-            one: topic
-            for topic, entries in self.topics.items()
-            for entry in entries
-            for one in (entry, *entry.terms)
-        }
+        entries = ((topic, entry) for topic, some in self.topics.items() for entry in some)
+        return {one: topic for topic, entry in entries for one in (entry, *entry.terms)}
 
     def _add_game_values(self) -> None:
         values = [self._statements.lets[self._system.model.game_value(name)] for name in GAME_VALUES]
@@ -108,9 +101,8 @@ class Outline:
         topic = _topic_of(question.name) if question else "other"
         self.of[one] = self.entry(one)
         # With no exchange, the kitty's points are a matter for the result.
-        self.topics.get(topic, self.topics["result" if isinstance(one, Rule) else "other"]).append(
-            self.of[one]
-        )
+        otherwise = self.topics["result" if isinstance(one, Rule) else "other"]
+        self.topics.get(topic, otherwise).append(self.of[one])
 
     def _add_exceptions(self, rule: Rule) -> None:
         def listed(rules: Iterable[Rule]) -> list[Entry]:
@@ -141,9 +133,8 @@ class Outline:
     def _host(self, term: Definition, readers: Sequence[Rule]) -> Rule:
         """Its namesake among the rules that read it, or else the one that was written next."""
         start = self._position(term)
-        return min(
-            readers, key=lambda one: (one.name != term.name, self._position(one) < start, self._position(one))
-        )
+        place = self._position
+        return min(readers, key=lambda one: (one.name != term.name, place(one) < start, place(one)))
 
     def _position(self, definition: Definition) -> tuple[int, int]:
         """A replacement stands where the original did."""

@@ -28,12 +28,8 @@ class Scores:
     def __init__(self, survey: Survey) -> None:
         self._survey, self._system, self._state = survey, survey.system, survey.system.state
         self._queries = [self._system.queries["outcome"], self._system.queries["score"]]
-        self._assumed = {
-            one.variable: x.constant(one.variable.kind, one.default)
-            for query in self._queries
-            for one in query.inputs
-            if one.default is not None
-        }
+        inputs = (one for query in self._queries for one in query.inputs)
+        self._assumed = x.constants({one.variable: one.default for one in inputs if one.default is not None})
         self._columns: dict[Column, dict[Term, None]] = {OUTCOME: {}}
         self._fill_columns()
         terms = [term for column in self._columns.values() for term in column]
@@ -46,9 +42,8 @@ class Scores:
         calm = [x.not_(query.trouble) for query in self._queries]
         for cast, napoleon in product(casts, s.seats):
             for adjutant in [NOBODY] if cast == "alone" else [seat for seat in s.seats if seat != napoleon]:
-                seated = Substitution(
-                    self._assumed | {s.napoleon: x.number(napoleon), s.adjutant: x.number(adjutant)}
-                ).apply
+                pair = x.constants({s.napoleon: napoleon, s.adjutant: adjutant})
+                seated = Substitution(self._assumed | pair).apply
                 self._columns[OUTCOME][seated(calm[0]), seated(outcome.outputs[0])] = None
                 if score.outputs[0] is FALSE:
                     continue
@@ -93,10 +88,8 @@ class Scores:
         shown = [row[kept] for row in shown]
         names = ["column_bid", "column_points", "column_winner", *(f"role_{role}" for _, role in roles)][kept]
         casts = Counter(cast for cast, _ in roles)
-        groups = [
-            ("", len(names) - len(roles)),
-            *((said(f"cast_{cast}"), width) for cast, width in casts.items()),
-        ]
+        headed = [(said(f"cast_{cast}"), width) for cast, width in casts.items()]
+        groups = [("", len(names) - len(roles)), *headed]
         table = Table("numbers", [*map(said, names)], shown, groups if len(casts) > 1 else ())
         remarks = {
             "scores_key": True,
@@ -114,10 +107,8 @@ class Scores:
         survey, play_over = self._survey, GAME_QUESTIONS["play_over"]
         rules = [rule for rule in survey.effective if rule.claim.question is not play_over]
         read = {node.op for rule in rules for node in survey.statements.nodes(rule)}
-        may_lose = (
-            self._state.shape.kitty_size is not ZERO
-            or self._system.flow.ask("play_over").answer[0] is not FALSE
-        )
+        may_stop = self._system.flow.ask("play_over").answer[0] is not FALSE
+        may_lose = self._state.shape.kitty_size is not ZERO or may_stop
         return may_lose and not read.isdisjoint(("allies_points", "points_left"))
 
     def _rows_for(self, bid: int | None, trumps: Sequence[int | None]) -> list[list[object]]:
@@ -140,8 +131,6 @@ def _signed(cell: Cell) -> str:
 
 
 def _ranges(numbers: list[int]) -> str:
-    runs = [
-        [number for _, number in run]
-        for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
-    ]
+    groups = groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    runs = [[number for _, number in run] for _, run in groups]
     return ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]}–{run[-1]}" for run in runs)

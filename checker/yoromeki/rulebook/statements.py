@@ -21,12 +21,8 @@ class Statements:
         self._system, model = system, system.model
         versions = (rule for group in model.versions.values() for rule in group)
         self.rules = [rule for rule in versions if system.lowerer.rules.active(rule) is TRUE]
-        self.lets = {
-            key: let
-            for key, lets in model.values.items()
-            for let, holds in system.setup.in_force(lets)
-            if holds is TRUE
-        }
+        stated = (pair for lets in model.values.values() for pair in system.setup.in_force(lets))
+        self.lets = {let.key: let for let, holds in stated if holds is TRUE}
         self.notes = [note for note in model.notes if system.setup.on(note.option) is TRUE]
         named = (*self.lets.values(), *model.settings.values(), *model.questions, *model.declarations)
         self._named: dict[Key | None, Definition] = {one.key: one for one in named}
@@ -45,10 +41,8 @@ class Statements:
 
     def named_by(self, one: Rule | Let) -> list[Definition]:
         """The values, settings, questions and declarations that it speaks of."""
-        keys = [
-            *(node.key for node in self.nodes(one)),
-            *(one.claim.targets if isinstance(one, Rule) else ()),
-        ]
+        targets = one.claim.targets if isinstance(one, Rule) else ()
+        keys = [*(node.key for node in self.nodes(one)), *targets]
         return [self._named[key] for key in dict.fromkeys(keys) if key in self._named]
 
     def _lowered(self, let: Let) -> Expr | None:
@@ -56,9 +50,8 @@ class Statements:
         lowerer = self._system.lowerer
         try:
             with lowerer.demands.gathered():
-                return lowerer.one(
-                    Node("value", let.value.type, let.span, key=let.key), Scope(lowerer.state.turn)
-                )
+                node = Node("value", let.value.type, let.span, key=let.key)
+                return lowerer.one(node, Scope(lowerer.state.turn))
         except InputError:
             return None
 

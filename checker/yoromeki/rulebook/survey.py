@@ -118,18 +118,18 @@ class Survey:
         # That some rule then names other cards follows, but z3 would be slow to see it.
         reasons = (differ(say.answer, now[say.rule]) for say in unchecked.says)
         other_winner = x.and_(x.not_(unchecked.trouble), differ(unchecked.answer, self.winner.answer))
-        return x.and_(
-            self.holding_back[rule], other_winner, x.or_(*reasons) if rule.claim.form == "suspends" else TRUE
-        )
+        reason = x.or_(*reasons) if rule.claim.form == "suspends" else TRUE
+        return x.and_(self.holding_back[rule], other_winner, reason)
 
     def rule_out(self, refuted: Iterable[Sequence[Rule]]) -> None:
         """A closer look has shown that each of these rules never decides, or each pair never disagrees."""
         for rules in refuted:
-            self._possible = {
-                one: None
+            kept = (
+                one
                 for one in self._possible
-                if one.event == "suspended" or not {one.rule, one.by}.issuperset(rules)
-            }
+                if one.event == "suspended" or not {one.rule, one.by} >= {*rules}
+            )
+            self._possible = dict.fromkeys(kept)
         self.effective = self._effective()
 
     def _effective(self) -> list[Rule]:
@@ -151,12 +151,9 @@ class Survey:
         claim = rule.claim
         if claim.form == "drop":
             return any(self.system.setup.on(key.option) is TRUE for key in claim.targets)
-        return claim.form == "priority" and any(
-            higher.key is claim.targets[0]
-            for key in claim.targets[1:]
-            for lower in self.system.model.versions[key]
-            for higher in self.beating(lower)
-        )
+        lower = (rule for key in claim.targets[1:] for rule in self.system.model.versions[key])
+        higher = (rule for one in lower for rule in self.beating(one))
+        return claim.form == "priority" and any(rule.key is claim.targets[0] for rule in higher)
 
     def _suspending_a_suspender(self, rule: Rule) -> list[Rule]:
         acting = self.system.model.acting_on(rule.key, "suspends") if rule.claim.form == "suspends" else ()

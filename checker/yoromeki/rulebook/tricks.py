@@ -53,19 +53,16 @@ class Tricks:
         self._search = Search(self._system, Meter(), None if survey.is_proved else Table(self._system))
         self.plain_cards = plain_cards(self._system, "winner")
         effective = set(survey.effective)
-        self.says = sorted(
-            (say for say in survey.winner.says if say.rule in effective and say.rule.claim.form == "wins"),
-            key=lambda say: self._system.rank_of(say.rule.key),
-        )
+        says = (say for say in survey.winner.says if say.rule in effective and say.rule.claim.form == "wins")
+        self.says = sorted(says, key=lambda say: self._system.rank_of(say.rule.key))
         self.special = [say for say in self.says if not is_basic(say.rule)]
 
         deciding = [self._deciding(say) for say in reversed(self.says[-_MOST_RULES:])]
         turning = [_Aim((rule,), survey.turns(rule)) for rule in survey.without]
         pairs = [*islice(combinations(self.special, 2), _MOST_PAIRS + 1)]
         meeting = [_Aim((one.rule, other.rule), _both(one, other)) for one, other in pairs[:_MOST_PAIRS]]
-        self._numbers = [
-            x.is_(self._state.trick_number, one + 1) for one in range(self._state.shape.hand_size)
-        ]
+        tricks = range(1, self._state.shape.hand_size + 1)
+        self._numbers = [x.is_(self._state.trick_number, one) for one in tricks]
         aims = [*deciding, *turning, *meeting]
         conditions = [one for aim in aims for one in (aim.condition, *aim.wishes)]
         conditions += [*self._numbers, *self._quiet.values(), *self._easy_to_reach, *self._easy_to_read]
@@ -76,13 +73,11 @@ class Tricks:
         self.showing = [one for one in (*found, *self._at_both_ends(turning)) if isinstance(one, Worked)]
         met = [*map(self._meeting, meeting)]
         tried = zip((*deciding, *meeting), (*found, *met), strict=True)
-        self.refuted = [
-            aim.rules for aim, result in tried if result is NoGame.UNREACHABLE and survey.is_proved
-        ]
+        refuted = [aim.rules for aim, result in tried if result is NoGame.UNREACHABLE]
+        self.refuted = refuted if survey.is_proved else []
         self.meetings = [one for one in met if isinstance(one, Worked)]
-        self.shows_every_meeting = (
-            survey.is_proved and len(pairs) <= _MOST_PAIRS and NoGame.UNKNOWN not in met
-        )
+        is_complete = len(pairs) <= _MOST_PAIRS and NoGame.UNKNOWN not in met
+        self.shows_every_meeting = survey.is_proved and is_complete
 
     def _deciding(self, say: Say) -> _Aim:
         upset = x.or_(*(_both(say, other) for other in self.says[-_MOST_RULES:] if other is not say))
@@ -100,10 +95,8 @@ class Tricks:
     def _easy_to_reach(self) -> list[Expr]:
         s = self._state
         first_leader = self._system.flow.asking("first_leader").updates[s.leader]
-        return [
-            x.and_(x.is_(s.napoleon, 0), x.is_(s.bids_made, 1), x.equal(s.leader, first_leader)),
-            x.not_(x.or_(s.backward, *s.declared_flags)),
-        ]
+        plain = x.and_(x.is_(s.napoleon, 0), x.is_(s.bids_made, 1), x.equal(s.leader, first_leader))
+        return [plain, x.not_(x.or_(s.backward, *s.declared_flags))]
 
     @cached_property
     def _easy_to_read(self) -> list[Expr]:
@@ -112,10 +105,8 @@ class Tricks:
         following = x.select(survey.suit_led, [*map(x.card_set, cards.SUIT_CARDS)], x.EMPTY)
         # From both ends inwards, so that the winner is not always the last card.
         places = sorted(s.seats, key=lambda place: min(place, s.shape.players - place - 0.5))
-        usual = [
-            x.within(s.table[place], x.intersection(following, x.card_set(self.plain_cards)))
-            for place in places
-        ]
+        ordinary = x.intersection(following, x.card_set(self.plain_cards))
+        usual = [x.within(s.table[place], ordinary) for place in places]
         return [
             x.not_(x.is_(s.trump, cards.NO_SUIT)),
             *usual,
@@ -158,11 +149,9 @@ class Tricks:
             if sketch := self._oracle.prefer([aim.condition, number], [*wishes, *plain]):
                 needed = x.and_(aim.condition, self._survey.calm, x.or_(*numbers))
                 found = self._reach(sketch, needed, [*filter(sketch.of, wishes)])
-                return (
-                    found
-                    if isinstance(found, NoGame)
-                    else Worked(aim.rules, record_of(found.game), found.position)
-                )
+                if isinstance(found, NoGame):
+                    return found
+                return Worked(aim.rules, record_of(found.game), found.position)
         return NoGame.UNREACHABLE
 
     def _reach(self, sketch: Position, needed: Expr, wishes: Sequence[Expr]) -> Reached | NoGame:
@@ -170,11 +159,9 @@ class Tricks:
         whole = x.and_(needed, *wishes)
         scene = scene_of(self._system, sketch, x.variables(self._search.local(whole)))
         found = self._search.reach(Goal(self._survey.taking, whole, hints=[scene] * _HINTS), HINTS)
-        return (
-            found
-            if isinstance(found, Reached)
-            else self._search.reach(Goal(self._survey.taking, needed, soft=wishes), QUICK)
-        )
+        if isinstance(found, Reached):
+            return found
+        return self._search.reach(Goal(self._survey.taking, needed, soft=wishes), QUICK)
 
 
 def is_basic(rule: Rule) -> bool:

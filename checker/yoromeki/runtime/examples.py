@@ -9,18 +9,15 @@ from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import checks_of
 from yoromeki.ir.evaluate import Position
-from yoromeki.ir.expr import Expr
 from yoromeki.ir.state import State
 from yoromeki.lowering import builtins
 from yoromeki.lowering.scope import Scope
 from yoromeki.model.choices import example_choice
 from yoromeki.model.definitions import WINNER, Case, Example, Key, Rule
 from yoromeki.model.load import Loaded, checked
-from yoromeki.model.vocabulary import QUESTIONS, Type
+from yoromeki.model.vocabulary import QUESTIONS, TOTALS, Type
 from yoromeki.runtime.explanation import Explanation
 from yoromeki.runtime.troubles import Inspector, Trouble
-
-_POINTS = ("points", "allies_points", "points_left")
 
 
 class Failure(NamedTuple):
@@ -70,7 +67,7 @@ def _run(example: Example, case: Case, system: System) -> Failure | None:
         left = numbers.get("points_left", 0)
         rest = max(0, state.shape.all_points.value - numbers["points"] - left)
         amounts = {"allies_points": rest, "points_left": left} | numbers
-        scope = scope.giving(**{name: x.number(amounts[name]) for name in _POINTS})
+        scope = scope.giving(**{name: x.number(amounts[name]) for name in TOTALS})
     with lowerer.demands.gathered() as asked:
         holds = lowerer.one(case.expected, scope)
     values |= dict.fromkeys(state.history, 0)
@@ -87,9 +84,8 @@ def _run(example: Example, case: Case, system: System) -> Failure | None:
     if case.expected.op == "==":
         left_side = case.expected.args[0]
         got = (left_side.type, tuple(map(position.of, lowerer.terms(left_side, scope))))
-    return Failure(
-        example, case, system, last.question if last else None, rules, got, troubles[0] if troubles else None
-    )
+    question = last.question if last else None
+    return Failure(example, case, system, question, rules, got, troubles[0] if troubles else None)
 
 
 class _Setting:
@@ -98,9 +94,7 @@ class _Setting:
     def __init__(self, case: Case, state: State, bidding: bool) -> None:
         self._case, self._state = case, state
         self._said = {name: value for name, value, _ in case.givens if isinstance(value, int)}
-        self.values: dict[Expr, int] = {
-            one: value.value for one, value in state.initial.items() if value.op == "const"
-        }
+        self.values = {one: value.value for one, value in state.initial.items() if value.op == "const"}
         self.values |= {state.offer: 0, state.offer_trump: cards.NO_SUIT, state.card: 0}
         self.values |= dict.fromkeys(state.declaring.values(), 0)
         self._assign(bidding)
@@ -109,20 +103,10 @@ class _Setting:
 
     def _assign(self, bidding: bool) -> None:
         s, case = self._state, self._case
-        targets = {
-            "bid": s.offer if bidding else s.bid,
-            "trump": s.offer_trump if bidding else s.trump,
-            "standing_bid": s.bid,
-            "standing_trump": s.trump,
-            "standing_bidder": s.napoleon,
-            "trick": s.trick_number,
-            "player": s.turn,
-            "hand": s.hands[0],
-            "declared": s.turn,
-            "passed": s.turn,
-            "trick_taker": s.turn,
-            **dict.fromkeys(_POINTS, s.discarded_points),
-        }
+        targets = {"bid": s.offer, "trump": s.offer_trump} if bidding else {}
+        targets |= {"standing_bid": s.bid, "standing_trump": s.trump, "standing_bidder": s.napoleon}
+        targets |= {"trick": s.trick_number, "hand": s.hands[0], **dict.fromkeys(TOTALS, s.discarded_points)}
+        targets |= dict.fromkeys(("player", "declared", "passed", "trick_taker"), s.turn)
         for name, value, span in case.givens:
             variable = targets.get(name) or getattr(s, name)
             # With no cards in play, one trick past the last stands for the end of the game.
@@ -134,7 +118,7 @@ class _Setting:
                 raise not_in_deck(next(cards.each_card(value & ~variable.mask)), span)
             elif variable.kind == "int" and not variable.low <= value <= highest:
                 raise refusal("errors.given_range", span, name=name, low=max(variable.low, 0), high=highest)
-            elif name not in ("hand", "passed", "trick_taker", *_POINTS):
+            elif name not in ("hand", "passed", "trick_taker", *TOTALS):
                 self.values[variable] = value
         if len(case.table) > s.shape.players:
             raise refusal("records.cards_length", case.span, found=len(case.table), players=s.shape.players)
@@ -160,9 +144,8 @@ class _Setting:
             elif name == "passed":
                 values |= {s.passed[value]: 1, s.passes: values[s.passes] + 1}
         values[s.passes] = max(values[s.passes], values[s.passes_in_a_row])
-        values |= dict.fromkeys(
-            s.takers[: values[s.trick_number] - 1], said.get("trick_taker", values[s.leader])
-        )
+        taker = said.get("trick_taker", values[s.leader])
+        values |= dict.fromkeys(s.takers[: values[s.trick_number] - 1], taker)
 
     def _deal(self) -> None:
         """The cards that the case does not mention go round the other hands."""
@@ -173,9 +156,7 @@ class _Setting:
         for name in ("hand", "kitty", "discards", "played"):
             placed |= said.get(name, 0)
         rest = list(cards.each_card(s.shape.deck.value & ~placed))[::-1]
-        hands |= {
-            seat: sum(rest[index :: len(others)][: s.shape.hand_size]) for index, seat in enumerate(others)
-        }
+        hands |= {seat: sum(rest[n :: len(others)][: s.shape.hand_size]) for n, seat in enumerate(others)}
         for seat, hand in hands.items():
             values |= {s.hands[seat]: hand, s.dealt[seat]: hand}
         values.setdefault(s.kitty, sum(rest[len(others) * s.shape.hand_size :]))

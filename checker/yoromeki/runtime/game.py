@@ -23,11 +23,8 @@ class Table:
     """A system made ready for play. `watched` picks the checks whose troubles stop a game."""
 
     def __init__(self, system: System, watched: Callable[[Check], bool] = lambda check: True) -> None:
-        self.system, self.transitions, self.routines = (
-            system,
-            [*system.transitions.values()],
-            system.flow.routines,
-        )
+        self.system, self.transitions = system, [*system.transitions.values()]
+        self.routines = system.flow.routines
         self.inspectors = [Inspector(filter(watched, one.checks), one.parameters) for one in self.transitions]
         self.waits = [one.moves is not None for one in self.transitions]
         self._starting = compiler.assigning(system.state.initial)

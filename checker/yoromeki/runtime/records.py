@@ -25,12 +25,8 @@ class Record(NamedTuple):
         return self._replace(moves=self.moves[:index])
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "format": FORMAT,
-            "hands": [cards.codes(hand) for hand in self.hands],
-            "kitty": cards.codes(self.kitty),
-            "moves": [move.to_json() for move in self.moves],
-        }
+        hands, moves = [*map(cards.codes, self.hands)], [move.to_json() for move in self.moves]
+        return {"format": FORMAT, "hands": hands, "kitty": cards.codes(self.kitty), "moves": moves}
 
 
 def read_record(data: object, system: System) -> Record:
@@ -58,9 +54,8 @@ def read_deal(record: dict[str, Any], system: System) -> tuple[tuple[int, ...], 
 
 
 def read_moves(data: object, place: str, model: Model) -> tuple[Move, ...]:
-    return tuple(
-        read_move(move, f"{place}[{index}]", model) for index, move in enumerate(fields.a_list(data, place))
-    )
+    listed = enumerate(fields.a_list(data, place))
+    return tuple(read_move(move, f"{place}[{index}]", model) for index, move in listed)
 
 
 def read_move(data: object, place: str, model: Model) -> Move:
@@ -97,6 +92,5 @@ def is_in_mid_move(game: Game) -> bool:
 
 def record_of(game: Game) -> Record:
     state = game.state
-    return Record(
-        tuple(game.values[dealt] for dealt in state.dealt), game.values[state.kitty], tuple(moves_of(game))
-    )
+    hands = tuple(game.values[dealt] for dealt in state.dealt)
+    return Record(hands, game.values[state.kitty], tuple(moves_of(game)))

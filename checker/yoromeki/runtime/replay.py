@@ -13,13 +13,8 @@ from yoromeki.runtime.explanation import explain
 from yoromeki.runtime.game import Game, Table
 from yoromeki.runtime.records import Record
 
-ENDINGS: dict[int, str] = {
-    Outcome.NAPOLEON_WINS: "napoleon",
-    Outcome.ALLIES_WIN: "allies",
-    Outcome.DRAW: "draw",
-    REDEAL: "redeal",
-    UNFINISHED: "unfinished",
-}
+ENDINGS: dict[int, str] = {Outcome.NAPOLEON_WINS: "napoleon", Outcome.ALLIES_WIN: "allies"}
+ENDINGS |= {Outcome.DRAW: "draw", REDEAL: "redeal", UNFINISHED: "unfinished"}
 NO_RESULT = ("redeal", "unfinished")
 
 

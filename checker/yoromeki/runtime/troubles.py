@@ -74,9 +74,8 @@ class Inspector:
         ask = check.ask
         for kind in (kind for kind, shows in ask.troubles.items() if position.of(shows)):
             if kind == "conflict" and ask.says:
-                for one, other in combinations(
-                    [say for say in ask.says if position.of(ask.has_a_stake(say))], 2
-                ):
+                staked = [say for say in ask.says if position.of(ask.has_a_stake(say))]
+                for one, other in combinations(staked, 2):
                     if position.of(ask.clash(one, other)):
                         yield Trouble(kind, ask, (one.rule, other.rule), position)
                 continue

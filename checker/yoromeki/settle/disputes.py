@@ -84,10 +84,8 @@ def _ending_the_auction(dispute: Dispute) -> Iterator[Offer]:
 def _allowed_or_not(dispute: Dispute) -> Iterator[Offer]:
     ask, name = dispute.ask, dispute.ask.question.name
     if ask.declaration:
-        moves, topic = (
-            f"declare {ask.declaration.name}",
-            Text("settle.moves_declare", name=ask.declaration.name),
-        )
+        moves = f"declare {ask.declaration.name}"
+        topic = Text("settle.moves_declare", name=ask.declaration.name)
     else:
         verb = "pass" if name == "bid" and not dispute.value(dispute.state.offer) else name
         moves, topic = _EVERY_MOVE.get(name, verb), Text(f"settle.moves_{verb}")

@@ -67,10 +67,8 @@ class Draft:
         """In characters that the file's encoding has. CP932 and EUC-JP have no suit signs."""
         if self.encoding.startswith("utf"):
             return text
-        lines = (
-            _without_signs(line, "en" if line.lstrip().startswith('en "') else "ja")
-            for line in text.split("\n")
-        )
+        pairs = ((line, "en" if line.lstrip().startswith('en "') else "ja") for line in text.split("\n"))
+        lines = (_without_signs(line, language) for line, language in pairs)
         return "\n".join(lines).encode(self.encoding, "replace").decode(self.encoding)
 
 

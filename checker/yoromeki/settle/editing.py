@@ -44,10 +44,8 @@ class Layout:
         firsts = [self._first_token(one) for one in self.file.statements]
         ends = [self._tokens[first - 1].end for first in (*firsts, len(self._tokens))]
         self.header_end = ends[0]
-        self.statements = [
-            Statement(one, self._tokens[first].start, end)
-            for one, first, end in zip(self.file.statements, firsts, ends[1:], strict=True)
-        ]
+        spans = zip(self.file.statements, firsts, ends[1:], strict=True)
+        self.statements = [Statement(one, self._tokens[first].start, end) for one, first, end in spans]
 
     def _index(self, offset: int) -> int:
         return bisect_left(self._tokens, offset, key=lambda token: token.start)
@@ -113,11 +111,8 @@ def without_rule(draft: Draft, offset: int) -> Draft:
     for rule, following in zip_longest(statements, statements[1:]):
         if rule.start == offset:
             shorter = _without_block(draft, rule.start, rule.end)
-            if (
-                getattr(rule.what, "is_ruling", False)
-                and following
-                and isinstance(following.what, tree.Example)
-            ):
+            is_ruling = getattr(rule.what, "is_ruling", False)
+            if is_ruling and following and isinstance(following.what, tree.Example):
                 start, end = (place + len(shorter.text) - len(draft.text) for place in following[1:])
                 with suppress(InputError):
                     if any(start <= one.case.span.start < end for one in shorter.failures):

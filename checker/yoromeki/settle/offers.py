@@ -47,13 +47,10 @@ class Dispute:
     def moment(self) -> Moment:
         ask, position = self.ask, self.trouble.position
         move = filter(position.has, self.game.transition.said)
-        return Moment(
-            len(self.game.history),
-            ask.question.name,
-            {variable: self.value(variable) for variable in move},
-            self.value(ask.player) if ask.player else None,
-            ask.declaration.name if ask.declaration else None,
-        )
+        said = {variable: self.value(variable) for variable in move}
+        player = self.value(ask.player) if ask.player else None
+        declaration = ask.declaration.name if ask.declaration else None
+        return Moment(len(self.game.history), ask.question.name, said, player, declaration)
 
     def rules_of(self, question: str) -> list[Rule]:
         """Those that can be named, whether or not they are switched on."""
@@ -82,29 +79,21 @@ class Dispute:
         """
         over = [say.rule for say in self.standing]
         meeting = list(dict.fromkeys((*over, chosen.rule)))
-        higher = [
-            rule
-            for rule in self.live(self.rules_of(self.ask.question.name))
-            if rule.claim.form != "cannot_win" and any(rule.key in self.above[one.key] for one in over)
-        ]
+        answering = self.live(self.rules_of(self.ask.question.name))
+        higher = [rule for rule in answering if any(rule.key in self.above[one.key] for one in over)]
+        higher = [rule for rule in higher if rule.claim.form != "cannot_win"]
         above_all = [rule for rule in higher if all(rule.key in self.above[one.key] for one in over)]
         unless = [rule for rule in higher if rule not in above_all and rule not in meeting]
         tests = [f"{rule.name} applies" for rule in meeting] + [f"not {rule.name} applies" for rule in unless]
-        sentence: Speakable = Text(
-            "settle.where_they_meet", rules=Series(map(called, meeting)), outcome=outcome
-        )
+        rules = Series(map(called, meeting))
+        sentence: Speakable = Text("settle.where_they_meet", rules=rules, outcome=outcome)
         if unless:
             exceptions = Text("settle.unless", rules=Series(map(called, unless), alternatives=True))
             sentence = Text("settle.joined", first=sentence, second=exceptions)
-        return writing.ruling(
-            self.model,
-            f"{chosen.rule.name}_exception",
-            Text("settle.title_exception", rule=title_of(chosen.rule)),
-            sentence,
-            claim + writing.when((*tests, *conditions)),
-            self.highest(over),
-            self.lowest(above_all),
-        )
+        title = Text("settle.title_exception", rule=title_of(chosen.rule))
+        claim += writing.when((*tests, *conditions))
+        ranks = self.highest(over), self.lowest(above_all)
+        return writing.ruling(self.model, f"{chosen.rule.name}_exception", title, sentence, claim, *ranks)
 
     def fallback(self, claim: str, sentence: Speakable, *, apart: bool = False) -> str:
         """A rule for where no other answers. It is below them all, or else kept `apart` by its condition."""

@@ -26,20 +26,13 @@ def waiving(draft: Draft, promise: Definition | None) -> Offer:
 
 def for_unwinnable_bid(dispute: Dispute) -> Iterator[Offer]:
     draft, model, count = dispute.draft, dispute.model, dispute.value(dispute.state.bid)
-    allowing = [
-        rule
-        for rule in dispute.rules_of("bid")
-        if rule.claim.form != "must_not" and rule.claim.verb != "pass"
-    ]
+    about_bids = (rule for rule in dispute.rules_of("bid") if rule.claim.verb != "pass")
+    allowing = [rule for rule in about_bids if rule.claim.form != "must_not"]
     sentence, title = Text("settle.no_bid", count=count), Text("settle.title_no_bid", count=count)
-    ban = writing.ruling(
-        model, f"no_bid_of_{count}", title, sentence, f"must not bid when bid == {count}", allowing
-    )
-    bids = [
-        index
-        for index, taken in enumerate(dispute.game.history)
-        if taken.position.has(dispute.state.offer) and taken.position.of(dispute.state.offer) == count
-    ]
+    claim = f"must not bid when bid == {count}"
+    ban = writing.ruling(model, f"no_bid_of_{count}", title, sentence, claim, allowing)
+    offer = dispute.state.offer
+    bids = [index for index, values in enumerate(dispute.game.trail) if values.get(offer) == count]
     if bids:
         move = _move(dispute, bids[0])
         yield Offer(sentence, [draft.adding(ban)], moment=Moment(bids[0], "bid", move))
@@ -71,14 +64,10 @@ def for_broken_promise(dispute: Dispute) -> Iterator[Offer]:
         alone = dispute.value(dispute.state.adjutant) == NOBODY
         sentence = Text("settle.not_alone" if alone else "settle.never", declaration=called(declaration))
         allowing = [rule for rule in dispute.rules_of("declare") if rule.claim.form != "must_not"]
-        ban = writing.ruling(
-            dispute.model,
-            f"no_{key.name}",
-            Text("settle.title_limit", declaration=title_of(declaration)),
-            sentence,
-            f"must not declare {key.name}{' when alone' if alone else ''}",
-            [rule for rule in allowing if key in rule.claim.targets or not rule.claim.targets],
-        )
+        title = Text("settle.title_limit", declaration=title_of(declaration))
+        claim = f"must not declare {key.name}{' when alone' if alone else ''}"
+        beaten = [rule for rule in allowing if key in rule.claim.targets or not rule.claim.targets]
+        ban = writing.ruling(dispute.model, f"no_{key.name}", title, sentence, claim, beaten)
         moment = Moment(index, "declare", _move(dispute, index), declaration=key.name)
         yield Offer(sentence, [dispute.draft.adding(ban)], moment=moment)
     yield waiving(dispute.draft, dispute.trouble.culprits[0])

@@ -66,9 +66,8 @@ def question_of(draft: Draft, finding: Finding) -> Question:
     answers = trial.answers(offers) or trial.answers(_doing_without(draft, () if failure else finding.named))
     if topic or not dispute:
         return Question(finding, Text(f"settle.ask_{topic}"), answers, game, failure)
-    return Question(
-        finding, Text("settle.ask", question=question_text(dispute.ask.question)), answers, game, None
-    )
+    words = Text("settle.ask", question=question_text(dispute.ask.question))
+    return Question(finding, words, answers, game, None)
 
 
 def games_of(findings: Iterable[Finding]) -> list[object]:
@@ -80,9 +79,8 @@ def carried_over(draft: Draft, games: Iterable[object]) -> list[Finding]:
     found: dict[object, Finding] = {}
     for game in (played(draft.system, record) for record in games):
         if game and game.troubles:
-            found.setdefault(
-                game.troubles[0].cause, finding_of(draft.system, game.troubles[0], record_of(game))
-            )
+            trouble = game.troubles[0]
+            found.setdefault(trouble.cause, finding_of(draft.system, trouble, record_of(game)))
     return list(found.values())
 
 
@@ -101,10 +99,8 @@ def _doing_without(draft: Draft, definitions: Iterable[Definition]) -> Iterator[
             yield Offer(without, [switched(draft, option.name, on=False)])
         elif isinstance(one, Rule) and one.level:
             without = Text("settle.do_without", name=called(one))
-            title, sentence = (
-                Text("settle.title_without", rule=title_of(one)),
-                Text("settle.dropped", name=called(one)),
-            )
+            title = Text("settle.title_without", rule=title_of(one))
+            sentence = Text("settle.dropped", name=called(one))
             drop = writing.ruling(draft.model, f"no_{one.name}", title, sentence, f"drop {one.name}")
             yield Offer(without, [draft.adding(drop)])
 
@@ -123,11 +119,8 @@ class _Trial:
         kept: list[Answer] = []
         for offer in offers:
             # A card is offered once. Only picks among several may agree on it here and differ elsewhere.
-            if (
-                offer.winner
-                and self._finding.kind == "conflict"
-                and any(one.cards == offer.winner for one in kept)
-            ):
+            is_offered = offer.winner and any(one.cards == offer.winner for one in kept)
+            if is_offered and self._finding.kind == "conflict":
                 continue
             answer = next(filter(None, (self._tried(offer, way) for way in offer.ways)), None)
             if answer and all(one.draft.text != answer.draft.text for one in kept):

@@ -69,9 +69,8 @@ class RuleFile(NamedTuple):
         old, new = _LINE.findall(body.decode(encoding)), _LINE.findall(text)
         ending = max(("\n", "\r\n", "\r"), key=[line[len(line.rstrip("\r\n")) :] for line in old].count)
         # CP932 has two codes for some characters, so encoding a line again could change it.
-        kept = (
-            body.splitlines(keepends=True) if encoding == "cp932" else [one.encode(encoding) for one in old]
-        )
+        is_cp932 = encoding == "cp932"
+        kept = body.splitlines(keepends=True) if is_cp932 else [one.encode(encoding) for one in old]
         lines = [line.replace("\n", ending).encode(encoding, "replace") for line in new]
         unchanged = SequenceMatcher(None, [*map(with_line_feeds, old)], new).get_matching_blocks()
         for before, after, size in unchanged:

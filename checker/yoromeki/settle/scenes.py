@@ -34,9 +34,7 @@ def place(span: Span | None, text: str) -> Json:
 
 
 def lines_view(lines: Iterable[Line], language: str) -> list[Json]:
-    return [
-        {"words": spoken(line.words, language), "indent": line.indent, "tone": line.tone} for line in lines
-    ]
+    return [{"words": spoken(one.words, language), "indent": one.indent, "tone": one.tone} for one in lines]
 
 
 def question_view(draft: Draft, question: Question) -> Json:
@@ -87,9 +85,7 @@ def _table_of(question: Question, language: str) -> Json | None:
 
 def _table(system: System, position: Position, language: str) -> Json:
     seen = observe(system, position)
-    trick = [
-        {"card": cards.code(card), "seat": seen.played_by(place)} for place, card in enumerate(seen.table)
-    ]
+    trick = [{"card": cards.code(card), "seat": seen.played_by(at)} for at, card in enumerate(seen.table)]
     return {"about": seen.about().say(language), "trick": trick}
 
 

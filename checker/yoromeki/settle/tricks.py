@@ -71,12 +71,9 @@ def _for_rule(dispute: Dispute, say: Say) -> Iterator[Offer]:
 
 def _ties(dispute: Dispute) -> list[str]:
     """One rule may be in trouble all by itself, but only where it names several cards."""
-    return [
-        f"count(trick & {writing.operand(say.rule.claim.subject)}) > 1"
-        for say in dispute.standing
-        if say.rule.claim.form == "wins" and say.rule.claim.subject
-        if dispute.value(say.answer[0]).bit_count() > 1
-    ]
+    several = (say.rule.claim for say in dispute.standing if dispute.value(say.answer[0]).bit_count() > 1)
+    subjects = (claim.subject for claim in several if claim.form == "wins" and claim.subject)
+    return [f"count(trick & {writing.operand(subject)}) > 1" for subject in subjects]
 
 
 def _barring(dispute: Dispute) -> Iterator[Offer]:
@@ -91,11 +88,7 @@ def _barring(dispute: Dispute) -> Iterator[Offer]:
 def _when_none_wins(dispute: Dispute) -> Iterator[Offer]:
     for selector, card in _picks(dispute, dispute.value(dispute.state.trick)).items():
         which = Text(f"settle.pick_{selector}")
-        claim, sentence = (
-            _SELECTORS[selector].format("trick") + " wins",
-            Text("settle.otherwise_wins", which=which),
-        )
-        ways = [
-            dispute.draft.adding(dispute.fallback(claim, sentence, apart=apart)) for apart in (False, True)
-        ]
+        claim = _SELECTORS[selector].format("trick") + " wins"
+        sentence = Text("settle.otherwise_wins", which=which)
+        ways = [dispute.draft.adding(dispute.fallback(claim, sentence, apart=one)) for one in (False, True)]
         yield Offer(_wins(card), ways, which, card)

@@ -84,9 +84,8 @@ class Workspace(NamedTuple):
         # `check` would take the file beside this one, so a verdict on the shipped one would mislead.
         beside = {path.with_name(name + SUFFIX) for name in (parent.text, fold(parent.text))} - {path}
         if any(one.is_file() for one in beside):
-            raise refusal(
-                "web.hidden_parent", parent, Text("web.other_parent_help"), name=parent.text + SUFFIX
-            )
+            hint = Text("web.other_parent_help")
+            raise refusal("web.hidden_parent", parent, hint, name=parent.text + SUFFIX)
         return source
 
 

@@ -81,13 +81,9 @@ def ruling(
 ) -> str:
     unused = unused_name(model, name)
     number = unused.removeprefix(name).removeprefix("_")
-    return statement(
-        f"ruling {unused} {string(title.say('ja') + number)}",
-        sentence,
-        claim,
-        f"overrides {names(overrides)}" if overrides else "",
-        f"yields to {names(yields_to)}" if yields_to else "",
-    )
+    higher = f"overrides {names(overrides)}" if overrides else ""
+    lower = f"yields to {names(yields_to)}" if yields_to else ""
+    return statement(f"ruling {unused} {string(title.say('ja') + number)}", sentence, claim, higher, lower)
 
 
 def priority(model: Model, higher: Rule, lower: Sequence[Rule], sentence: Speakable) -> str:

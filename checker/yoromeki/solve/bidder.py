@@ -20,13 +20,8 @@ class Bidder:
     """The plain way is that Napoleon bids once and the others pass. `search` finds the other ways."""
 
     def __init__(self, system: System, at: Location, scene: Values, rng: Random) -> None:
-        self._state, self._turn, self._at, self._scene, self._rng = (
-            system.state,
-            system.flow.asking("bid"),
-            at,
-            scene,
-            rng,
-        )
+        self._state, self._turn = system.state, system.flow.asking("bid")
+        self._at, self._scene, self._rng = at, scene, rng
         s = self._state
         self._napoleon = scene.get(s.napoleon, NOBODY) if scene.get(s.bids_made, 1) else NOBODY
         self._trump, self._count = scene.get(s.trump, NO_SUIT), scene.get(s.bid)
@@ -40,11 +35,9 @@ class Bidder:
         return (self._offer(amount, trump) for amount in range(1, self._state.offer.high + 1))
 
     def _wanted(self) -> Iterator[Values]:
-        return (
-            self._bids(self._trump)
-            if self._count is None
-            else iter([self._offer(self._count or 1, self._trump)])
-        )
+        if self._count is None:
+            return self._bids(self._trump)
+        return iter([self._offer(self._count or 1, self._trump)])
 
     def _stands(self, values: Values) -> bool:
         s = self._state
@@ -58,9 +51,7 @@ class Bidder:
             yield self._found[len(game.trail)]
         if rivalry and not stands and len(game.trail) < _LONGEST_CONTEST and rng.random() < rivalry:
             lower = range(1, self._count or s.offer.high + 1)
-            offers = [
-                (amount + 2 * rng.random(), amount, trump) for amount in lower for trump in range(NO_SUIT + 1)
-            ]
+            offers = [(one + 2 * rng.random(), one, trump) for one in lower for trump in range(NO_SUIT + 1)]
             yield from (self._offer(*one[1:]) for one in sorted(offers))
         if game.turn == self._napoleon and not stands:
             yield from self._wanted()
@@ -71,35 +62,28 @@ class Bidder:
         """Best first, through passes and the lowest bids, unless the plain way will do."""
         s, scene, order, bid = self._state, self._scene, count(), self._turn.at
         spoken = [*self._turn.updates, *([s.turn] if self._is_goal else [])]
-        goals = {
-            one: scene[one] for one in spoken if one in scene and one not in (s.napoleon, s.trump, s.turn)
-        }
+        free = (s.napoleon, s.trump, s.turn)
+        goals = {one: scene[one] for one in spoken if one in scene and one not in free}
 
         def will_do(game: Game, since: int) -> bool:
             if self._is_goal:
                 states = [game.values_at(index) for index in game.visits(self._at) if index >= since]
                 states = [one for one in states if self._at != bid or one[s.turn] == scene[s.turn]]
             else:
-                picked = (
-                    game.values | {s.napoleon: scene[s.napoleon]} if not s.shape.has_bids else game.values
-                )
+                picked = game.values | ({} if s.shape.has_bids else {s.napoleon: scene[s.napoleon]})
                 agrees = all(picked[one] == scene[one] for one in (s.napoleon, s.trump))
                 states = [picked] if agrees and game.at != bid and not game.stopped else []
             return any(holds(scene | {one: state[one] for one in spoken}) for state in states)
 
         def distance(game: Game) -> int:
             """Counts only grow, so to pass a goal is worse than to fall short of it."""
-            return sum(
-                max(goal - game.values[one], 3 * (game.values[one] - goal)) for one, goal in goals.items()
-            )
+            gaps = (goal - game.values[one] for one, goal in goals.items())
+            return sum(max(gap, -3 * gap) for gap in gaps)
 
         plain = dealt.copy()
-        while (
-            plain.at == bid
-            and len(plain.trail) < _LONGEST_CONTEST
-            and any(map(plain.make, self.moves(plain)))
-        ):
-            pass
+        while plain.at == bid and len(plain.trail) < _LONGEST_CONTEST:
+            if not any(map(plain.make, self.moves(plain))):
+                break
         frontier = [] if dealt.at != bid or will_do(plain, 0) else [(0, 0, dealt)]
         seen = set()
         for _ in range(_MOST_SEARCHED):
@@ -112,13 +96,9 @@ class Bidder:
                     continue
                 if will_do(after, len(game.trail) + 1):
                     made = ((index, one) for index, one in enumerate(after.trail) if s.offer in one)
-                    self._found = {
-                        index: self._offer(one[s.offer], one[s.offer_trump]) for index, one in made
-                    }
+                    self._found = {at: self._offer(one[s.offer], one[s.offer_trump]) for at, one in made}
                     return
-                if (
-                    after.at == bid
-                    and (identity := tuple(after.values[one] for one in (s.turn, *spoken))) not in seen
-                ):
+                identity = tuple(after.values[one] for one in (s.turn, *spoken))
+                if after.at == bid and identity not in seen:
                     seen.add(identity)
                     heapq.heappush(frontier, (distance(after), next(order), after))

@@ -29,10 +29,7 @@ def frames(system: System) -> Iterator[Frame]:
     trick = (*[PLAY] * s.shape.players, TRICK, BETWEEN)
     for at in (OPEN, BETWEEN, *trick * s.shape.hand_size):
         step = system.transitions[at]
-        move = {
-            one.variable: x.renamed(one.variable, f"move {len(plays)} {one.variable.name}")
-            for one in step.parameters
-        }
+        move = {one: x.renamed(one, f"move {len(plays)} {one.name}") for one in step.said}
         then = Substitution(values | move)
         yield Frame(at, reached[at], then, plays)
         taken = x.and_(reached[at], then.apply(step.calm), then.apply(step.guard))

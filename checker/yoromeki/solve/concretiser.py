@@ -55,15 +55,13 @@ class Concretiser:
         self.play = table.system.transitions[PLAY]
         self.settled = cache(table.system.flow.graph.settled)
         # What the tricks know of the moves before them, the cards aside.
-        self.opening = [
-            one for one in self.state.initial if one not in self.settled(OPEN) and one.kind != "set"
-        ]
+        unsettled = (one for one in self.state.initial if one not in self.settled(OPEN))
+        self.opening = [one for one in unsettled if one.kind != "set"]
 
     @cached_property
     def _declarations(self) -> tuple[Expr, dict[Key, compiler.Routine[int]]]:
-        return singled_out(self.play), {
-            key: compiler.value_of(one) for key, one in may_declare(self.play).items()
-        }
+        allowed = {key: compiler.value_of(one) for key, one in may_declare(self.play).items()}
+        return singled_out(self.play), allowed
 
     def needed_to_declare(self, key: Key, values: Values, free: int, card: int) -> int:
         """The cards that the player on turn has to hold. He plays `card`, or else any."""
@@ -101,9 +99,8 @@ class _Planning:
         self._state, self._scene = s, scene
         value = Position(chosen := concretiser.chosen(scene)).of
         self._points = value(s.shape.point_cards)
-        self._deal = LazyDeal(
-            value(s.shape.deck), [*[s.shape.hand_size] * len(s.seats), value(s.shape.kitty_size)]
-        )
+        sizes = [s.shape.hand_size] * len(s.seats) + [value(s.shape.kitty_size)]
+        self._deal = LazyDeal(value(s.shape.deck), sizes)
         self._napoleon, self._kept = max(scene.get(s.napoleon, 0), 0), [0] * len(s.seats)
         self._exchanges = DISCARD in concretiser.system.transitions
         self._as_dealt = concretiser.settled(at).get(s.hands[0]) is s.dealt[0]
@@ -130,10 +127,8 @@ class _Planning:
             shown = [Play(card, named, declaring.get(place, 0)) for place, card in enumerate(self._table)]
             if not planner.earlier_tricks(self._aims(seats)):
                 return None
-            if seats and (
-                planner.order(planner.values[s.leader], planner.values[s.backward]) != seats
-                or not planner.scene(seats, shown, {})
-            ):
+            order = planner.order(planner.values[s.leader], planner.values[s.backward])
+            if seats and (order != seats or not planner.scene(seats, shown, {})):
                 return None
             self._deal, plays = planner.deal, planner.plays
         return self._finished(plays)
@@ -154,23 +149,16 @@ class _Planning:
         if first and s.leader not in scene:
             planner = TrickPlanner(self._of.table, self._rng, self._opened(), self._deal)
             return planner.order(planner.values[s.leader], planner.values[s.backward])
-        leader, way = (
-            scene.get(s.leader, int(self._rng.random() * len(s.seats))),
-            -1 if scene.get(s.backward) else 1,
-        )
+        leader = scene.get(s.leader, int(self._rng.random() * len(s.seats)))
+        way = -1 if scene.get(s.backward) else 1
         return [(leader + way * place) % len(s.seats) for place in s.seats]
 
     def _place_the_deal(self) -> None:
         s, deal, piles = self._state, self._deal, self._dealt[:]
         if self._exchanges:
-            both, needed = (
-                piles[self._napoleon] | piles[-1],
-                self._scene.get(s.hand, 0) * (self._at == DISCARD),
-            )
-            order = sorted(
-                each_card(both),
-                key=lambda card: (not card & self._scene[s.discards], card & needed, not card & piles[-1]),
-            )
+            both, discards = piles[self._napoleon] | piles[-1], self._scene[s.discards]
+            needed = self._scene.get(s.hand, 0) * (self._at == DISCARD)
+            order = sorted(each_card(both), key=lambda c: (not c & discards, c & needed, not c & piles[-1]))
             piles[-1] = sum(order[: deal.sizes[-1]])
             piles[self._napoleon] = both - piles[-1]
         for pile, held in enumerate(piles):
@@ -180,18 +168,10 @@ class _Planning:
         """The table and the hands. Says whether those that are on show fit."""
         s, scene, deal = self._state, self._scene, self._deal
         shown = dict(zip(seats, self._table, strict=False))
-        if (
-            self._of.system.transitions[self._at].moves
-            and (hand := scene.get(s.hand, 0))
-            and not self._sketch.plays
-        ):
-            seat = (
-                seats[len(self._table)]
-                if seats
-                else scene.get(s.turn, 0)
-                if self._at == BID
-                else self._napoleon
-            )
+        waits = self._of.system.transitions[self._at].moves
+        if waits and (hand := scene.get(s.hand, 0)) and not self._sketch.plays:
+            before_play = scene.get(s.turn, 0) if self._at == BID else self._napoleon
+            seat = seats[len(self._table)] if seats else before_play
             shown[seat] = hand
         if self._at == DISCARD:
             deal.place(-1, scene.get(s.discards, 0))
@@ -210,11 +190,8 @@ class _Planning:
         self._declarations: list[tuple[int, int, Expr]] = []
         for index, (key, flags) in enumerate(s.declared.items()):
             declarers = [seat for seat in s.seats if scene.get(flags[seat])]
-            here = [
-                seat
-                for seat in seats[: len(self._table)]
-                if seat in declarers and scene.get(s.declared_now[key])
-            ]
+            so_far = seats[: len(self._table)] if scene.get(s.declared_now[key]) else []
+            here = [seat for seat in so_far if seat in declarers]
             for seat in declarers:
                 place = seats.index(seat) if seat in here[:1] else None
                 values = self._values | {s.turn: seat, s.leader: seat, s.called: scene.get(s.called, 0)}
@@ -268,12 +245,10 @@ class _Planning:
         spared, earlier = self._sketch.shunned.get(s.played, 0), scene[s.trick_number] - 1
         aims = Aims(earlier, self._at == RESULT, [kept | spared for kept in self._kept], points=self._points)
         aims.due, aims.declarations = scene.get(s.played, 0), self._declarations
-        aims.takers = {
-            trick: scene[one] for trick, one in enumerate(s.takers, 1) if scene.get(one, NOBODY) != NOBODY
-        }
-        aims.counters = {
-            one: scene[one] for one in self._of.system.lowerer.counters_of("count_tricks") if one in scene
-        }
+        takers = enumerate((scene.get(one, NOBODY) for one in s.takers), 1)
+        aims.takers = {trick: seat for trick, seat in takers if seat != NOBODY}
+        counters = self._of.system.lowerer.counters_of("count_tricks")
+        aims.counters = {one: scene[one] for one in counters if one in scene}
         if seats and earlier:
             aims.takers[earlier] = seats[0]
             aims.backward = scene.get(s.backward)
@@ -304,9 +279,7 @@ class _Planning:
             both, own = hands[napoleon] | kitty, self._dealt[napoleon] | shunned.get(s.kitty, 0)
             lying = self._dealt[-1] | shunned.get(s.dealt[napoleon], 0)
             usual = kitty ^ discards[0] | any_card(hands[napoleon], rng)  # he keeps one card of it
-            order = sorted(
-                each_card(both), key=lambda card: (not card & lying, bool(card & own), not card & usual)
-            )
+            order = sorted(each_card(both), key=lambda one: (not one & lying, one & own > 0, not one & usual))
             kitty = sum(order[: len(discards)])
             hands[napoleon] = both - kitty
         return Script(hands, kitty, self._values[s.called], discards, plays, self._kept)
@@ -333,19 +306,15 @@ class Attempt:
             if index < len(script.plays):
                 yield from moves.ways(*script.plays[index])
             # A plan that has gone wrong may still come right, if the cards for the scene are kept.
-            if (
-                self._ends_with_tricks
-                and not self._sketch.plays
-                and not (is_staged and trick >= scene[s.trick_number])
-            ):
+            is_there = is_staged and trick >= scene[s.trick_number]
+            if self._ends_with_tricks and not self._sketch.plays and not is_there:
                 spare = game.legal & ~script.kept[game.turn]
                 yield from moves.candidates(values, spare if is_staged else spare or game.legal, self._rng)
         elif at in (CALL, DISCARD):
             planned = sum(play.card for play in script.plays) | script.kept[game.turn]
             others = shuffled(game.legal & ~planned, self._rng) if at == DISCARD else []
-            yield from (
-                {s.card: card} for card in ([script.called] if at == CALL else [*script.discards, *others])
-            )
+            wished = [script.called] if at == CALL else [*script.discards, *others]
+            yield from ({s.card: card} for card in wished)
             yield from random_moves(game, self._rng)
         else:
             picks = (one for one in random_moves(game, self._rng))
@@ -356,8 +325,6 @@ class Attempt:
         s, visits = self._state, game.visits(self._at)
         if self._at not in (PLAY, TRICK):
             return visits
-        played = [
-            (game.values_at(one)[s.trick_number] - 1) * len(s.seats) + game.values_at(one)[s.position]
-            for one in visits[-1:]
-        ]
+        latest = map(game.values_at, visits[-1:])
+        played = [(one[s.trick_number] - 1) * len(s.seats) + one[s.position] for one in latest]
         return visits[-1:] if played == [len(self.script.plays)] else []

@@ -25,9 +25,8 @@ def houdini(
         """In play, the invariants that do not bear on the candidates would only slow z3 down."""
         facts = flow.invariants(step.at, Tier.BASIC if flow.is_contracted(step.at) else Tier.RECENT)
         if step.transfers and not step.moves:
-            facts += (
-                one for one in flow.invariants(step.at, Tier.HISTORY) if bearing.issuperset(x.variables(one))
-            )
+            history = flow.invariants(step.at, Tier.HISTORY)
+            facts += (one for one in history if bearing.issuperset(x.variables(one)))
         return new_solver([*system.setup.constraints, *facts]), Substitution(step.updates)
 
     @cache
@@ -48,9 +47,6 @@ def houdini(
             pending = {edge: None, **pending, **{one: None for one in edges if one[0].at == target}}
         else:
             proofs[edge] = denial
-    obligations = [
-        Obligation(step.at, (*prover(step)[0].facts, denial))
-        for (step, _), denial in proofs.items()
-        if denial is not FALSE
-    ]
+    asked = ((step, denial) for (step, _), denial in proofs.items() if denial is not FALSE)
+    obligations = [Obligation(step.at, (*prover(step)[0].facts, denial)) for step, denial in asked]
     return kept, obligations

@@ -47,13 +47,13 @@ class LazyDeal:
         piles, awkward = range(len(self.piles)), 0
         for unwanted in self.unwanted:
             awkward |= unwanted & self.pool
-        for card in sorted(
-            shuffled(awkward, rng), key=lambda card: sum([not card & one for one in self.unwanted])
-        ):
+        hardest_first = sorted(
+            shuffled(awkward, rng), key=lambda c: sum([not c & one for one in self.unwanted])
+        )
+        for card in hardest_first:
             open_piles = [pile for pile in piles if self.room(pile)]
-            self.place(
-                rng.choice([one for one in open_piles if not card & self.unwanted[one]] or open_piles), card
-            )
+            willing = [one for one in open_piles if not card & self.unwanted[one]]
+            self.place(rng.choice(willing or open_piles), card)
         free = shuffled(self.pool, rng)
         for pile in piles:
             room = self.room(pile)

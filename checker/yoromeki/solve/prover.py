@@ -34,9 +34,8 @@ class Prover:
     def strengthen(self, candidates: Proved) -> None:
         """Proves these too as far as they hold, and uses all that is proved in every later query."""
         own = self.system.flow.candidates()
-        self._always = self.proved = self._houdini(
-            {at: [*own.get(at, ()), *some] for at, some in candidates.items()}
-        )
+        both = {at: [*own.get(at, ()), *some] for at, some in candidates.items()}
+        self._always = self.proved = self._houdini(both)
         self.forget()
 
     def _houdini(self, candidates: Proved) -> Proved:

@@ -100,9 +100,8 @@ class Search:
                 return found
         if not budget.sketches and not budget.thorough:
             return NoGame.UNKNOWN
-        sketches = Sketches(
-            self.prover, goal.at, self._spelt_out(goal.condition), goal.soft, self.local, holds
-        )
+        condition = self._spelt_out(goal.condition)
+        sketches = Sketches(self.prover, goal.at, condition, goal.soft, self.local, holds)
         with self.meter.allowing(budget.effort), suppress(OutOfEffort):
             for sketch, attempts in sketches.plainest() if budget.sketches else ():
                 if found := self._play(goal, holds, sketch, attempts, searching=True):
@@ -138,12 +137,9 @@ class Search:
             assert sum(hands) + kitty == (deck := Position(chosen).of(shape.deck))
             assert shape.players * shape.hand_size + kitty.bit_count() == deck.bit_count()
             game, rivalry = self.table.deal(hands, kitty, chosen), 0.5 * (contested or index % 4 == 3)
-            while (
-                not game.stopped
-                and len(game.trail) < _LONGEST_GAME
-                and any(map(game.make, attempt.moves(game, rivalry)))
-            ):
-                pass
+            while not game.stopped and len(game.trail) < _LONGEST_GAME:
+                if not any(map(game.make, attempt.moves(game, rivalry))):
+                    break
             if found := self._met(goal, holds, game, attempt.arrivals(game), sketch.scene):
                 return found
         return None
@@ -168,9 +164,8 @@ class Search:
         parameters = [one for one in self.system.transitions[goal.at].parameters if one.variable in given]
         for steps in visits:
             state = game.values_at(steps)
-            values = (
-                given | {one: state[one] for one in game.values} | {s.hand: state[s.hands[state[s.turn]]]}
-            )
+            values = given | {one: state[one] for one in game.values}
+            values[s.hand] = state[s.hands[state[s.turn]]]
             others = each_move(parameters, values) if parameters and not goal.holds else ()
             for move in islice(filter(holds, chain([values], others)), 1):
                 if goal.accept(reached := Reached(game, steps, move, scene)):

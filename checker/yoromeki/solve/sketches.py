@@ -55,9 +55,8 @@ class Sketches:
         self._at, self._condition, self._wishes, self._holds = at, condition, wishes, holds
         self._read = x.variables(local(condition))
         s, flow = self._state, self._system.flow
-        self._places = [
-            one for one in (*s.dealt, s.kitty, *s.hands, s.discards, s.played) if one in self._read
-        ]
+        zones = (*s.dealt, s.kitty, *s.hands, s.discards, s.played)
+        self._places = [one for one in zones if one in self._read]
         self._in_play = s.trick_number not in flow.graph.settled(at)
         self.is_refuted = False
 
@@ -68,11 +67,8 @@ class Sketches:
     def plainest(self) -> Iterator[tuple[Sketch, int]]:
         solver, needed = self._prover.with_recent(self._at), [self._condition, self._bearing]
         # A trick can be staged at many points of a game. Anything else gets its attempts in one go.
-        attempts = (
-            _ATTEMPTS // 2
-            if self._in_play and self._at != self._system.flow.asked_at["score"]
-            else 4 * _ATTEMPTS
-        )
+        is_staged = self._in_play and self._at != self._system.flow.asked_at["score"]
+        attempts = _ATTEMPTS // 2 if is_staged else 4 * _ATTEMPTS
         choice = None
         for choice in islice(self._choices(solver, needed), _CHOICES):
             yield from ((self._sketch(one), attempts) for one in self._by_trick(solver, [*needed, *choice]))
@@ -106,13 +102,8 @@ class Sketches:
         s, flow, read = self._state, self._system.flow, set(self._read)
         tier = Tier.HISTORY if self._places or read >= {s.called, s.adjutant} else None
         facts = flow.invariants(self._at, tier, read | {s.turn})
-        if read & {
-            s.bids_made,
-            s.passes,
-            s.passes_in_a_row,
-            *s.passed,
-            *self._system.lowerer.counters_of("count_bids"),
-        }:
+        counters = self._system.lowerer.counters_of("count_bids")
+        if read & {s.bids_made, s.passes, s.passes_in_a_row, *s.passed, *counters}:
             facts += flow.invariants(self._at, Tier.RECENT, (), self._prover.proved)
         return x.and_(*facts)
 
@@ -129,10 +120,8 @@ class Sketches:
 
     def _by_trick(self, solver: Solver, needed: list[Expr]) -> Iterator[Solution]:
         """The plainest one for each trick."""
-        number, wishes = (
-            self._state.trick_number,
-            [*self._wishes, *soft.ordinary_game(self._system, self._at)],
-        )
+        number = self._state.trick_number
+        wishes = [*self._wishes, *soft.ordinary_game(self._system, self._at)]
         for trick in range(1, number.high + 1) if self._in_play else [1]:
             here = [*needed, x.is_(number, trick)]
             if solver.attempt(*here) and (found := solver.prefer(here, wishes)):
@@ -158,9 +147,7 @@ class Sketches:
                     break
                 plays = [{name: position.of(value) for name, value in move.items()} for move in frame.plays]
                 scene = self._whole(position) | {
-                    one: position.of(frame.then.apply(one))
-                    for one in self._read
-                    if one is not self._state.hand
+                    one: position.of(frame.then.apply(one)) for one in self._read
                 }
                 scene[self._state.hand] = position.of(frame.then.apply(self._state.hand_on_turn))
                 yield Sketch(scene, is_dealt=True, plays=plays), 8 * _ATTEMPTS
@@ -169,9 +156,8 @@ class Sketches:
 
     def _whole(self, position: Position) -> Values:
         s = self._state
-        return scene_of(self._system, position, self._read) | {
-            one: position.of(one) for one in (*s.dealt, s.kitty, s.discards, s.bid, s.called)
-        }
+        opening = (*s.dealt, s.kitty, s.discards, s.bid, s.called)
+        return scene_of(self._system, position, self._read) | {one: position.of(one) for one in opening}
 
     def _sketch(self, position: Position) -> Sketch:
         """Of each zone that the condition reads, only the cards that must or cannot be there."""
@@ -181,7 +167,7 @@ class Sketches:
                 scene[place] ^= card if self._holds(scene | {place: scene[place] ^ card}) else 0
             others = each_card(position.of(s.shape.deck) & ~position.of(place))
             shunned[place] = sum(
-                card for card in others if not self._holds(scene | {place: scene[place] | card})
+                one for one in others if not self._holds(scene | {place: scene[place] | one})
             )
         # Before Napoleon has played, his hand has to be what some legal discards leave.
         if s.discards not in scene and scene[s.trick_number] == 1 and scene[s.turn] == scene[s.napoleon]:

@@ -146,9 +146,8 @@ def _holds_any(row: str) -> str:
 
 
 def _two_of(conditions: list[str]) -> str:
-    steps = "".join(
-        f"(let ((one (or one {next})) (two (or two (and one {next})))) " for next in conditions[1:]
-    )
+    step = "(let ((one (or one {0})) (two (or two (and one {0})))) ".format
+    steps = "".join(map(step, conditions[1:]))
     return f"(let ((one {conditions[0]}) (two false)) {steps}two{')' * len(conditions)}"
 
 
@@ -174,9 +173,8 @@ def _count(name: str, mask: int, size: int) -> str:
 
 def _extreme(name: str, *, highest: bool) -> str:
     """Smears the ranks present towards the losing end, and keeps the one that nothing reached."""
-    suits = " ".join(
-        _extract(name, _RANKS * suit + _RANKS - 1, _RANKS * suit) for suit in range(cards.NO_SUIT)
-    )
+    lows = range(0, _RANKS * cards.NO_SUIT, _RANKS)
+    suits = " ".join(_extract(name, low + _RANKS - 1, low) for low in lows)
     shift, jokers = "bvlshr" if highest else "bvshl", _BITS - _SUITED
     beaten = f"(bvor {' '.join(f'({shift} ranks {_bits(by, _RANKS)})' for by in range(1, _RANKS))})"
     keep = f"((_ repeat {cards.NO_SUIT}) (bvnot {beaten}))"

@@ -34,10 +34,8 @@ def ordinary_game(system: System, at: Location) -> list[Expr]:
     wishes = [x.not_(x.or_(*by_seat)) for by_seat in s.declared.values()]
     wishes += [x.is_(s.bids_made, 1), x.is_(s.napoleon, 0)]
     wishes += [x.not_(x.is_(s.adjutant, NOBODY))] if s.adjutant not in flow.graph.settled(at) else []
-    wishes += [
-        x.is_(s.discarded_points, 0),
-        x.not_(x.is_(s.trump, cards.NO_SUIT)) if s.shape.has_bids else x.TRUE,
-    ]
+    has_trump = x.not_(x.is_(s.trump, cards.NO_SUIT)) if s.shape.has_bids else x.TRUE
+    wishes += [x.is_(s.discarded_points, 0), has_trump]
     if at in (flow.asked_at["play"], flow.asked_at["winner"]):
         wishes += [x.not_(s.backward), x.is_(s.leader, 0), *(x.within(card, _MIDDLING) for card in s.table)]
         led = x.select(flow.ask("suit_led", flow.scope(at)).answer[0], _SUITS, x.EMPTY)

@@ -90,9 +90,8 @@ class Solver:
     def term(self, variable: Expr) -> Any:
         if variable not in self._terms and (name := self._script.declared.get(variable)):
             boolean = variable.kind == "bool"
-            self._terms[variable] = (
-                z3.Bool(name, self._context) if boolean else z3.BitVec(name, width(variable), self._context)
-            )
+            sort = z3.BoolSort(self._context) if boolean else z3.BitVecSort(width(variable), self._context)
+            self._terms[variable] = z3.Const(name, sort)
         return self._terms.get(variable)
 
     def attempt(self, *conditions: Expr, effort: int = _EFFORT) -> Solution | None:
@@ -152,9 +151,8 @@ class Solver:
         try:
             while not (solution := self.solve(*needed, *granted, effort=_EFFORT)):
                 core = set() if FALSE in needed else {one.get_id() for one in self._z3.unsat_core()}
-                blamed = [
-                    one for one in granted if one in self._literals and self._literals[one].get_id() in core
-                ]
+                told = (one for one in granted if one in self._literals)
+                blamed = [one for one in told if self._literals[one].get_id() in core]
                 if not blamed:
                     return None
                 granted.remove(blamed[-1])
@@ -176,7 +174,6 @@ class Solver:
         while solution:
             raised = [flag for flag in flags if solution.of(flag)]
             # Another way can be shorter only if it does without one of these, which is quicker to ask.
-            solution = self.attempt(*needed, x.not_(x.and_(*raised))) and self.attempt(
-                *needed, x.not_(x.at_least(len(raised), flags))
-            )
+            other, fewer = x.not_(x.and_(*raised)), x.not_(x.at_least(len(raised), flags))
+            solution = self.attempt(*needed, other) and self.attempt(*needed, fewer)
         return [flag if flag in raised else x.not_(flag) for flag in flags]

@@ -55,9 +55,8 @@ class TrickPlanner:
     def __init__(self, table: Table, rng: Random, opened: Values, deal: LazyDeal) -> None:
         """`opened` is the state as play is about to begin."""
         locations, self._state, self._rng = table.system.flow.locations, table.system.state, rng
-        self._open, self._between, self._play, self._take = (
-            table.routines[locations.index(at)] for at in (OPEN, BETWEEN, PLAY, TRICK)
-        )
+        routines = (table.routines[locations.index(at)] for at in (OPEN, BETWEEN, PLAY, TRICK))
+        self._open, self._between, self._play, self._take = routines
         self._playing, self._turn = locations.index(PLAY), table.system.transitions[PLAY]
         self._legal = self._turn.parameters[0].legal
         self.values, self.deal = self._between.run(self._open.run(opened)), deal
@@ -113,9 +112,8 @@ class TrickPlanner:
             options = options & wished[place] or options
             # A card that this seat alone can play must not be left over.
             own = options & deal.piles[seat] if place else 0
-            play = play or Play(
-                any_card(options & aims.due or own or options, rng), int(rng.random() * NO_SUIT)
-            )
+            best = options & aims.due or own or options
+            play = play or Play(any_card(best, rng), int(rng.random() * NO_SUIT))
             if play.card & legal:
                 deal.place(seat, play.card)
             elif not (play.card and self._make_way(values, deal, seat, play.card) and deal.is_feasible()):
@@ -134,19 +132,15 @@ class TrickPlanner:
         """How far the finished tricks have led away from the aims."""
         s = self._state
         done, due, stopped = values[s.trick_number] - 1, aims.tricks, values[AT] != self._playing
-        misses = (stopped and done < due and not aims.may_stop) + (
-            done == due and aims.backward not in (None, values[s.backward])
-        )
-        misses += sum(
-            [values[s.takers[trick - 1]] != seat for trick, seat in aims.takers.items() if trick <= done]
-        )
+        misses = sum([values[s.takers[n - 1]] != seat for n, seat in aims.takers.items() if n <= done])
+        misses += stopped and done < due and not aims.may_stop
+        misses += done == due and aims.backward not in (None, values[s.backward])
         distance = max(0, aims.due.bit_count() * done // due - (aims.due & values[s.played]).bit_count())
         distance += sum([not values[flag] for *_, flag in aims.declarations]) * bool(done)
         for counter, goal in aims.counters.items():
             # The last tricks leave no choice, so the goal is best met before them.
-            distance += max(
-                4 * (values[counter] - goal), min(goal, goal * done // max(due - 2, 1)) - values[counter], 0
-            )
+            by_now = min(goal, goal * done // max(due - 2, 1))
+            distance += max(4 * (values[counter] - goal), by_now - values[counter], 0)
         for index, owed in enumerate(self._owed(values, aims), 1):
             # The last share gets whatever is left where play stops early.
             is_late = (stopped and index < len(aims.shares)) or (done == due and not stopped)
@@ -158,10 +152,8 @@ class TrickPlanner:
         s = self._state
         if (trick := self.values[s.trick_number]) in aims.takers:
             return [aims.takers[trick]]
-        turns = sorted(
-            zip(self._owed(self.values, aims), aims.shares, strict=True),
-            key=lambda one: (one[0] <= 0, one[0]),
-        )
+        owed = zip(self._owed(self.values, aims), aims.shares, strict=True)
+        turns = sorted(owed, key=lambda one: (one[0] <= 0, one[0]))
         return turns[attempt // _PLAIN_TRIES % len(turns)][1][0] if turns else s.seats
 
     def _wishes(self, aims: Aims, attempt: int) -> list[int]:
@@ -178,10 +170,8 @@ class TrickPlanner:
         """Says whether they all could be planned, and none has taken a turn that the scene cannot survive."""
         s, rng = self._state, self._rng
         while self.values[AT] == self._playing and self.values[s.trick_number] <= aims.tricks:
-            seats, before = (
-                self.order(self.values[s.leader], self.values[s.backward]),
-                self._distance(self.values, aims),
-            )
+            seats = self.order(self.values[s.leader], self.values[s.backward])
+            before = self._distance(self.values, aims)
             best: tuple[int, _Planned] | None = None
             for attempt in range(_TRIES):
                 takers, freely = self._takers(aims, attempt), attempt >= _PLAIN_TRIES

@@ -93,9 +93,8 @@ class Builder(Transformer[Token, Any]):
     def option(self, name: Name, title: Token | None, *items: Any) -> tree.Option:
         needs = tuple(need for line in _only(tree.Requires, items) for need in line.needs)
         excludes = tuple(other for line in _only(tree.Excludes, items) for other in line.options)
-        members = tuple(
-            item for item in items if not isinstance(item, _Sentence | tree.Requires | tree.Excludes)
-        )
+        heading = _Sentence | tree.Requires | tree.Excludes
+        members = tuple(item for item in items if not isinstance(item, heading))
         return tree.Option(name, _prose(title, items), needs, excludes, members)
 
     def requires(self, *needs: tuple[tree.Need, ...]) -> tree.Requires:
@@ -115,10 +114,8 @@ class Builder(Transformer[Token, Any]):
         if drops and drops[0].of_options:
             raise refusal("errors.drop_option_inside", drops[0].span)
         claim = Claim("drop", drops[0].span, targets=drops[0].targets) if drops else _only(Claim, items)[0]
-        overrides, yields_to = (
-            tuple(other for rank in _only(_Rank, items) if rank.above == above for other in rank.names)
-            for above in (True, False)
-        )
+        overrides = tuple(other for rank in _only(_Rank, items) if rank.above for other in rank.names)
+        yields_to = tuple(other for rank in _only(_Rank, items) if not rank.above for other in rank.names)
         prose = _prose(title, items)
         return tree.Rule(name, prose, claim, overrides, yields_to, keyword == "ruling", bool(replace))
 
@@ -149,9 +146,8 @@ class Builder(Transformer[Token, Any]):
 
     def priority(self, higher: Term, lower: tuple[Name, ...]) -> Claim:
         if higher.form not in ("word", "card", "suit") or higher.span.text[0] in "♠♥♦♣":
-            raise refusal(
-                "errors.no_verb", higher.span, Text("errors.no_verb_help", subject=higher.span.text)
-            )
+            hint = Text("errors.no_verb_help", subject=higher.span.text)
+            raise refusal("errors.no_verb", higher.span, hint)
         return Claim("priority", higher.span, higher.word, targets=lower)
 
     def drop(self, option: Token | None, targets: tuple[Name, ...]) -> tree.Drop:

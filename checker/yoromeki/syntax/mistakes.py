@@ -23,9 +23,8 @@ _CONTINUATIONS = frozenset(
 _DESCRIBED = ("WORD", "CARD", "SUIT", "INTEGER", "STRING", "COMPARE")
 _LINE_STARTS = "overrides yields must may suspends source requires excludes example rule use set".split()
 _OPENING_QUOTES = '"“”＂「｢『'
-_STRAY_HELP = {"?": "errors.lost_sign_help", ".": "errors.file_name_help"} | dict.fromkeys(
-    "'‘’`", "errors.single_quote_help"
-)
+_STRAY_HELP = {"?": "errors.lost_sign_help", ".": "errors.file_name_help"}
+_STRAY_HELP |= dict.fromkeys("'‘’`", "errors.single_quote_help")
 
 
 def syntax_error(tokens: list[Token], position: int, accepted: set[str]) -> InputError:

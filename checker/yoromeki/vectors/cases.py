@@ -59,9 +59,8 @@ class Cases:
             game, s = found.game.rewound(found.steps), self._state
             for among in filter(None, (game.legal, game.values[s.hands[game.turn]] & ~game.legal)):
                 assert game.transition.moves
-                yield self.move(
-                    game, next(game.transition.moves.candidates(game.values, among, self.scout.rng)), why
-                )
+                moves = game.transition.moves.candidates(game.values, among, self.scout.rng)
+                yield self.move(game, next(moves), why)
         elif self.scout.system.transitions[topic.at].parameters:
             yield self.move(found.game.rewound(found.steps), found.values, why)
         elif found.game not in self._shown:
@@ -83,10 +82,7 @@ class Cases:
 
     def move(self, game: Game, values: Values, why: Text) -> Case:
         """The game so far, and then the move that has these parameters, legal or not."""
-        moves, parameters = (
-            game.transition.moves,
-            {one.variable: values[one.variable] for one in game.transition.parameters},
-        )
+        moves, parameters = game.transition.moves, {one: values[one] for one in game.transition.said}
         assert moves
         move = moves.move(game.values | parameters)
         if game.at == game.system.flow.asked_at["bid"]:

@@ -28,20 +28,12 @@ class Games:
     def __init__(self, cases: Cases) -> None:
         self._cases, self._scout, self._state = cases, cases.scout, cases.scout.state
         flow = self._scout.system.flow
-        self._bid, self._play, self._end = (
-            flow.asked_at[question] for question in ("bid", "play", "outcome")
-        )
+        self._bid, self._play, self._end = (flow.asked_at[one] for one in ("bid", "play", "outcome"))
         # Tricks have goals of their own.
-        asking = [
-            at
-            for at in dict.fromkeys(flow.asked_at.values())
-            if at not in (self._play, flow.asked_at["winner"])
-        ]
-        self._topics = {
-            at: self._scout.topics.of_step(at)
-            for at in asking
-            if self._scout.trumps or not flow.is_contracted(at)
-        }
+        in_tricks = (self._play, flow.asked_at["winner"])
+        asking = [at for at in dict.fromkeys(flow.asked_at.values()) if at not in in_tricks]
+        reached = (at for at in asking if self._scout.trumps or not flow.is_contracted(at))
+        self._topics = {at: self._scout.topics.of_step(at) for at in reached}
 
     def whole(self) -> Iterator[Case]:
         """Games with contested auctions, under each trump, and each kind of illegal move in them."""
@@ -73,9 +65,8 @@ class Games:
                 again = {s.offer: values[s.bid], s.offer_trump: values[s.trump]}
                 for move in (values, again) if values[s.bid] and values[s.passes] else [values]:
                     yield self._cases.move(game.rewound(steps), move, Text("vectors.in_auction"))
-            if step.at == self._play and values[s.position] == (place + values[s.trick_number]) % len(
-                s.seats
-            ):
+            wanted = (place + values[s.trick_number]) % len(s.seats)
+            if step.at == self._play and values[s.position] == wanted:
                 topic = scout.topics.legal
                 why = Text("vectors.in_game", trick=values[s.trick_number])
                 yield from self._cases.of(topic, scout.note(topic, game, steps), why)
@@ -83,9 +74,8 @@ class Games:
     def bids(self) -> Iterator[Case]:
         s, scout, offers = self._state, self._scout, self._scout.contracts.offers
         middling = [[one for one in offers if one[1] == trump][1:2] for trump in scout.trumps]
-        for standing in dict.fromkeys(
-            [None, *offers[:1], *(one for some in middling for one in some), *offers[-2:]]
-        ):
+        middle = (one for some in middling for one in some)
+        for standing in dict.fromkeys([None, *offers[:1], *middle, *offers[-2:]]):
             pins = {s.bids_made: int(bool(standing))}
             if standing and s.offer.high > 1:
                 pins |= {s.bid: standing[0], s.trump: standing[1]}
@@ -93,9 +83,8 @@ class Games:
                 game = found.game.rewound(found.steps)
                 for move in self._edges(game):
                     scout.note(self._topics[self._bid], found.game, found.steps, move)
-                    yield self._cases.move(
-                        game, move, Text("vectors.bid_edge" if move[s.offer] else "vectors.a_pass")
-                    )
+                    why = Text("vectors.bid_edge" if move[s.offer] else "vectors.a_pass")
+                    yield self._cases.move(game, move, why)
 
     def _edges(self, game: Game) -> Iterator[Values]:
         """The offers on both sides of each count at which they become allowed, or stop being so."""
@@ -149,12 +138,9 @@ class Games:
         taken = [0] * len(s.seats)
         taken[napoleon], taken[adjutant] = own, total - own
         taken[allies[0] if allies else adjutant] += rest - discarded
-        return dict(zip(s.points_taken, taken, strict=True)) | {
-            s.napoleon: napoleon,
-            s.adjutant: NOBODY if alone else adjutant,
-            s.trump: rng.choice(self._scout.trumps),
-            s.discarded_points: discarded,
-        }
+        scene = dict(zip(s.points_taken, taken, strict=True))
+        scene |= {s.napoleon: napoleon, s.adjutant: NOBODY if alone else adjutant}
+        return scene | {s.trump: rng.choice(self._scout.trumps), s.discarded_points: discarded}
 
     def _declarations(self, topic: Topic) -> Iterator[Case]:
         """Each is made, in games that end each way, by a player who has taken points."""
@@ -162,12 +148,7 @@ class Games:
         ending = scout.system.transitions[self._end].updates[s.ending]
         for one in (one for one in scout.system.model.declarations if one.key in s.declared):
             flags = s.declared[one.key]
-            rich = x.or_(
-                *(
-                    x.and_(flag, x.less(x.ONE, taken))
-                    for flag, taken in zip(flags, s.points_taken, strict=True)
-                )
-            )
+            rich = x.or_(*map(x.and_, flags, (x.less(x.ONE, taken) for taken in s.points_taken)))
             for outcome in range(max(ending.low, 0), ending.high + 1):
                 found = scout.reach(topic, [x.or_(*flags), x.is_(ending, outcome)], wishes=[rich])
                 yield from self._cases.of(topic, found, Text("vectors.declared", name=Named(one)))

@@ -26,9 +26,7 @@ def author_files(language: str) -> dict[str, str]:
     """They have no mark, since they become the author's own, and they hold nothing of any one rule set."""
     phrases = {key: Text(f"vectors.{key}").say(language) for key in _PHRASES}
     folder = Path(__file__).with_name("templates")
+    texts = {name: (folder / template).read_text(encoding="utf-8") for name, template in _TEST_FILES.items()}
     return {
-        name: Template((folder / template).read_text(encoding="utf-8")).substitute(
-            phrases, name=name, vectors=VECTORS_FILE
-        )
-        for name, template in _TEST_FILES.items()
+        name: Template(texts[name]).substitute(phrases, name=name, vectors=VECTORS_FILE) for name in texts
     }

@@ -48,12 +48,9 @@ def schema_of(system: System, kinds: tuple[str, ...] = _KINDS) -> Schema:
             raise
         return schema_of(system, kinds[:-1])
     mutations = {schema.setup.variables[key]: mutation for key, mutation in rewriter.mutations.items()}
-    history = {
-        one: x.constant(one.kind, one.low) for one in schema.state.history if one not in system.state.history
-    }
-    history |= {
-        one: system.lowerer.counters.get(count, ZERO) for count, one in schema.lowerer.counters.items()
-    }
+    history = x.constants({one: one.low for one in schema.state.history if one not in system.state.history})
+    counters = system.lowerer.counters
+    history |= {one: counters.get(count, ZERO) for count, one in schema.lowerer.counters.items()}
     return Schema(schema, mutations, history)
 
 
@@ -89,11 +86,8 @@ class _Rewriter:
     def model(self) -> Model:
         model, active = self._system.model, self._system.lowerer.rules.active
         current = {rule for group in model.versions.values() for rule in group}
-        rules = [
-            new
-            for rule in model.rules
-            for new in (self._rule(rule) if rule in current and active(rule) is TRUE else [rule])
-        ]
+        each = (self._rule(one) if one in current and active(one) is TRUE else [one] for one in model.rules)
+        rules = [rule for some in each for rule in some]
         # Both systems must have the same variables, so what shapes the game stays as it is.
         shaping = _values_under(model, map(model.game_value, GAME_VALUES))
         lets = [
@@ -140,9 +134,8 @@ class _Rewriter:
         if node.type is not Type.TRUTH or inner.op in ("and", "or", "not", "constant"):
             return new
         # The switch that makes it true shows in a position where it fails.
-        fails, holds = (
-            self._switch("turns" if counted else kind, owner, node.span) for kind in ("fails", "holds")
-        )
+        kinds = ("turns", "turns") if counted else ("fails", "holds")
+        fails, holds = (self._switch(kind, owner, node.span) for kind in kinds)
         return _truth("and", _truth("not", holds), _truth("or", fails, new))
 
     def _within(self, owner: Rule | Let, node: Node, *, counted: bool) -> Node:
@@ -157,9 +150,8 @@ class _Rewriter:
                 continue
             args.append(self._node(owner, arg, counted=counted))
             if node.op in _NEUTRAL and (place or node.op != "minus"):
-                args[-1] = _if(
-                    self._switch("part", owner, arg.span), _constant(arg, _NEUTRAL[node.op]), args[-1]
-                )
+                forgotten = self._switch("part", owner, arg.span)
+                args[-1] = _if(forgotten, _constant(arg, _NEUTRAL[node.op]), args[-1])
         new = replace(node, args=tuple(args))
         if not compares:
             return new

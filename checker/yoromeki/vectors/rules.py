@@ -36,12 +36,8 @@ class Meeting(NamedTuple):
 def mutation_words(mutation: Mutation) -> Text:
     part = " ".join(mutation.part.text.split())
     part = part if len(part) <= _LONGEST_PART else part[:_LONGEST_PART] + "…"
-    return Text(
-        f"vectors.{mutation.kind}",
-        rule=Named(mutation.owner),
-        part=part,
-        target=mutation.target and mutation.target.name,
-    )
+    target = mutation.target and mutation.target.name
+    return Text(f"vectors.{mutation.kind}", rule=Named(mutation.owner), part=part, target=target)
 
 
 def stands(topic: Topic, rule: object) -> Expr:

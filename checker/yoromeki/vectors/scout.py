@@ -142,10 +142,8 @@ class Scout:
     def _usual(self, topic: Topic, pins: Mapping[Expr, int], attempt: int) -> Iterator[Expr]:
         """Wishes for a scene that is easy to reach and to read."""
         s, last = self.state, self.state.shape.hand_size
-        declared, is_opening = (
-            [*filter(topic.reads, s.declared_flags)],
-            not self.system.flow.is_contracted(topic.at),
-        )
+        declared = [*filter(topic.reads, s.declared_flags)]
+        is_opening = not self.system.flow.is_contracted(topic.at)
         yield x.at_most(x.total(map(x.one_if, declared)), x.ONE)
         yield x.not_(x.or_(*declared))
         if topic.reads(s.backward):
@@ -169,19 +167,15 @@ class Scout:
     ) -> Reached | None:
         def hints(scene: Values) -> Iterator[Values]:
             for _ in range(3 if topic.is_in_trick else 6):
-                yield (
-                    scene := editing.Redraw(topic, scene, conditions, self.rng).scene(self.trumps)
-                    if redraw
-                    else scene
-                )
+                if redraw:
+                    scene = editing.Redraw(topic, scene, conditions, self.rng).scene(self.trumps)
+                yield scene
 
         goal = Goal(topic.at, x.TRUE, hints=hints(scene), holds=lambda values: topic.has(values, conditions))
         return self._noted(topic, self._search.reach(goal, HINTS))
 
     def _explored(self, topic: Topic, conditions: Sequence[Expr], mutation: int) -> Reached | None:
-        condition = x.Substitution({topic.mutation: x.number(mutation)}).apply(
-            x.and_(*conditions, *topic.whole_move)
-        )
+        condition = x.fixing({topic.mutation: mutation})(x.and_(*conditions, *topic.whole_move))
         budget = EVERYTHING._replace(effort=_LAST_RESORT - self._search.meter.spent)
         return self._noted(topic, self._search.reach(Goal(topic.at, condition), budget))
 

@@ -50,9 +50,9 @@ def contracts_of(table: Table, rng: Random) -> Contracts:
             untried = (
                 one for one in product(range(1, s.offer.high + 1), range(NO_SUIT + 1)) if one not in offers
             )
-            offers.update(
-                [one for one in untried if allows.run(values | {s.offer: one[0], s.offer_trump: one[1]})]
-            )
+            offers |= {
+                one for one in untried if allows.run(values | {s.offer: one[0], s.offer_trump: one[1]})
+            }
         if game.values[s.napoleon] != NOBODY and not game.values[s.bids_made]:
             forced.add((game.values[s.napoleon], game.values[s.bid], game.values[s.trump]))
     return Contracts(sorted(offers), sorted(forced))
@@ -108,24 +108,18 @@ class Topics:
         return self._in_trick(topic)
 
     def of_step(self, at: Location) -> Topic:
-        topic, s, flow, step = (
-            self._topic(at, _step(at)),
-            self._state,
-            self._system.flow,
-            self._system.transitions[at],
-        )
+        topic, s = self._topic(at, _step(at)), self._state
+        flow, step = self._system.flow, self._system.transitions[at]
         topic.limit([], flow.invariants(at, Tier.BASIC, [s.turn]))
-        self._with_move(
-            topic, (s.hand if step.transfers else s.shape.deck) if step.legal is not EMPTY else None
-        )
+        among = s.hand if step.transfers else s.shape.deck
+        self._with_move(topic, among if step.legal is not EMPTY else None)
         if not step.moves and not topic.is_in_play and topic.reads(*s.dealt, *s.hands, s.kitty):
             topic.limit([*s.dealt, s.kitty, *([s.discards] * (at == OPEN))], flow.invariants(at, Tier.SIZES))
         if at in (REVIEW, BID):
             topic.limit([s.turn, s.napoleon, s.bid, s.trump, s.bids_made], flow.invariants(at, Tier.RECENT))
         if step.moves:
-            topic.limit(
-                [s.hand, step.moves.steps] if step.moves.steps else [], [x.within(s.hand, s.shape.deck)]
-            )
+            counted = [s.hand, step.moves.steps] if step.moves.steps else []
+            topic.limit(counted, [x.within(s.hand, s.shape.deck)])
         if topic.is_in_play:
             more = [s.napoleon, s.adjutant, s.bid, s.bids_made, s.trick_number, s.discarded_points]
             topic.limit([*more, *s.points_taken, *self._declared], self._points(at))
@@ -157,9 +151,8 @@ class Topics:
         over = x.is_(s.trick_number, s.shape.hand_size + 1)
         yield x.if_(over, x.equal(gone, s.shape.all_points), x.at_most(gone, s.shape.all_points))
         yield x.at_most(s.discarded_points, s.shape.kitty_size)
-        yield x.at_most(
-            x.total(s.points_taken), x.multiply(x.subtract(s.trick_number, ONE), x.number(len(s.seats)))
-        )
+        cards_taken = x.multiply(x.subtract(s.trick_number, ONE), x.number(len(s.seats)))
+        yield x.at_most(x.total(s.points_taken), cards_taken)
         if s.adjutant in self._system.flow.graph.settled(at):
             yield x.is_(s.adjutant, NOBODY)
         if at == RESULT:
@@ -195,10 +188,8 @@ class Topics:
         lead |= dict.fromkeys(s.table, EMPTY) | dict.fromkeys(s.hands, s.table[0]) | {s.naming: ZERO}
         at_lead = Substitution(lead | dict.fromkeys(s.declared_now.values(), FALSE)).apply
         named = x.equal(x.is_(at_lead(play.updates[s.named_suit]), NO_SUIT), x.is_(s.named_suit, NO_SUIT))
-        led = x.implies(
-            x.some(s.table[0]),
-            x.and_(named, x.meets(s.table[0], at_lead(self._system.transitions[PLAY].legal))),
-        )
+        may_lead = at_lead(self._system.transitions[PLAY].legal)
+        led = x.implies(x.some(s.table[0]), x.and_(named, x.meets(s.table[0], may_lead)))
         for gone in (one for one in (s.played, s.discards) if topic.reads(one)):
             topic.limit([], [x.not_(x.meets(gone, x.union(s.trick, *[s.hand] * (topic.at == PLAY))))])
         topic.limit(more, [*self._system.flow.invariants(topic.at, Tier.BASIC, [s.turn]), led])

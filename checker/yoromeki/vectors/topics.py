@@ -45,12 +45,8 @@ class Topic:
         self.is_in_trick = at in (system.flow.asked_at["play"], system.flow.asked_at["winner"])
         (outputs, self.checks), (others, other_checks) = observe(system), observe(schema.system)
         # Being stuck shows in the answer, and is dear to spell out for an auction.
-        troubles = [
-            x.and_(when, shows)
-            for one, when in other_checks
-            for kind, shows in one.troubles.items()
-            if kind != "stuck"
-        ]
+        each = ((when, *pair) for one, when in other_checks for pair in one.troubles.items())
+        troubles = [x.and_(when, shows) for when, kind, shows in each if kind != "stuck"]
         counting = Substitution(schema.history).apply
         changed = differ(tuple(outputs), tuple(map(counting, others)))
         differs = self.local(x.or_(changed, *map(counting, troubles)))
@@ -64,11 +60,8 @@ class Topic:
         says = [say for check in self.checks for say in check.ask.says]
         self._bustle = x.total(x.one_if(self.local(say.applies)) for say in says)
         self._atoms = [self.local(one) for say in says for one in (say.applies, say.stands)]
-        read_too = [
-            *outputs,
-            *(one.when for one in self.checks),
-            *(one for say in says for one in say.answer),
-        ]
+        answers = (one for say in says for one in say.answer)
+        read_too = [*outputs, *(one.when for one in self.checks), *answers]
         self.variables = x.variables(self.mutation, self.differs, *self._atoms, *map(self.local, read_too))
         self.whole_move: list[Expr] = []  # what a move's parameters must meet to be one at all
         self._facts: list[Expr] = []

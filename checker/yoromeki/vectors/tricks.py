@@ -33,9 +33,8 @@ class Tricks:
         named = x.walk([self._play.guard, *take.updates.values()])
         few = [one.mask for one in named if one.op == "const" and one.kind == "set" and one.high < NO_SUIT]
         # The cards that the rules single out.
-        self._notable = sorted({card for mask in few for card in cards.each_card(mask & self._deck)})[
-            :_MOST_NOTABLE
-        ]
+        notable = {card for mask in few for card in cards.each_card(mask & self._deck)}
+        self._notable = sorted(notable)[:_MOST_NOTABLE]
         self._plain = self._deck & ~sum(self._notable)
 
     def winners(self) -> Iterator[Case]:
@@ -126,9 +125,8 @@ class Tricks:
         for place in (place for place in s.table if scene[place] in self._notable):
             card = scene[place]
             rank = next((level for level in cards.RANK_CARDS if card & level), 0)
-            for other in cards.each_card(
-                (rank | (card << 1 | card >> 1) & suit_of(card)) & self._deck & ~present
-            ):
+            alike = rank | (card << 1 | card >> 1) & suit_of(card)
+            for other in cards.each_card(alike & self._deck & ~present):
                 why = Text("vectors.look_alike", rule=rule, card=show_card(card), other=show_card(other))
                 yield from self._cases.of(topic, self._scout.vary(topic, scene | {place: other}), why)
 
@@ -150,9 +148,8 @@ class Tricks:
                     other = scout.vary(topic, self._at_its_best(one, meeting.other) or one.scene, kept)
                     yield from self._cases.of(topic, other, meeting.why(other or one, topic))
             trick = scout.rng.choice([1, self._last])
-            why = Text(
-                "vectors.meet_in", one=Named(meeting.one.rule), other=Named(meeting.other.rule), trick=trick
-            )
+            first, second = Named(meeting.one.rule), Named(meeting.other.rule)
+            why = Text("vectors.meet_in", one=first, other=second, trick=trick)
             yield from self._cases.of(topic, scout.vary(topic, found.scene | {s.trick_number: trick}), why)
 
     def _at_its_best(self, found: Reached, loser: Say) -> Values | None:
@@ -179,9 +176,8 @@ class Tricks:
             why = Text("vectors.together", one=show_card(one), other=show_card(other))
             for trump in trumps if same_rank else [rng.choice(trumps)]:
                 rest = self._plain & (suit_of(one) | rng.choice(cards.SUIT_CARDS))
-                yield from self._cases.of(
-                    self._winner, self._trick_of(trump, [one, other], self._deck, rest), why
-                )
+                reached = self._trick_of(trump, [one, other], self._deck, rest)
+                yield from self._cases.of(self._winner, reached, why)
 
     def _ladders(self) -> Iterator[Case]:
         """Each two neighbouring ranks of a suit, with nothing higher beside them; then that suit alone."""
@@ -207,23 +203,19 @@ class Tricks:
         topic, scout = self._legal, self._scout
         for index, suit in enumerate(cards.SUIT_CARDS):
             led, rest = suit & self._plain, self._plain & ~suit
-            for why, hand in (
-                ("vectors.held_following", [card, led, rest]),
-                ("vectors.held_void", [card, rest]),
-            ):
+            hands = {"vectors.held_following": [card, led, rest], "vectors.held_void": [card, rest]}
+            for why, hand in hands.items():
                 words = Text(why, card=show_card(card), suit=suit_words(index))
                 # Programs go wrong where the suit led is trumps, or of the trump's colour.
                 for trump in (index, cards.SAME_COLOUR[index]):
                     table = [led] * scout.rng.randrange(1, len(self._state.seats))
-                    yield from self._cases.of(
-                        topic, scout.drawn(topic, self._trump(trump), 2, table, hand), words
-                    )
+                    reached = scout.drawn(topic, self._trump(trump), 2, table, hand)
+                    yield from self._cases.of(topic, reached, words)
         own = next((index for index, suit in enumerate(cards.SUIT_CARDS) if card & suit), 0)
         for trick, trump in product((1, 2), (own, cards.SAME_COLOUR[own])):
             found = scout.drawn(topic, self._trump(trump), trick, [], [card, *cards.SUIT_CARDS, self._plain])
-            yield from self._cases.of(
-                topic, found, Text("vectors.held_leading", card=show_card(card), trick=trick)
-            )
+            words = Text("vectors.held_leading", card=show_card(card), trick=trick)
+            yield from self._cases.of(topic, found, words)
 
     def _facing(self, card: int) -> Iterator[Case]:
         """A notable card is on the table, led or not, and the hand has a joker or none."""
@@ -231,8 +223,7 @@ class Tricks:
         mixed = [*(suit & plain for suit in cards.SUIT_CARDS), plain]
         tables = [("vectors.facing_lead", [card], (1, 2)), ("vectors.facing_lead", [card, plain], (1, 2))]
         for why, table, tricks in (*tables, ("vectors.facing", [plain, card], (2,))):
-            for trick, hand in product(
-                tricks if len(table) < len(self._state.seats) else (), (mixed, [cards.JOKERS, *mixed])
-            ):
+            is_due = len(table) < len(self._state.seats)
+            for trick, hand in product(tricks if is_due else (), (mixed, [cards.JOKERS, *mixed])):
                 found = scout.drawn(topic, scout.rng.choice(scout.trumps), trick, table, hand)
                 yield from self._cases.of(topic, found, Text(why, card=show_card(card)))

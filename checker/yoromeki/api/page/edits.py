@@ -1,6 +1,6 @@
 """What the page's switches and forms do to the text."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
 from yoromeki.messages import Series, Text
@@ -35,7 +35,7 @@ def house_in(request: object) -> str:
 def edited(draft: Draft, edit: Mapping[str, Any]) -> tuple[Draft, list[Text]]:
     """The new text, and what else had to change with it."""
     after, gone = mended(_applied(draft, edit))
-    notices = [] if edit["do"] == "house" else _side_effects(draft, after, edit.get("name"))
+    notices = [] if edit["do"] == "house" else [*_side_effects(draft, after, edit.get("name"))]
     return after, notices + ([Text("web.set_aside", parts=Series(gone, plain=True))] if gone else [])
 
 
@@ -60,26 +60,16 @@ def _applied(draft: Draft, edit: Mapping[str, Any]) -> Draft:
     raise BadRequest("no such edit")
 
 
-def _side_effects(before: Draft, after: Draft, meant: object) -> list[Text]:
+def _side_effects(before: Draft, after: Draft, meant: object) -> Iterator[Text]:
     old = {(one.key.kind, one.name): value for one, value in _switches(before)}
-    return [
-        Text(
-            "web.also_set" if one.key.kind == "setting" else "web.also_on" if value else "web.also_off",
-            name=called(one),
-            value=value,
-        )
-        for one, value in _switches(after)
-        if one.name != meant and old.get((one.key.kind, one.name)) != value
-    ]
+    for one, value in _switches(after):
+        if one.name != meant and old.get((one.key.kind, one.name)) != value:
+            how = "set" if one.key.kind == "setting" else "on" if value else "off"
+            yield Text(f"web.also_{how}", name=called(one), value=value)
 
 
 def _switches(draft: Draft) -> list[tuple[Definition, int]]:
     model, choice = draft.model, draft.choice
-    return [
-        *((option, key in choice.options) for key, option in model.options.items() if model.is_visible(key)),
-        *(
-            (one, setting_value(model, choice, key))
-            for key, one in model.settings.items()
-            if model.is_visible(key)
-        ),
-    ]
+    options = [(option, key in choice.options) for key, option in model.options.items()]
+    settings = [(one, setting_value(model, choice, key)) for key, one in model.settings.items()]
+    return [pair for pairs in (options, settings) for pair in pairs if model.is_visible(pair[0].key)]

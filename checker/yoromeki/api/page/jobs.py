@@ -68,12 +68,8 @@ def _verdict(draft: Draft, rules: api.Rules, games: list[object], seconds: float
 
 def _questions(draft: Draft, findings: list[Finding]) -> Json:
     questions = [question_view(draft, question_of(draft, one)) for one in findings[:_MOST_ASKED]]
-    return {
-        "verdict": "findings",
-        "count": len(findings),
-        "questions": questions,
-        "games": games_of(findings),
-    }
+    found = {"verdict": "findings", "count": len(findings)}
+    return found | {"questions": questions, "games": games_of(findings)}
 
 
 def _download(rules: api.Rules, kind: str, language: str) -> tuple[str, str]:

@@ -41,10 +41,8 @@ def rules_view(draft: Draft) -> Json:
 
 def houses(language: str) -> list[Json]:
     models = {name: load_shipped(name).model for name in shipped()}
-    return [
-        {"name": name, "title": model.title, "sentence": model.prose.say(language)}
-        for name, model in models.items()
-    ]
+    sentences = {name: model.prose.say(language) for name, model in models.items()}
+    return [{"name": name, "title": models[name].title, "sentence": sentences[name]} for name in models]
 
 
 def _rules(draft: Draft) -> Json:
@@ -52,9 +50,8 @@ def _rules(draft: Draft) -> Json:
     grouped: dict[str, list[Json]] = {group: [] for group in GROUPS}
     for one in choosable(model):
         view = _setting(draft, one) if isinstance(one, Setting) else _option(draft, one)
-        grouped[group_of(draft.loaded, one)].append(
-            {"name": one.name, "title": title_of(one).say(language), **view}
-        )
+        entry = {"name": one.name, "title": title_of(one).say(language), **view}
+        grouped[group_of(draft.loaded, one)].append(entry)
     parent = model.parent.source if model.parent else None
     more = len(load_shipped(widest).model.names["option"].keys() - model.names["option"].keys())
     return {
@@ -73,11 +70,8 @@ def _rules(draft: Draft) -> Json:
 def _setting(draft: Draft, setting: Setting) -> Json:
     model, choice = draft.model, draft.choice
     assignments = choices.assignments_to(model, choice, setting.key)
-    fixing = [
-        called(model.options[one.option])
-        for one in assignments
-        if one.option and one.option in choice.options
-    ]
+    owners = (one.option for one in assignments if one.option)
+    fixing = [called(model.options[key]) for key in owners if key in choice.options]
     return {
         "sentence": setting.prose.say(draft.language),
         "search": " ".join(setting.prose),
@@ -97,15 +91,12 @@ def _option(draft: Draft, option: Option) -> Json:
         "brings": [called(model.options[key]) for key in option.brings],
         "excludes": [called(model.options[key]) for key in choices.rivals(model, option.key)],
     }
+    notes = (Text(f"web.{key}", things=Series(things)) for key, things in related.items() if things)
     return {
         "sentence": prose.say(draft.language),
         "search": " ".join((*prose, *(text for part in parts_of(model, option.key) for text in part.prose))),
         "on": option.key in draft.choice.options,
-        "notes": [
-            Text(f"web.{key}", things=Series(things)).say(draft.language)
-            for key, things in related.items()
-            if things
-        ],
+        "notes": [note.say(draft.language) for note in notes],
     }
 
 
@@ -120,11 +111,8 @@ def _need(model: Model, need: Need) -> Text:
 
 
 def _own_rules(draft: Draft) -> Iterator[Json]:
-    own = {
-        one.span.start: one
-        for one in (*draft.model.rules, *draft.model.waivers)
-        if one.span.source is draft.source
-    }
+    stated = (*draft.model.rules, *draft.model.waivers)
+    own = {one.span.start: one for one in stated if one.span.source is draft.source}
     for what, start, _ in Layout(draft).statements:
         if isinstance(what, tree.Rule | tree.Waive):
             waiver = isinstance(what, tree.Waive)

@@ -70,11 +70,9 @@ def _search(tables: list[System], interview: Interview) -> tuple[list[Found], li
 def _alike(search: Search, systems: list[System]) -> list[Found]:
     """Those of the tables, which the answers cannot tell from this one, that allow its options."""
     alike = [(system, Knowledge(system)) for system in systems]
+    same = (pair for pair in alike if pair[1].variables == search.knowledge.variables)
     return [
-        (system, knowledge)
-        for system, knowledge in alike
-        if knowledge.variables == search.knowledge.variables
-        and knowledge.learn(x.and_(*search.knowledge.facts))
+        (system, knowledge) for system, knowledge in same if knowledge.learn(x.and_(*search.knowledge.facts))
     ]
 
 
@@ -85,7 +83,6 @@ def _is_told(key: Key, found: list[Found]) -> bool:
             values.add(knowledge.told().get(system.setup.variables[key]))
         else:
             is_option = key.kind == "option"
-            values.add(
-                key in system.choice.options if is_option else setting_value(system.model, system.choice, key)
-            )
+            choice = system.choice
+            values.add(key in choice.options if is_option else setting_value(system.model, choice, key))
     return len(values) == 1 and None not in values

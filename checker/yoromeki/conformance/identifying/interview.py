@@ -75,25 +75,16 @@ class Interview:
     def answers_for(self, system: System) -> list[Answer]:
         """Those that could have been asked at this table too."""
         players, hand_size, deck = table_of(system)
-        return [
-            answer
-            for answer in self.evidence.values()
-            if answer.table[:2] == (players, hand_size)
-            and (answer.table[2] == deck or _keeps_to(answer.request, deck))
-        ]
+        seated = (answer for answer in self.evidence.values() if answer.table[:2] == (players, hand_size))
+        return [answer for answer in seated if answer.table[2] == deck or _keeps_to(answer.request, deck)]
 
     def knows(self, held: int, system: System) -> bool:
         """Whether some answer turned on what these cards are: a card that does not exist gets another."""
-        pairs = [
-            (answer, f'"{code}"')
-            for answer in self.answers_for(system)
-            for code in cards.codes(held)
-            if f'"{code}"' in json.dumps(answer.request) and answer.request["ask"] in POSITION_ASKS
-        ]
+        positions = (answer for answer in self.answers_for(system) if answer.request["ask"] in POSITION_ASKS)
+        codes = [f'"{code}"' for code in cards.codes(held)]
+        pairs = [(one, code) for one in positions for code in codes if code in json.dumps(one.request)]
         replies = self.replies_to([_disguised(answer.request, code) for answer, code in pairs])
-        return any(
-            reply != _disguised(one.reply, code) for reply, (one, code) in zip(replies, pairs, strict=True)
-        )
+        return list(replies) != [_disguised(one.reply, code) for one, code in pairs]
 
     def _stop_if_hung(self) -> None:
         if fault := self.program.timed_out:

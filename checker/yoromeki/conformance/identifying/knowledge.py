@@ -23,10 +23,8 @@ def new_solver(facts: Iterable[Expr]) -> Solver:
 class Knowledge:
     def __init__(self, system: System) -> None:
         self.variables = list(system.setup.variables.values())
-        self._usual = {
-            variable: system.model.settings[key].default if key.kind == "setting" else 0
-            for key, variable in system.setup.variables.items()
-        }
+        defaults = {key: setting.default for key, setting in system.model.settings.items()}
+        self._usual = {variable: defaults.get(key, 0) for key, variable in system.setup.variables.items()}
         self._solver = new_solver([])
         self._about: dict[Expr, list[Expr]] = {variable: [] for variable in self.variables}
         self._told: Combination = {}
@@ -86,9 +84,8 @@ class Knowledge:
         for variable in rng.sample(among, len(among)):
             flag = variable.kind == "bool"
             value = int(rng.random() < _CHANCE_OF_ON) if flag else rng.randint(variable.low, variable.high)
-            if value != now[variable] and all(
-                map(Position(now | {variable: value}).of, self._about[variable])
-            ):
+            changed = Position(now | {variable: value})
+            if value != now[variable] and all(map(changed.of, self._about[variable])):
                 now[variable] = value
         return now
 
@@ -97,11 +94,8 @@ class Knowledge:
         weights = Counter(facts)
         if self._solver.solve(*weights):
             return self._assume(*weights)
-        costs = [
-            x.if_(fact, x.ZERO, x.number(weight))
-            for fact, weight in weights.items()
-            if self._solver.solve(fact) and self._solver.solve(x.not_(fact))
-        ]
+        open_facts = (one for one in weights if self._solver.solve(one) and self._solver.solve(x.not_(one)))
+        costs = [x.if_(fact, x.ZERO, x.number(weights[fact])) for fact in open_facts]
         while len(costs) > 1:
             costs = [x.total(costs[start : start + 2]) for start in range(0, len(costs), 2)]
         cost, best = x.total(costs), Position(self.plainest())

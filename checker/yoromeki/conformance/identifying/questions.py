@@ -7,12 +7,7 @@ from random import Random
 from yoromeki import cards
 from yoromeki.cards import NO_SUIT
 from yoromeki.conformance.identifying.knowledge import Combination, Knowledge, new_solver
-from yoromeki.conformance.identifying.symbolic_replies import (
-    inputs_of,
-    read_inputs,
-    stuck,
-    unsettled,
-)
+from yoromeki.conformance.identifying.symbolic_replies import inputs_of, read_inputs, stuck, unsettled
 from yoromeki.conformance.sampling import Sampler
 from yoromeki.flow.queries import Input
 from yoromeki.flow.system import System
@@ -54,17 +49,13 @@ class Questions:
         opening = {one: value for one, value in game.values.items() if one not in knowledge.variables}
         guard = x.fixing(opening | {s.turn: 0})(self._system.flow.asking("bid").guard)
         counts, trumps = range(1, s.offer.high + 1), range(NO_SUIT + 1)
-        allowed = {
-            (count, trump): x.fixing({s.offer: count, s.offer_trump: trump})(guard)
-            for count in counts
-            for trump in trumps
-        }
+        offers = product(counts, trumps)
+        allowed = {one: x.fixing({s.offer: one[0], s.offer_trump: one[1]})(guard) for one in offers}
         by_count = {count: x.or_(*(allowed[count, trump] for trump in trumps)) for count in counts}
         by_trump = {trump: x.or_(*(allowed[count, trump] for count in counts)) for trump in trumps}
         self._counts = [one for one in counts if knowledge.one(by_count[one]) is not None] or [*counts]
-        self._trumps = [one for one in trumps if knowledge.one(x.not_(by_trump[one])) is None] or [
-            *range(NO_SUIT)
-        ]
+        sure = [one for one in trumps if knowledge.one(x.not_(by_trump[one])) is None]
+        self._trumps = sure or [*range(NO_SUIT)]
 
     def at_random(self, ask: str, combination: Combination) -> list[Json]:
         if ask in ("bid", "game"):
@@ -117,13 +108,10 @@ class Questions:
 
     def _usual(self, variable: Expr) -> Sequence[int]:
         s = self._state
-        return {
-            s.bid: self._counts,
-            s.trump: self._trumps,
-            s.napoleon: [0],
-            s.trick_number: range(1, s.shape.hand_size + 1),
-            self._system.queries.points: range(s.shape.all_points.high + 1),
-        }.get(variable, [])
+        usual: dict[Expr, Sequence[int]] = {s.bid: self._counts, s.trump: self._trumps, s.napoleon: [0]}
+        usual[s.trick_number] = range(1, s.shape.hand_size + 1)
+        usual[self._system.queries.points] = range(s.shape.all_points.high + 1)
+        return usual.get(variable, [])
 
     def _request(self, ask: str, values: Combination) -> Json:
         s = self._state
@@ -220,13 +208,8 @@ def _effects(system: System, step: Transition, answered: Container[str]) -> list
     if not step.results:
         return [unsettled(step.checks), *step.effects]
     if "score" not in answered:
-        return [
-            result.points,
-            step.updates[s.ending],
-            result.has_scores,
-            *result.scores,
-            unsettled(step.checks),
-        ]
+        scoring = [result.has_scores, *result.scores]
+        return [result.points, step.updates[s.ending], *scoring, unsettled(step.checks)]
     return [result.points, *([] if "outcome" in answered else [step.updates[s.ending]])]
 
 

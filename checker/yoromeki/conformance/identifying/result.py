@@ -40,11 +40,8 @@ class Identification:
         self.use = sorted(key.name for key in self._on)
         self.unknown = sorted(key.name for key in untold if key.kind == "option")
         self.unknown_settings = sorted(key.name for key in untold if key.kind == "setting")
-        self.settings = {
-            key.name: setting_value(model, choice, key)
-            for key in model.settings
-            if model.is_visible(key) and key not in untold
-        }
+        told = (key for key in model.settings if model.is_visible(key) and key not in untold)
+        self.settings = {key.name: setting_value(model, choice, key) for key in told}
 
     @deep()
     def to_json(self, language: str = "en") -> Json:
@@ -90,18 +87,15 @@ class Identification:
         inherited = choose(model)
         notes = [Text(f"identify.file_{self.verdict}")]
         if self._untold:
-            notes.append(
-                Text("identify.file_unknown", names=Series((key.name for key in self._untold), plain=True))
-            )
+            untold = Series((key.name for key in self._untold), plain=True)
+            notes.append(Text("identify.file_unknown", names=untold))
         lines = [f"# {printable(note.say(language))}" for note in notes]
         title = Text("identify.file_title").say(language)
         lines += ["", f'ruleset "{title}" extends {self._parent(place)}', ""]
         lines += [f"use {key.name}" for key in model.options if key in choice.options - inherited.options]
-        lines += [
-            f"set {key.name} = {value}"
-            for key, value in choice.settings.items()
-            if key not in self._untold or value != setting_value(model, inherited, key)
-        ]
+        for key, value in choice.settings.items():
+            if key not in self._untold or value != setting_value(model, inherited, key):
+                lines.append(f"set {key.name} = {value}")
         return "\n".join(lines).rstrip() + "\n"
 
     def _parent(self, place: Path) -> str:

@@ -74,9 +74,8 @@ class Search:
         for ask in _POOLS:
             told = x.constants(self.knowledge.told())
             answers = (one for one in self._evidence.values() if one.request["ask"] == ask)
-            self.knowledge.learn_most(
-                self._forecaster.of(one.request, told).fits(one.said) for one in answers
-            )
+            fitting = (self._forecaster.of(one.request, told).fits(one.said) for one in answers)
+            self.knowledge.learn_most(fitting)
 
     def _concrete(self, combination: Combination) -> System:
         return System(self.system.loaded, self.system.setup.fixing(combination))
@@ -144,11 +143,8 @@ class Search:
                 break
             request, forecast = forecasts.pop(splits.index(max(splits)))
             if self._learn(self._interview.ask(request, self.system), forecast):
-                left = [
-                    one
-                    for one, at in zip(samples, positions, strict=True)
-                    if all(map(at.of, self.knowledge.facts))
-                ]
+                pairs = zip(samples, positions, strict=True)
+                left = [one for one, at in pairs if all(map(at.of, self.knowledge.facts))]
                 samples, learnt = self._samples(left, among), True
             else:
                 in_vain += 1
@@ -173,16 +169,12 @@ class Search:
 
     def _test(self, combination: Combination) -> list[Answer]:
         system, interview = self._concrete(combination), self._interview
-        cases = put_cases(
-            system, interview.program, chain(*case_parts(system, DEFAULT_GAMES, seed=0)), interview.asks
-        )
+        made = chain(*case_parts(system, DEFAULT_GAMES, seed=0))
+        cases = put_cases(system, interview.program, made, interview.asks)
         answers = (self._interview.checked(case.request, self.system) for case in cases)
         self._checked |= {answer.name: answer for answer in answers if answer}
-        misfits = [
-            answer
-            for case in cases
-            if (answer := self._checked.get(case.request["id"])) and _failure(case, answer)
-        ]
+        checked = ((case, self._checked.get(case.request["id"])) for case in cases)
+        misfits = [answer for case, answer in checked if answer and _failure(case, answer)]
         return self._some_of(misfits)
 
     def _misfits(self, combination: Combination) -> list[Answer]:
@@ -193,9 +185,7 @@ class Search:
         """Those of each kind of request, so that one common misfit hides no other."""
         new = [answer for answer in misfits if answer.name not in self._evidence]
         by_ask = [[answer for answer in new if answer.request["ask"] == ask] for ask in _POOLS]
-        return [
-            answer for some in by_ask for answer in self._rng.sample(some, min(len(some), _MISFITS_AT_ONCE))
-        ]
+        return [one for some in by_ask for one in self._rng.sample(some, min(len(some), _MISFITS_AT_ONCE))]
 
     def _failures(self, combination: Combination, answers: Iterable[Answer]) -> list[Failure]:
         adapter, position, failures = Adapter(self._concrete(combination)), Position(combination), []
@@ -215,9 +205,8 @@ def _failure(case: Case, answer: Answer) -> Failure | None:
     """Where the rules give no answer, any answer is against them."""
     if "error" not in case.expect:
         return failure_of(case, answer.reply)
-    return (
-        Failure("wrong", case, answer.reply) if "kind" in case.expect and answer.said != UNSETTLED else None
-    )
+    is_decided = "kind" in case.expect and answer.said != UNSETTLED
+    return Failure("wrong", case, answer.reply) if is_decided else None
 
 
 def _pairs_split(forecast: Forecast, samples: Sequence[Position]) -> int:

@@ -48,16 +48,11 @@ class Forecast(NamedTuple):
 
 
 def _matches(says: Sequence[Expr | str], said: Said) -> Expr:
-    if len(says) != len(said):
-        return FALSE
-    return x.and_(
-        *(
-            x.is_(term, value)
-            if isinstance(term, Expr) and isinstance(value, int)
-            else x.truth(term == value)
-            for term, value in zip(says, said, strict=True)
-        )
-    )
+    return x.and_(*map(_is_said, says, said)) if len(says) == len(said) else FALSE
+
+
+def _is_said(term: Expr | str, value: int | str) -> Expr:
+    return x.is_(term, value) if isinstance(term, Expr) and isinstance(value, int) else x.truth(term == value)
 
 
 def said_in(request: Json, reply: Json) -> Said:
@@ -89,9 +84,8 @@ def read_inputs(system: System, request: Json) -> dict[Expr, int]:
 
 def _input(one: Input, value: object) -> int:
     if value is None:
-        return (
-            NOBODY if one.form == "seat" else one.default or max(one.variable.low, 0) * (one.form != "card")
-        )
+        lowest = max(one.variable.low, 0) * (one.form != "card")
+        return NOBODY if one.form == "seat" else one.default or lowest
     match one.form:
         case "suit":
             return fields.a_suit(value, one.field)
@@ -149,11 +143,8 @@ class Forecaster:
             yield Branch(calm, (ask, first))
 
     def _game(self, request: Json, known: Values) -> Iterator[Branch]:
-        record, state, result = (
-            records.read_record(request["game"], self._system),
-            self._state,
-            self._system.flow.result,
-        )
+        record = records.read_record(request["game"], self._system)
+        state, result = self._state, self._system.flow.result
         ended: list[Branch] = []
         paths = self._run(self._dealt(record.hands, record.kitty, known), ended)
         for index, move in enumerate(record.moves):
@@ -173,9 +164,8 @@ class Forecaster:
         """Only for the combinations under which the earlier moves were legal."""
         model, state = self._system.model, self._state
         move = records.read_move(request["move"], "move", model)
-        hands, kitty = (
-            records.read_deal(request, self._system) if "hands" in request else self._around(request)
-        )
+        is_dealt = "hands" in request
+        hands, kitty = records.read_deal(request, self._system) if is_dealt else self._around(request)
         bid, start = self._system.flow.asking("bid"), self._dealt(hands, kitty, known)
         paths = self._run(start._replace(at=self._system.flow.asked_at["all_pass"]), [])
         for earlier in records.read_moves(request["bids"], "bids", model):
@@ -183,13 +173,9 @@ class Forecaster:
         assert bid.moves
         for when, at, values in paths:
             value = x.Substitution({**values, **x.constants(bid.moves.spelling(move)[0])}).apply
-            on_turn = x.and_(
-                x.truth(at == bid.at and not bid.moves.malformed(move)), x.is_(values[state.turn], move.seat)
-            )
-            yield Branch(
-                x.and_(when, x.not_(value(self._unsettled[bid.at]))),
-                ("allowed", x.and_(on_turn, value(bid.guard))),
-            )
+            is_due = x.truth(at == bid.at and not bid.moves.malformed(move))
+            allowed = x.and_(x.and_(is_due, x.is_(values[state.turn], move.seat)), value(bid.guard))
+            yield Branch(x.and_(when, x.not_(value(self._unsettled[bid.at]))), ("allowed", allowed))
 
     def _around(self, request: Json) -> tuple[tuple[int, ...], int]:
         """A deal that gives the bidder this hand, and the others cards of every suit."""
@@ -203,11 +189,8 @@ class Forecaster:
         state = self._state
         deal = {**known, **x.constants({**dict(zip(state.dealt, hands, strict=True)), state.kitty: kitty})}
         value = x.Substitution(deal).apply
-        return _Path(
-            TRUE,
-            self._system.flow.locations[0],
-            deal | {variable: value(first) for variable, first in state.initial.items()},
-        )
+        initial = {variable: value(first) for variable, first in state.initial.items()}
+        return _Path(TRUE, self._system.flow.locations[0], deal | initial)
 
     def _run(self, path: _Path, ended: list[Branch]) -> list[_Path]:
         """On to where a move is due."""
@@ -219,16 +202,10 @@ class Forecaster:
         """The path divides where the options disagree on the next location."""
         step, fails = self._system.transitions[path.at], residue.apply(self._unsettled[path.at])
         ended.append(Branch(x.and_(path.when, fails), UNSETTLED))
-        values = {
-            **path.values,
-            **{variable: residue.apply(value) for variable, value in step.updates.items()},
-        }
-        ways = (
-            (x.and_(path.when, x.not_(fails), residue.apply(when)), at) for at, when in step.targets.items()
-        )
-        return [
-            one for when, at in ways if when is not FALSE for one in self._run(_Path(when, at, values), ended)
-        ]
+        values = {**path.values, **{one: residue.apply(value) for one, value in step.updates.items()}}
+        ways = {at: x.and_(path.when, x.not_(fails), residue.apply(to)) for at, to in step.targets.items()}
+        onward = (_Path(when, at, values) for at, when in ways.items() if when is not FALSE)
+        return [one for way in onward for one in self._run(way, ended)]
 
     def _attempt(self, paths: list[_Path], move: Move, ended: list[Branch]) -> tuple[list[_Path], Expr]:
         """The paths after the move, and when it is illegal."""
@@ -241,17 +218,15 @@ class Forecaster:
         for number, parameters in enumerate(spelling):
             onward = []
             for when, at, values in paths:
-                if at != step.at or (
-                    step.moves.steps and values[step.moves.steps].low != len(spelling) - number
-                ):
+                left = step.moves.steps
+                if at != step.at or (left and values[left].low != len(spelling) - number):
                     refused.append(when)
                     continue
                 turn = values[state.turn]
                 on_turn = TRUE if by_chance else x.is_(turn, move.seat)
                 if not by_chance and turn.op != "const":
-                    values = {
-                        one: x.number(move.seat) if value is turn else value for one, value in values.items()
-                    }
+                    seat = x.number(move.seat)
+                    values = {one: seat if value is turn else value for one, value in values.items()}
                 residue = x.Substitution({**values, **x.constants(parameters)})
                 judged = x.and_(on_turn, x.or_(residue.apply(step.guard), residue.apply(self._unsettled[at])))
                 refused.append(x.and_(when, x.not_(judged)))

@@ -45,9 +45,8 @@ def all_open(loaded: Loaded, choice: Choice) -> Choice:
 def unusualness(system: System) -> int:
     """How far what it fixes is from the defaults."""
     settings = system.model.settings
-    return len(system.choice.options) + sum(
-        abs(value - settings[key].default) for key, value in system.choice.settings.items()
-    )
+    moved = sum(abs(value - settings[key].default) for key, value in system.choice.settings.items())
+    return len(system.choice.options) + moved
 
 
 def _by_deck(system: System) -> Iterator[System]:
@@ -58,9 +57,8 @@ def _by_deck(system: System) -> Iterator[System]:
     for count, values in enumerate(product(*ranges)):
         if count >= _MOST_DECKS:
             raise refusal("identify.too_many_decks", most=_MOST_DECKS)
-        yield from _by_deck(
-            System(system.loaded, system.setup.fixing(dict(zip(deciding, values, strict=True))))
-        )
+        choice = system.setup.fixing(dict(zip(deciding, values, strict=True)))
+        yield from _by_deck(System(system.loaded, choice))
 
 
 def find_tables(loaded: Loaded, choice: Choice, interview: Interview) -> list[System]:

@@ -11,7 +11,7 @@ from yoromeki.flow.phases.opening import (
     PASS,
     REVIEW,
     Opening,
-    dealt_to_napoleon,
+    napoleon_dealt,
     napoleon_holding,
 )
 from yoromeki.flow.transitions import Location
@@ -30,16 +30,13 @@ class Auction(Opening):
     def build(self, onward: Location) -> None:
         super().build(onward)
         s, question, passing = self.state, GAME_QUESTIONS["sits_out"], x.is_(self.state.offer, 0)
-        self.transitions[BID].updates |= {
-            s.bid: x.if_(passing, s.bid, s.offer),
-            s.trump: x.if_(passing, s.trump, s.offer_trump),
-        }
+        offered = {s.bid: s.offer, s.trump: s.offer_trump}
+        self.transitions[BID].updates |= {old: x.if_(passing, old, new) for old, new in offered.items()}
         with self.step(REVIEW) as step:
             over = self.read("auction_over")
             with self.lowerer.demands.when(x.not_(over)):
-                asks = [
-                    self.lowerer.rules.ask(question, Scope(x.number(seat), self.view)) for seat in s.seats
-                ]
+                scopes = (Scope(x.number(seat), self.view) for seat in s.seats)
+                asks = [self.lowerer.rules.ask(question, scope) for scope in scopes]
                 out = [ask.answer[0] for ask in asks]
                 culprits = [(say.rule, say.stands) for ask in asks for say in ask.says]
                 self.fail(Ask(question, {"stuck": x.and_(*out)}, [*culprits]))
@@ -54,7 +51,7 @@ class Auction(Opening):
 
     def spoken(self, past: Past) -> Iterator[Expr]:
         s, some = self.state, x.less(ZERO, self.state.bids_made)
-        known = napoleon_holding(s, dealt_to_napoleon(s, past)) | {s.offer: s.bid, s.offer_trump: s.trump}
+        known = napoleon_holding(s, napoleon_dealt(s, past)) | {s.offer: s.bid, s.offer_trump: s.trump}
         visit = past.visit("last bid", BID, known, when=x.less(ZERO, s.offer), provided=some)
         then = visit.then.apply
         earlier = x.or_(x.less(then(s.bids_made), s.bids_made), x.is_(s.bids_made, limits.AUCTION_COUNT))
@@ -73,10 +70,7 @@ class Auction(Opening):
             x.at_most(x.add(s.bids_made, s.passes), players),
             *(x.at_most(counter, x.number(most)) for counter in counters for most in range(len(s.seats) + 1)),
             *(x.or_(no_bid, x.at_most(one, x.number(most))) for one in counters[:2] for most in s.seats),
-            *(
-                x.implies(no_bid, x.equal(s.passed[seat], x.less(x.number(seat), s.passes)))
-                for seat in s.seats
-            ),
+            *(x.implies(no_bid, x.equal(s.passed[n], x.less(x.number(n), s.passes))) for n in s.seats),
         ]
         since = [s.after(s.napoleon, steps) for steps in s.seats[1:]]
         passed = [x.select(seat, s.passed, FALSE) for seat in since]
@@ -84,10 +78,8 @@ class Auction(Opening):
         def at_turn(ahead: int) -> list[Expr]:
             due = x.remainder(x.total([s.napoleon, s.passes_in_a_row, x.number(ahead)]), players)
             # All who have spoken since the standing bid have passed.
-            skipped = [
-                x.implies(x.equal(s.turn, seat), x.and_(*passed[: place + 1 - ahead]))
-                for place, seat in enumerate(since)
-            ]
+            earlier = (x.and_(*passed[: place + 1 - ahead]) for place in range(len(since)))
+            skipped = map(x.implies, (x.equal(s.turn, seat) for seat in since), earlier)
             return [
                 *always,
                 *skipped,

@@ -42,6 +42,5 @@ class Call(Phase):
 
     def _called(self, past: Past) -> Iterator[Expr]:
         s = self.state
-        yield past.visit("call", CALL, {s.turn: x.maximum(s.napoleon, ZERO), s.card: s.called}).went(
-            s.adjutant
-        )
+        known = {s.turn: x.maximum(s.napoleon, ZERO), s.card: s.called}
+        yield past.visit("call", CALL, known).went(s.adjutant)

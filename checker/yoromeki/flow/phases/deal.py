@@ -50,12 +50,10 @@ class Deal(Phase):
     def invariants(self, past: Past) -> Iterator[Invariants]:
         s, settled = self.state, past.graph.settled(past.at)
         for tier, plain in ((Tier.BASIC, True), (Tier.HISTORY, False)):
-            yield Invariants(
-                tier, [x.equal(*pair) for pair in settled.items() if plain != bool(pair[1].args)]
-            )
-        yield Invariants(
-            Tier.RECENT if past.at == DEAL else Tier.HISTORY, self._shared_out([*s.dealt, s.kitty])
-        )
+            pairs = (pair for pair in settled.items() if plain != bool(pair[1].args))
+            yield Invariants(tier, [x.equal(*pair) for pair in pairs])
+        dealt = self._shared_out([*s.dealt, s.kitty])
+        yield Invariants(Tier.RECENT if past.at == DEAL else Tier.HISTORY, dealt)
         if past.at != DEAL:
             yield Invariants(Tier.BASIC, self._no_rivals(past))
             yield Invariants(Tier.HISTORY, self._stood(past))
@@ -66,9 +64,8 @@ class Deal(Phase):
 
     def _no_rivals(self, past: Past) -> Iterator[Expr]:
         """Those troubles turn on the options alone."""
-        yield x.not_(
-            x.or_(*(one.trouble for one in past.graph.transitions[DEAL].checks if not one.ask.answer))
-        )
+        checks = past.graph.transitions[DEAL].checks
+        yield x.not_(x.or_(*(one.trouble for one in checks if not one.ask.answer)))
 
     def _stood(self, past: Past) -> Iterator[Expr]:
         yield past.visit("deal", DEAL).went(to=past.graph.after[DEAL] - {OVER})
@@ -82,7 +79,6 @@ class Deal(Phase):
         yield from (x.is_(size(hand), s.shape.hand_size) for hand in s.dealt)
         yield from (x.is_(size(hand), s.shape.hand_size) for hand in s.hands if hand in settled)
         yield x.equal(size(s.kitty), s.shape.kitty_size)
-        yield from (
-            x.equal(size(one), size(s.kitty)) for one in (s.stock, s.discards) if settled.get(one) is s.kitty
-        )
+        unmoved = (one for one in (s.stock, s.discards) if settled.get(one) is s.kitty)
+        yield from (x.equal(size(one), size(s.kitty)) for one in unmoved)
         yield x.equal(s.discarded_points, s.points_in(s.discards))

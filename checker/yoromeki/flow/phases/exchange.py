@@ -7,7 +7,7 @@ from yoromeki import cards
 from yoromeki.flow.history import Invariants, Past, Tier, recorded, size
 from yoromeki.flow.moves import HandMoves, Kind, Move
 from yoromeki.flow.phase import Phase, at_index
-from yoromeki.flow.phases.opening import dealt_to_napoleon, napoleon_holding
+from yoromeki.flow.phases.opening import napoleon_dealt, napoleon_holding
 from yoromeki.flow.transitions import Location
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import only_if
@@ -23,7 +23,7 @@ DISCARD = "discard"
 
 def napoleons_hand(state: State, past: Past) -> Expr:
     """Before he has played a card."""
-    dealt = dealt_to_napoleon(state, past)
+    dealt = napoleon_dealt(state, past)
     return x.minus(x.union(dealt, state.kitty), state.discards) if past.has_left(TAKE_KITTY) else dealt
 
 
@@ -73,12 +73,8 @@ class Exchange(Phase):
 
     def _hands(self, discards: Expr) -> dict[Expr, Expr]:
         s = self.state
-        return {
-            hand: x.if_(
-                x.is_(s.napoleon, seat), x.minus(x.union(s.dealt[seat], s.kitty), discards), s.dealt[seat]
-            )
-            for seat, hand in enumerate(s.hands)
-        }
+        kept = (x.minus(x.union(dealt, s.kitty), discards) for dealt in s.dealt)
+        return {s.hands[n]: x.if_(x.is_(s.napoleon, n), own, s.dealt[n]) for n, own in enumerate(kept)}
 
     def leaves(self) -> Mapping[Expr, Expr]:
         return self._hands(self.state.discards) | {self.state.stock: EMPTY, self._to_discard: ZERO}
@@ -97,16 +93,14 @@ class Exchange(Phase):
         s, left = self.state, self._to_discard
         if past.at == TAKE_KITTY:
             return
-        yield Invariants(
-            Tier.RECENT if past.graph.transitions[past.at].moves else Tier.HISTORY, self._discards(past)
-        )
+        waits = past.graph.transitions[past.at].moves
+        yield Invariants(Tier.RECENT if waits else Tier.HISTORY, self._discards(past))
         yield Invariants(Tier.SIZES, [x.equal(x.add(size(s.discards), left), s.shape.kitty_size)])
         if past.at == DISCARD:
             hand, full = s.hand_on_turn, x.number(s.shape.hand_size)
             basic = [x.less(ZERO, left), x.at_most(left, s.shape.kitty_size), x.not_(x.some(s.stock))]
-            yield Invariants(
-                Tier.BASIC, [*basic, x.some(hand), x.several(hand), x.within(hand, s.shape.deck)]
-            )
+            basic += [x.some(hand), x.several(hand), x.within(hand, s.shape.deck)]
+            yield Invariants(Tier.BASIC, basic)
             yield Invariants(Tier.RECENT, [x.equal(hand, napoleons_hand(s, past))])
             yield Invariants(Tier.HISTORY, (x.equal(*pair) for pair in self._hands(s.discards).items()))
             yield Invariants(Tier.SIZES, [x.equal(size(hand), x.add(full, left))], [s.turn])
@@ -118,19 +112,15 @@ class Exchange(Phase):
         s, size = self.state, self.state.shape.kitty_size
         done_then = x.subtract(size, self._to_discard)
         done = done_then if past.at == DISCARD else size
-        hand, so_far, points = x.union(dealt_to_napoleon(s, past), s.kitty), EMPTY, ZERO
+        hand, so_far, points = x.union(napoleon_dealt(s, past), s.kitty), EMPTY, ZERO
         for index in range(size.high):
             made, card = x.less(x.number(index), done), discarded(s, index)
             known = self._hands(so_far) | {s.discards: so_far} | napoleon_holding(s, hand)
-            visit = past.visit(
-                f"discard {index}", DISCARD, known, when=x.is_(done_then, index), provided=made
-            )
+            its_turn = x.is_(done_then, index)
+            visit = past.visit(f"discard {index}", DISCARD, known, when=its_turn, provided=made)
             yield visit.went()
             yield from _one_of_two_stays(visit.then.apply(visit.transition.guard), card)
             card = only_if(made, card)
-            hand, so_far, points = (
-                x.minus(hand, card),
-                x.union(so_far, card),
-                x.add(points, s.points_in(card)),
-            )
+            hand, so_far = x.minus(hand, card), x.union(so_far, card)
+            points = x.add(points, s.points_in(card))
         yield x.and_(x.equal(s.discards, so_far), x.equal(s.discarded_points, points))

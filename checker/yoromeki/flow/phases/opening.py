@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from random import Random
 
 from yoromeki.cards import NO_SUIT, SUIT_CARDS
@@ -30,7 +30,7 @@ PASS = Kind("pass", "true")
 _BOLD_ROUNDS = 3  # after these, everyone passes who may
 
 
-def dealt_to_napoleon(state: State, past: Past) -> Expr:
+def napoleon_dealt(state: State, past: Past) -> Expr:
     return past.alias("dealt to napoleon", x.select(state.napoleon, state.dealt, EMPTY))
 
 
@@ -131,11 +131,9 @@ class Opening(Phase):
         step.targets = {BID: x.not_(over), OVER: redeal}
         step.targets |= {at: x.and_(over, x.not_(redeal), when) for at, when in onward.items()}
         forced = {s.napoleon: seat, s.bid: x.minimum(count, s.shape.all_points), s.trump: trump}
-        step.updates = {
-            s.turn: x.if_(over, s.turn, next_turn),
-            s.ending: x.if_(redeal, x.number(REDEAL), s.ending),
-            **{old: x.if_(all_passed, new, old) for old, new in forced.items()},
-        }
+        step.updates = {s.turn: x.if_(over, s.turn, next_turn)}
+        step.updates[s.ending] = x.if_(redeal, x.number(REDEAL), s.ending)
+        step.updates |= {old: x.if_(all_passed, new, old) for old, new in forced.items()}
 
     def _standing(self) -> dict[Expr, Expr]:
         """The last bid, over which a forced contract or chance's pick may have been written."""
@@ -154,11 +152,8 @@ class Opening(Phase):
             value = self._standing()[variable]
             return Substitution({x.less(ZERO, s.bids_made): TRUE}).apply(value) if never_forced else value
 
-        values = {
-            "standing_bidder": lambda: standing(s.napoleon),
-            "standing_bid": lambda: standing(s.bid),
-            "standing_trump": lambda: standing(s.trump),
-        }
+        parts = {"bidder": s.napoleon, "bid": s.bid, "trump": s.trump}
+        values = {f"standing_{name}": partial(standing, variable) for name, variable in parts.items()}
         questions = ("auction_over", "sits_out", "all_pass", "bid_strength")
         return replace(self.view, values=values).recalling(questions, lambda one: as_dealt(s, one))
 
@@ -174,7 +169,7 @@ class Opening(Phase):
         if past.has_left(CONTRACT) and s.turn not in past.graph.written(onward, past.at):
             yield Invariants(Tier.BASIC, [x.equal(s.turn, s.napoleon)])
         yield Invariants(Tier.RECENT, self._so_far(past))
-        dealt = x.equal(dealt_to_napoleon(s, past), x.select(s.napoleon, s.dealt, EMPTY))
+        dealt = x.equal(napoleon_dealt(s, past), x.select(s.napoleon, s.dealt, EMPTY))
         yield Invariants(Tier.HISTORY, [dealt])
         if past.at == BID:
             yield Invariants(Tier.SIZES, [x.is_(size(s.hand_on_turn), s.shape.hand_size)], [s.turn])
@@ -193,11 +188,8 @@ class Opening(Phase):
 
     def reviewed(self, review: Visit, now: Location) -> Iterator[Expr]:
         s = self.state
-        yield (
-            review.went(s.turn, to=[BID])
-            if now == BID
-            else review.went(s.napoleon, s.bid, s.trump, to=[CONTRACT])
-        )
+        contract = (s.napoleon, s.bid, s.trump)
+        yield review.went(s.turn, to=[BID]) if now == BID else review.went(*contract, to=[CONTRACT])
 
     def throughout(self) -> list[Expr]:
         """What holds at every turn."""

@@ -24,7 +24,6 @@ class Scoring(Phase):
         with self.step(RESULT) as step:
             points = builtins.points_of(rules, Side.NAPOLEON_SIDE, scope)
             step.targets, step.updates = {onward: TRUE}, {s.ending: self.read("outcome", scope)}
-            scores = [
-                rules.read(GAME_QUESTIONS["score"], Scope(x.number(seat), self.view)) for seat in s.seats
-            ]
+            scopes = (Scope(x.number(seat), self.view) for seat in s.seats)
+            scores = [rules.read(GAME_QUESTIONS["score"], scope) for scope in scopes]
             step.results = (points, x.or_(*(score[0] for score in scores)), *(score[1] for score in scores))

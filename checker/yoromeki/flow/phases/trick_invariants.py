@@ -105,10 +105,8 @@ class TrickInvariants:
         for key, now in s.declared_now.items():
             known[now] = x.and_(now, recorded(visit, now)) if place else FALSE
             known |= {one: x.and_(one, x.implies(now, recorded(visit, one))) for one in s.declared[key]}
-        return known | {
-            s.position: x.number(place),
-            s.named_suit: s.named_suit if place else x.number(NO_SUIT),
-        }
+        named = s.named_suit if place else x.number(NO_SUIT)
+        return known | {s.position: x.number(place), s.named_suit: named}
 
     def _held_at(self, place: int) -> tuple[Expr, Expr]:
         """The hand from which this card of the trick was played: its alias, and what that stands for."""
@@ -152,9 +150,8 @@ class TrickInvariants:
         s = self._state
         for seat, hand in enumerate(s.hands):
             laid = (x.and_(x.some(card), x.is_(s.seat_at(place), seat)) for place, card in enumerate(s.table))
-            yield x.equal(
-                x.add(size(hand), x.one_if(x.or_(*laid) if self._in_trick else FALSE)), self._size_at_the_lead
-            )
+            on_table = x.one_if(x.or_(*laid) if self._in_trick else FALSE)
+            yield x.equal(x.add(size(hand), on_table), self._size_at_the_lead)
         yield x.equal(size(s.played), x.multiply(self._finished, x.number(s.shape.players)))
         yield x.equal(x.total(s.points_taken), s.points_in(s.played))
 
@@ -170,16 +167,12 @@ class TrickInvariants:
             for seat, declared in enumerate(by_seat):
                 known = {s.turn: x.number(seat), s.declaring[key]: TRUE, declared: FALSE}
                 first_time = x.and_(*(x.equal(*pair) for pair in known.items()))
-                visit = self._past.visit(
-                    f"when {declared.name}", PLAY, known, when=first_time, provided=declared
-                )
+                name = f"when {declared.name}"
+                visit = self._past.visit(name, PLAY, known, when=first_time, provided=declared)
                 then = visit.then.apply
                 card, hand = (x.intersection(then(one), followed) for one in (s.card, s.hands[seat]))
-                was_legal = [
-                    then(allowed.get(key, FALSE)),
-                    x.within(card, hand),
-                    x.within(hand, opening[seat]),
-                ]
+                was_allowed = then(allowed.get(key, FALSE))
+                was_legal = [was_allowed, x.within(card, hand), x.within(hand, opening[seat])]
                 since = [
                     x.within(x.intersection(s.hands[seat], followed), x.minus(hand, card)),
                     x.at_most(then(s.trick_number), s.trick_number),

@@ -52,16 +52,13 @@ class Plays(HandMoves):
     def ways(self, card: int, naming: int, wished: int = 0) -> Iterator[Values]:
         """Each bit of `wished` is a declaration. Those that must be made are found by trying the rest."""
         quiet = {self.state.card: card, self.state.naming: naming, **self._quiet}
-        yield (
-            quiet | {flag: wished >> index & 1 for index, flag in enumerate(self._flags)} if wished else quiet
-        )
+        flags = {flag: wished >> index & 1 for index, flag in enumerate(self._flags)}
+        yield quiet | flags if wished else quiet
         for made in sorted(range(1 << len(self._flags)), key=lambda made: (made ^ wished).bit_count())[1:]:
             yield quiet | {flag: made >> index & 1 for index, flag in enumerate(self._flags)}
 
     def candidates(self, values: Values, legal: int, rng: Random, *, bold: bool = False) -> Iterator[Values]:
-        wished = (
-            sum(1 << index for index in range(len(self._flags)) if rng.random() < _DECLARING) if bold else 0
-        )
+        wished = sum(1 << index for index in range(len(self._flags)) if bold and rng.random() < _DECLARING)
         for move in super().candidates(values, legal, rng):
             yield from self.ways(move[self.state.card], int(rng.random() * NO_SUIT), wished)
 
@@ -159,9 +156,7 @@ class Tricks(Phase):
                     allowed = self.lowerer.rules.ask(GAME_QUESTIONS["declare"], scope, key).answer[0]
                 conditions.append(x.if_(exists, allowed, x.not_(declaring)))
                 flags = {s.declared_now[key]: TRUE, **at_index(s.declared[key], s.turn)}
-                step.updates |= {
-                    old: x.if_(meant, x.or_(old, declaring), old) for old, meant in flags.items()
-                }
+                step.updates |= {old: x.if_(his, x.or_(old, declaring), old) for old, his in flags.items()}
             step.guard = x.and_(*conditions)
 
     def _trick(self) -> None:

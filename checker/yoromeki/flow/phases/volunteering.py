@@ -59,9 +59,8 @@ class Volunteering(Opening):
     def build(self, onward: Location) -> None:
         super().build(onward)
         s, volunteered, picks = self.state, self._volunteered, _Picks(self.state)
-        self.transitions[BID].updates |= assigned(
-            at_index(volunteered, s.turn), lambda _: x.less(ZERO, s.offer)
-        )
+        offers = x.less(ZERO, s.offer)
+        self.transitions[BID].updates |= assigned(at_index(volunteered, s.turn), lambda _: offers)
         with self.step(REVIEW) as step:
             all_spoke, several = x.and_(*map(x.or_, s.passed, volunteered)), x.less(ONE, s.bids_made)
             self.close(step, all_spoke, s.after(s.turn), {CHOOSE: several, CONTRACT: x.not_(several)})
@@ -90,13 +89,11 @@ class Volunteering(Opening):
     def throughout(self) -> list[Expr]:
         s, volunteered = self.state, self._volunteered
         turns = x.add(s.bids_made, s.passes)
+        has_spoken = (x.less(x.number(seat), turns) for seat in s.seats)
         return [
             *super().throughout(),
             *(x.not_(x.and_(*pair)) for pair in zip(s.passed, volunteered, strict=True)),
-            *(
-                x.equal(x.or_(s.passed[seat], volunteered[seat]), x.less(x.number(seat), turns))
-                for seat in s.seats
-            ),
+            *map(x.equal, map(x.or_, s.passed, volunteered), has_spoken),
             x.equal(x.total(map(x.one_if, volunteered)), s.bids_made),
             x.equal(x.total(map(x.one_if, s.passed)), s.passes),
             x.equal(s.napoleon, self.standing_bidder()),
@@ -111,15 +108,9 @@ class Volunteering(Opening):
         for seat in s.seats:
             known = {one: one for flags in (s.passed, volunteered) for one in flags[:seat]}
             known |= dict.fromkeys((*s.passed[seat:], *volunteered[seat:]), FALSE)
-            known |= {
-                s.turn: x.number(seat),
-                s.offer: x.one_if(volunteered[seat]),
-                s.offer_trump: x.number(NO_SUIT),
-                s.napoleon: self._last_of(volunteered[:seat]),
-                s.bid: ZERO,
-                s.trump: x.number(NO_SUIT),
-                s.bids_made: x.total(map(x.one_if, volunteered[:seat])),
-                s.passes: x.total(map(x.one_if, s.passed[:seat])),
-            }
+            known |= x.constants({s.turn: seat, s.offer_trump: NO_SUIT, s.bid: 0, s.trump: NO_SUIT})
+            known |= {s.offer: x.one_if(volunteered[seat]), s.napoleon: self._last_of(volunteered[:seat])}
+            known[s.bids_made] = x.total(map(x.one_if, volunteered[:seat]))
+            known[s.passes] = x.total(map(x.one_if, s.passed[:seat]))
             spoke = x.or_(s.passed[seat], volunteered[seat])
             yield past.visit(f"turn {seat}", BID, known, when=x.is_(s.turn, seat), provided=spoke).went()
