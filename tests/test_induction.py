@@ -43,7 +43,7 @@ def test_each_order_of_phases(phases):
 
 @pytest.mark.parametrize(
     ("players", "hand_size", "kitty", "jokers"),
-    [(3, 1, 1, 1), (3, 3, 2, 1), slow(4, 1, 0, 0), slow(5, 2, 2, 0), slow(7, 1, 1, 0), slow(2, 10, 4, 2)],
+    [(3, 1, 1, 1), (3, 3, 2, 1), slow(4, 1, 0, 0), slow(5, 2, 2, 0), slow(7, 1, 0, 0), slow(2, 10, 4, 2)],
 )
 def test_each_size_of_game(players, hand_size, kitty, jokers):
     assert failures(any_rules(players, hand_size, kitty, USUAL, jokers)) == []
@@ -82,7 +82,7 @@ def test_a_card_that_moves_outside_a_transfer_is_refused():
 
 def test_no_step_is_proved_for_nothing():
     """Claims that contradict each other would prove anything."""
-    induction = Induction(system := any_rules(3, 2, 1, USUAL, 1))
+    induction = Induction(system := any_rules(3, 2, 2, USUAL, 2))
     for at, step in system.transitions.items():
         solver = Solver([*induction.always, *map(induction.counted, induction.claims.at[at])], Meter())
         assert all(solver.solve(step.guard, step.calm, when) for when in step.targets.values()), at

@@ -158,7 +158,7 @@ class TrickInvariants:
     def _declarations(self, *, named_cards_only: bool = False) -> Iterator[Expr]:
         """Following only the cards that the rules single out is mostly enough, and much cheaper."""
         s, allowed = self._state, may_declare(self._play)
-        followed = singled_out(self._play) if named_cards_only else s.shape.deck
+        followed = singled_out(self._play) if named_cards_only else x.card_set(s.shape.deck.mask)
         opening = [x.intersection(hand, followed) for hand in self._opening_hands]
         yield from x.disjoint(opening)
         for key, by_seat in s.declared.items():
