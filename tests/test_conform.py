@@ -12,7 +12,7 @@ import pytest
 import mistakes
 from adapters import adapter_for
 from engines import compile_typescript, python_engine
-from helpers import FOURTEEN, ROOT, run
+from helpers import FOURTEEN, ROOT, rules_from, run
 from test_docs import FENCE
 from test_vectors import made
 from yoromeki import api
@@ -106,6 +106,14 @@ def test_a_hang_fails_even_where_the_rules_have_no_answer():
     case, hang = Case(request, rules.answer(request)), Fault("timeout", Text("conform.timeout", seconds=1))
     assert Conformance(rules.adapter(), [(case, {"winner": 1})], []).skipped == 1
     assert "no answer (conflict)" in Conformance(rules.adapter(), [(case, hang)], []).text()
+
+
+def test_random_cases_are_made_where_a_request_names_nearly_every_card():
+    rules = rules_from(
+        'ruleset "" extends standard rule own: suspends speculation when holder(♠A) == napoleon'
+    )
+    cases = list(case_parts(rules.system, 2, seed=0)[-1])
+    assert sum("dealt_4" in case.request and "winner" in case.expect for case in cases) >= 10
 
 
 def test_the_crash_after_a_led_joker_is_met():

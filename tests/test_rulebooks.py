@@ -147,10 +147,20 @@ def test_ladders():
     assert not audit("standard").page.one("#ladders").one("p").links()
 
 
-@pytest.mark.parametrize("trick", [1, 5, 6, 10])
-def test_a_rule_for_one_trick_is_an_exception_to_the_ladders(trick):
+@pytest.mark.parametrize(
+    "moment",
+    [
+        *(f"trick_number == {trick}" for trick in (1, 5, 6, 10)),
+        "played == none",
+        "count(hand of leader) == 0",
+        "count(tricks where true) == 0",
+        "trick_taker(1) == none",
+        "sum(points_taken for players) == 0",
+    ],
+)
+def test_a_rule_for_one_trick_is_an_exception_to_the_ladders(moment):
     ladders = page_of(f"""ruleset "Upside down" extends standard
-        rule upside_down: lowest(trumps otherwise cards(suit_led)) wins when trick_number == {trick}
+        rule upside_down: lowest(trumps otherwise cards(suit_led)) wins when {moment}
           overrides speculation""").one("#ladders")
     usual = audit("standard").page.one("#ladders")
     assert [one.text for one in ladders.all(".ladder")] == [one.text for one in usual.all(".ladder")]
@@ -212,6 +222,22 @@ def test_a_total_that_a_rule_reads_without_another_leaves_the_cell_open():
         rule kept: discards_count_for is napoleon_side overrides discards_to_allies
         replace rule revolution: outcome is allies_win when (points without kept) == all_points""")
     assert rows == [("0–10", "Allies"), ("11–19", "Napoleon"), ("20", "?")]
+
+
+def test_a_table_says_what_it_assumes_where_a_player_may_be_on_no_side():
+    neutral = "rule neutral: side is none when player == after(napoleon) and player != adjutant"
+    tables = (page_of(f'ruleset "" extends simple {one}') for one in ("", f"{neutral} overrides the_allies"))
+    assert ["every point card counts" in one.one("#score-table").text for one in tables] == [False, True]
+
+
+def test_a_cell_is_judged_under_its_own_bid():
+    """Play stops once the bid is made, so with one card fewer it never has."""
+    page = page_of("""ruleset "" extends standard
+        rule made_it: play_over is true when points >= bid overrides play_to_the_end
+        replace let stake = if play_over then 2 else 1""")
+    rows = [[cell.text for cell in row.all("td")] for row in page.one("#score-table").one("tbody").all("tr")]
+    lost = [row for row in rows if "Allies" in row and row[-7].startswith("0")]
+    assert len(lost) > 1 and not any("?" in row for row in lost)
 
 
 def test_a_score_that_depends_on_the_seat_is_not_given_a_number():

@@ -90,6 +90,8 @@ class Sampler:
         gone = {card for held in elsewhere if isinstance(held, list) for card in held if card in self._deck}
         suited = [card for card in self._deck if card[0] == suit]
         wanted, drawn = size + len(request.get("hand", ())), dict[str, None]()
+        if len(self._deck) - len(gone) < wanted:
+            return request
         while len(drawn) < wanted:
             following = loyalty if len(drawn) < size else loyalty / 8
             pool = self._special if rng.random() < crowding else suited if rng.random() < following else []

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from yoromeki.flow.history import Tier
 from yoromeki.ir import expr as x
-from yoromeki.ir.evaluate import Position, Values
+from yoromeki.ir.evaluate import Values
 from yoromeki.ir.expr import TRUE, ZERO, Expr
 from yoromeki.model.vocabulary import NOBODY
 from yoromeki.rulebook.oracle import EFFORT
@@ -30,7 +30,6 @@ class Endings:
         self._outcome = (x.not_(outcome.trouble), outcome.outputs[0])
         self._score = (scored, x.if_(scored, x.select(seat, score.outputs[1:], ZERO), ZERO))
         self._read = x.variables(*self._outcome, *self._score)
-        self._seen: dict[tuple[Column, int], list[Values]] = {}  # to try with the other contracts
 
     @cached_property
     def _solver(self) -> Solver:
@@ -44,18 +43,12 @@ class Endings:
     def fixed(self, row: Values, column: Column) -> tuple[int, ...] | None:
         """Whether the cell has a value, and which. None if that may vary."""
         cell, points = self._outcome if column == OUTCOME else self._score, self._system.queries.points
-        seen = self._seen.setdefault((column, row[points]), [])
-        if len({tuple(map(Position(one | row).of, cell)) for one in seen}) > 1:
-            return None
         here = [*(x.is_(*pair) for pair in row.items()), *(self._is[one] for one in column)]
         with suppress(TooHard):
             # A total that no game has still gets its row.
             for given in ([*here, x.equal(points, self._system.flow.result.points)], here):
                 if first := self._solver.solve(*given, effort=EFFORT):
-                    values = tuple(map(first.of, cell))
                     same = (x.equal(one, x.constant(one.kind, first.of(one))) for one in cell)
-                    if not (other := self._solver.solve(*given, x.not_(x.and_(*same)), effort=EFFORT)):
-                        return values
-                    seen += [{one: found.of(one) for one in self._read} for found in (first, other)]
-                    break
+                    other = self._solver.solve(*given, x.not_(x.and_(*same)), effort=EFFORT)
+                    return None if other else tuple(map(first.of, cell))
         return None

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
+from random import Random
 from typing import Literal, NamedTuple
 
 from yoromeki import cards
@@ -14,7 +15,11 @@ from yoromeki.model.definitions import Rule
 from yoromeki.rulebook.oracle import Oracle
 from yoromeki.rulebook.survey import Survey
 from yoromeki.rulebook.tricks import Tricks
+from yoromeki.runtime.game import Table
+from yoromeki.runtime.random_play import random_game
 from yoromeki.solve.solver import TooHard
+
+_SAMPLE_GAMES = 8
 
 
 class Rung(NamedTuple):
@@ -91,7 +96,7 @@ def _best(pool: Expr, order: Sequence[int]) -> Expr:
 def _usual_circumstances(survey: Survey, tricks: Tricks) -> Values:
     """Those of the plainest worked trick, in the middle of the game, and with no card singled out.
 
-    The trick, the bid or a seat gives way to another value if the rules treat more values like that one.
+    Each value gives way to another if the rules treat more of those that games have like that one.
     """
     s, query = survey.system.state, survey.system.queries["winner"]
     plainest = tricks.showing[0].position.of if tricks.showing else lambda one: one.low
@@ -100,10 +105,17 @@ def _usual_circumstances(survey: Survey, tricks: Tricks) -> Values:
     usual[s.trick_number] = (s.shape.hand_size + 1) // 2
     seats = dict.fromkeys((s.napoleon, s.leader), s.seats)
     ranges = {s.trick_number: range(1, s.shape.hand_size + 1), s.bid: survey.contracts[s.bid], **seats}
+    suits = (s.trump, s.named_suit)
+    chosen = {*ranges, *suits, *s.table, s.position, s.called, s.hand}
+    if history := [
+        one.variable for one in query.inputs if one.default is None and one.variable not in chosen
+    ]:
+        table, rng = Table.unwatched(survey.system), Random(0)
+        met = [one for _ in range(_SAMPLE_GAMES) for one in random_game(table, rng).answering("winner")]
+        ranges |= {one: [usual[one], *(position.of(one) for position in met)] for one in history}
     for variable, values in ranges.items():
         alike: dict[Expr, list[int]] = {}
         for value in values if variable in usual else ():
-            suits = (s.trump, s.named_suit)
             rest = {one: at for one, at in usual.items() if one.kind != "set" and one not in suits}
             alike.setdefault(x.fixing(rest | {variable: value})(query.outputs[0]), []).append(value)
         if alike:

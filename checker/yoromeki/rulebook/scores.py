@@ -107,9 +107,12 @@ class Scores:
         survey, play_over = self._survey, GAME_QUESTIONS["play_over"]
         rules = [rule for rule in survey.effective if rule.claim.question is not play_over]
         read = {node.op for rule in rules for node in survey.statements.nodes(rule)}
-        may_stop = self._system.flow.ask("play_over").answer[0] is not FALSE
-        may_lose = self._state.shape.kitty_size is not ZERO or may_stop
-        return may_lose and not read.isdisjoint(("allies_points", "points_left"))
+        flow = self._system.flow
+        sideless = x.is_(flow.ask("side", flow.scope(flow.asked_at["score"])).answer[0], NOBODY)
+        may_lose = x.or_(
+            x.less(ZERO, self._state.shape.kitty_size), flow.ask("play_over").answer[0], sideless
+        )
+        return may_lose is not FALSE and not read.isdisjoint(("allies_points", "points_left"))
 
     def _rows_for(self, bid: int | None, trumps: Sequence[int | None]) -> list[list[object]]:
         alike: dict[tuple[tuple[str, tuple[Cell, ...]], ...], list[int | None]] = {}
