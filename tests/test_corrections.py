@@ -217,6 +217,22 @@ def test_a_gap_is_found_in_a_question_that_only_the_second_declaration_reads():
     assert [one[0] for one in findings(text)] == ["gap"]
 
 
+def test_an_option_that_only_a_possible_promise_reads_is_not_idle():
+    text = "let target = 1 option big { replace let target = 30 } use big possible hope: points == target"
+    assert findings(text) == [("broken", "hope")] and warnings(text) == []
+
+
+def test_a_gap_names_no_rule_that_has_no_part_in_it():
+    text = "rule odd: suspends by_trump when (first_leader without opener) == leader"
+    assert findings(text) == [("gap",)]
+
+
+def test_nobody_is_to_speak_once_the_auction_is_over():
+    rules = rules_with("replace rule paid: score is standing_strength without strength")
+    (finding,) = rules.check().findings
+    assert finding.kind == "gap" and not any("to speak" in one.say("en") for one in finding.scene)
+
+
 def test_never_played_is_about_the_choice_in_use():
     option = "option closed { rule closed: must not bid overrides spades_only }"
     assert warnings(f"{option} use closed") == [("never_played",)]

@@ -12,7 +12,23 @@ JAPANESE = ["cp932", "euc_jp"]
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F) if chr(code) != '"'}
 TEXTS = [
-    *((text, JAPANESE + UNICODE) for text in ("札", "あ", "競り上げ", "最初の人はパス禁止", "plain")),
+    *(
+        (text, JAPANESE + UNICODE)
+        for text in (
+            "札",
+            "あ",
+            "宣言",
+            "場合",
+            "秘密",
+            "一緒",
+            "のどれか",
+            "再宣言",
+            "残り札",
+            "競り上げ",
+            "最初の人はパス禁止",
+            "plain",
+        )
+    ),
     ("ﾊｰﾄ", ["cp932", *UNICODE]),
     *((text, UNICODE) for text in ("Café", "♠️♥️♦️♣️" * 9, "🃏", "\ufffd", "coding: cp932 é", "+-" * 40)),
 ]

@@ -29,6 +29,7 @@ from yoromeki.rulebook import (
     as_html,
     as_markdown,
     book_of,
+    endings,
     oracle,
     rulebook,
     sheet_of,
@@ -228,6 +229,20 @@ def test_a_table_says_what_it_assumes_where_a_player_may_be_on_no_side():
     neutral = "rule neutral: side is none when player == after(napoleon) and player != adjutant"
     tables = (page_of(f'ruleset "" extends simple {one}') for one in ("", f"{neutral} overrides the_allies"))
     assert ["every point card counts" in one.one("#score-table").text for one in tables] == [False, True]
+
+
+def test_a_table_that_turns_on_a_count_takes_z3_few_questions(monkeypatch):
+    """There are 1,260 cells. An ending found for one serves the other bids and seats."""
+    asked, solve = [], endings.Solver.solve
+
+    class Counting(endings.Solver):
+        def solve(self, *conditions, **limits):
+            asked.append(conditions)
+            return solve(self, *conditions, **limits)
+
+    monkeypatch.setattr(endings, "Solver", Counting)
+    page_of('ruleset "" extends standard replace let stake = bid - 10 + count(bids where trump == ♠)')
+    assert 0 < len(asked) < 300
 
 
 def test_a_cell_is_judged_under_its_own_bid():

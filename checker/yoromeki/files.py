@@ -3,6 +3,7 @@
 import io
 import math
 import os
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -20,15 +21,15 @@ _MARK_WITHIN = 4096
 _JAPANESE = ("cp932", "euc_jp")
 _WIDE = ("utf_16_le", "utf_16_be")
 _MARKED = ("utf_16", "utf_32")  # the library tries these only after a byte order mark
+_SOUND_JAPANESE = re.compile("[ぁ-ヿ一-鿿♠-♧]{3}")  # as Shift-JIS and EUC-JP do not give by chance
 _START = 16  # bytes that are enough to tell UTF-16
 
 
 def encoding_of(data: bytes) -> str | None:
     """None if no encoding fits."""
-    wide, sound = b"\0" in data, data.decode("utf_8", "ignore")
-    lost = len(data) - len(sound.encode())
+    wide, sound = b"\0" in data, data.decode("utf_8", "replace")
     # The library would take some UTF-8, and much damaged UTF-8, for another encoding.
-    if not wide and 2 * lost <= len(data) - lost - len(sound):
+    if not wide and (sound.encode() == data or _SOUND_JAPANESE.search(sound)):
         return "utf_8"
     from charset_normalizer import from_bytes
 

@@ -1,5 +1,6 @@
 """Holds all that the product says of one rule set against the definition."""
 
+import traceback
 from collections import Counter
 from pathlib import Path
 from random import Random
@@ -65,6 +66,8 @@ def trial(files, sought=None):
         return Trial(Counter({"refused": 1}), disagreements)
     except NoTruthError as error:
         return Trial(Counter({f"not judged: {error}": 1}), disagreements)
+    except Exception:
+        disagreements["crash"] = traceback.format_exc(limit=-2)
     return Trial(tally, disagreements)
 
 

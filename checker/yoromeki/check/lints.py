@@ -112,6 +112,7 @@ def _matters(provers: list[Prover], option: Key, *, closely: bool) -> bool:
                 for one in (step.calm, shape.deck, shape.point_cards, step.guard)
             ]
             differs[-1] = x.and_(*calm, x.or_(differs[-1], x.and_(step.guard, changed)))
+            differs += (x.not_(x.equal(one.reached, off.apply(one.reached))) for one in step.possibilities)
             differing = x.or_(*differs)
             if differing is not FALSE and (not closely or prover.allows(step.at, switch, differing)):
                 return True

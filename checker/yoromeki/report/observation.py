@@ -109,7 +109,8 @@ class Observation:
             for seat, hand in enumerate(s.dealt):
                 yield Text("position.holds", seat=seat, cards=show_cards(value(hand)))
         elif name and QUESTIONS[name].group == "auction":
-            yield from self._auction(with_hand=name in ("bid", "bid_strength"))
+            is_bidding = self.at in (None, self._system.flow.asked_at["bid"])
+            yield from self._auction(with_hand=is_bidding and name in ("bid", "bid_strength"))
         elif (name and "table" in QUESTIONS[name].offers) or not read.isdisjoint(s.table):
             yield self.trick()
         elif self.at and (read or name):

@@ -89,7 +89,8 @@ class Inspector:
     def _context(self, check: Check, position: Position) -> tuple[Rule, ...]:
         unsaid = {one.variable: 0 for one in self._parameters if not position.has(one.variable)}
         earlier = explain(self._all[: self._all.index(check)], position.given(unsaid))
-        led_here = earlier[-1].standing if earlier else []
+        causes = [one for one in earlier if not set(one.ask.answer).isdisjoint(x.walk([check.when]))]
+        led_here = causes[-1].standing if causes else []
         return tuple(say.rule for say in check.ask.says or led_here)
 
 
