@@ -1,6 +1,8 @@
 """The grammar is unambiguous, and the reference has all its words."""
 
 import re
+import subprocess
+import sys
 
 from helpers import ROOT
 from yoromeki.model import vocabulary
@@ -28,3 +30,16 @@ def test_the_reference_has_every_word_of_the_language():
     tables = "QUESTIONS VERBS GAME_VALUES CONSTANTS VALUES FUNCTIONS GIVENS ANSWER_TYPES".split()
     words = {*RESERVED, *(word for table in tables for word in getattr(vocabulary, table))}
     assert words - mentioned == set()
+
+
+def test_a_word_means_the_same_however_many_were_read_before():
+    """Lark's tokens are strings that change, and so must never be the keys of a cache."""
+    program = """
+from yoromeki.cards import parse_suit
+from yoromeki.diagnostics import Source
+from yoromeki.syntax.grammar import tokens_of
+for _ in range(3000):
+    words = tokens_of(Source("", "♠ ♥ ♥ ♦ ♣ ♠ ♦"))
+    assert [*map(parse_suit, words)] == [0, 1, 1, 2, 3, 0, 2]
+"""
+    assert subprocess.run([sys.executable, "-X", "utf8", "-"], input=program.encode()).returncode == 0

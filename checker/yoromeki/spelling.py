@@ -24,9 +24,13 @@ def fold_in_place(text: str, rare_break: str = " ") -> str:
     return re.sub("(?<![ァ-ヶ])ー>", "->", folded) if "ー>" in folded else folded
 
 
-@lru_cache(maxsize=4096)
 def fold(word: str) -> str:
     """The form in which names are compared."""
+    return _fold(str(word))  # A Lark token is a string whose equality can change, which corrupts a cache.
+
+
+@lru_cache(maxsize=4096)
+def _fold(word: str) -> str:
     return unicodedata.normalize("NFKC", fold_in_place(word)).lower().strip()
 
 

@@ -57,6 +57,7 @@ WORDS = {
         "points > allies_points",
         "allies_points <= count(point_cards) - bid",
         "points + points_left >= bid",
+        "allies_points == 0 and points < count(point_cards)",
     ],
     "paid": [
         "if (side == allies) == (outcome == allies_win) then bid + 1 else -1",
