@@ -12,7 +12,7 @@ from test_docs import FENCE
 from yoromeki import api
 from yoromeki.conformance.identifying import search
 from yoromeki.conformance.identifying.knowledge import Knowledge
-from yoromeki.conformance.identifying.symbolic_replies import Forecaster, said_in
+from yoromeki.conformance.identifying.symbolic_replies import SymbolicAdapter, said_in
 from yoromeki.conformance.identifying.tables import all_open
 from yoromeki.conformance.sampling import Sampler
 from yoromeki.flow.system import System
@@ -148,7 +148,7 @@ def test_forecasts_agree_with_the_interpreter(seed):
         api.load("catalogue", settings={"players": 4 + seed, "jokers": 1 + seed}),
     )
     system = rng.choice(System(rules.loaded, all_open(rules.loaded, rules.choice)).by_shape())
-    knowledge, forecaster = Knowledge(system), Forecaster(system)
+    knowledge, symbolic = Knowledge(system), SymbolicAdapter(system)
     one, other = (
         knowledge.wander(knowledge.plainest(), rng.sample(knowledge.variables, 25), rng) for _ in "12"
     )
@@ -164,7 +164,7 @@ def test_forecasts_agree_with_the_interpreter(seed):
             *sampler.positions(game),
         ]:
             known = {variable: one[variable] for variable in rng.sample(knowledge.variables, len(one) // 2)}
-            foreseen = forecaster.of(request, constants(known)).under(Position(one))
+            foreseen = symbolic.of(request, constants(known)).under(Position(one))
             if "error" not in (reply := judge.answer(request)) and (foreseen or playing is judge):
                 assert foreseen == said_in(request, reply), request
                 compared.add(request["ask"])

@@ -24,7 +24,6 @@ from yoromeki.report.observation import Words
 from yoromeki.runtime.examples import Failure, run_examples
 from yoromeki.solve.budget import Meter, OutOfTime
 from yoromeki.solve.search import Budget, NoGame, Search, in_turns
-from yoromeki.solve.solver import Solver
 
 
 def check(whole: System, seconds: float, progress: Callable[[float], None]) -> Report:
@@ -50,7 +49,7 @@ def check(whole: System, seconds: float, progress: Callable[[float], None]) -> R
         for done, step in enumerate(steps):
             progress((index + done / len(steps)) / len(searches))
             try:
-                _require_a_deal(search.system, step, meter)
+                _require_a_deal(search, step)
                 inquiry.examine(search, step)
             except OutOfTime:
                 asked = [one.ask.question for one in step.checks if one.trouble is not FALSE]
@@ -73,12 +72,12 @@ def check(whole: System, seconds: float, progress: Callable[[float], None]) -> R
     return report
 
 
-def _require_a_deal(system: System, step: Transition, meter: Meter) -> None:
+def _require_a_deal(search: Search, step: Transition) -> None:
     """A combination in which the cards cannot be dealt would be proved for nothing."""
-    shape = system.state.shape
+    system, shape = search.system, search.system.state.shape
     short = x.less(x.count(shape.deck), x.number(shape.players * shape.hand_size))
     may_be_short = step.at == system.flow.locations[0] and short is not FALSE
-    if may_be_short and (position := Solver(system.setup.constraints, meter).solve(short)):
+    if may_be_short and (position := search.prover.new_solver(system.setup.constraints).solve(short)):
         raise system.lowerer.deck_too_small(position.of(shape.deck).bit_count())
 
 

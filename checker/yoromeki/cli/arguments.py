@@ -14,7 +14,7 @@ from yoromeki.api.words import LANGUAGES, Text, fold, quoted, refusal, suggestio
 from yoromeki.cli import console
 
 EXIT = {"proved": 0, "findings": 1, "bad input": 2, "undecided": 3}
-_MOST_WORKERS = 2  # no job has more parts to give away
+_WORKERS = 2  # no job has more parts to give away
 _WRAPPING = ' "“”「」'
 Function = Callable[..., Any]
 Flags = tuple[str, ...]  # of a flag that may be given several times
@@ -134,12 +134,13 @@ def with_workers(function: Function) -> Function:
 
     @functools.wraps(function)
     def starting(**given: Any) -> Any:
-        count = min(click.get_current_context().obj - 1, _MOST_WORKERS)
-        if not count or given.get("recorded"):
+        context = click.get_current_context()
+        if (cores := context.obj) < 2 or given.get("recorded"):
             return function(executor=None, **given)
         from yoromeki.api.workers import Workers
 
-        with Workers(count) as executor:
+        # `build` gives both parts away, and on two cores is quickest with a worker for each.
+        with Workers(min(cores - (context.command.name != "build"), _WORKERS)) as executor:
             return function(executor=executor, **given)
 
     return starting

@@ -22,9 +22,11 @@ class Prover:
         self._solvers: dict[tuple[Location, bool], Solver] = {}
         self._unsaid: dict[Location, dict[Expr, set[Expr]]] = {}  # basic invariants, and their variables
         self._always: Proved = {}
+        self._first: Solver | None = None  # whose z3 context the others share
 
     def new_solver(self, facts: Iterable[Expr]) -> Solver:
-        return Solver(facts, self._meter, next(iter(self._solvers.values()), None))
+        self._first = self._first or Solver([], self._meter)
+        return Solver(facts, self._meter, self._first)
 
     @cached_property
     def proved(self) -> Proved:

@@ -9,7 +9,7 @@ from yoromeki.conformance.cases import DEFAULT_GAMES, case_parts, put_cases
 from yoromeki.conformance.identifying.interview import Answer, Interview
 from yoromeki.conformance.identifying.knowledge import Combination, Knowledge
 from yoromeki.conformance.identifying.questions import Questions
-from yoromeki.conformance.identifying.symbolic_replies import UNSETTLED, Forecast, Forecaster
+from yoromeki.conformance.identifying.symbolic_replies import UNSETTLED, SymbolicAdapter, SymbolicReply
 from yoromeki.conformance.replies import Case, Failure, failure_of, right_reply
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
@@ -30,7 +30,7 @@ class Search:
     def __init__(self, system: System, interview: Interview) -> None:
         self.system, self._interview, self._rng = system, interview, Random(0)
         self.knowledge = Knowledge(system)
-        self._forecaster, self._questions = Forecaster(system), Questions(system, self._rng)
+        self._symbolic, self._questions = SymbolicAdapter(system), Questions(system, self._rng)
         self._evidence: dict[str, Answer] = {}
         self._checked: dict[str, Answer] = {}
         self._contradicted = False
@@ -74,20 +74,20 @@ class Search:
         for ask in _POOLS:
             told = x.constants(self.knowledge.told())
             answers = (one for one in self._evidence.values() if one.request["ask"] == ask)
-            fitting = (self._forecaster.of(one.request, told).fits(one.said) for one in answers)
+            fitting = (self._symbolic.of(one.request, told).fits(one.said) for one in answers)
             self.knowledge.learn_most(fitting)
 
     def _concrete(self, combination: Combination) -> System:
         return System(self.system.loaded, self.system.setup.fixing(combination))
 
-    def _learn(self, answer: Answer | None, forecast: Forecast | None = None) -> bool:
+    def _learn(self, answer: Answer | None, forecast: SymbolicReply | None = None) -> bool:
         """Whether that rules anything out."""
         if not answer or answer.name in self._evidence:
             return False
         self._evidence[answer.name] = answer
         if not forecast:
             told = self.knowledge.told() if answer.request["ask"] == "game" else {}  # only to save time
-            forecast = self._forecaster.of(answer.request, x.constants(told))
+            forecast = self._symbolic.of(answer.request, x.constants(told))
         fact = forecast.fits(answer.said)
         news = self.knowledge.one(x.not_(fact)) is not None
         possible = not news or self.knowledge.learn(fact)
@@ -114,7 +114,7 @@ class Search:
         untold = [variable for variable in self.knowledge.variables if variable not in told]
         if ask == "game":
             return untold
-        read = set(x.variables(*self._forecaster.terms_behind(ask)))
+        read = set(x.variables(*self._symbolic.terms_behind(ask)))
         return [variable for variable in untold if variable in read]
 
     def _samples(self, starts: Sequence[Combination], among: Sequence[Expr]) -> list[Combination]:
@@ -134,7 +134,7 @@ class Search:
     def _ask_best(self, pool: Iterable[Json], samples: list[Combination], among: Sequence[Expr]) -> bool:
         """Again and again, the question on which most pairs of the sampled combinations disagree."""
         told, learnt, in_vain = x.constants(self.knowledge.told()), False, 0
-        forecasts = [(request, self._forecaster.of(request, told)) for request in pool]
+        forecasts = [(request, self._symbolic.of(request, told)) for request in pool]
         forecasts = [one for one in forecasts if any(term.op != "const" for term in one[1].terms)]
         while forecasts and in_vain < _MOST_IN_VAIN:
             positions = [*map(Position, samples)]
@@ -194,9 +194,7 @@ class Search:
             case = Case(answer.request, right_reply(answer.request, adapter))
             failure = _failure(case, answer)
             # A request that no game of this combination comes to says nothing against it.
-            if failure and (
-                failure.ask == "game" or self._forecaster.of(case.request, values).under(position)
-            ):
+            if failure and (failure.ask == "game" or self._symbolic.of(case.request, values).under(position)):
                 failures.append(failure)
         return failures
 
@@ -209,6 +207,6 @@ def _failure(case: Case, answer: Answer) -> Failure | None:
     return Failure("wrong", case, answer.reply) if is_decided else None
 
 
-def _pairs_split(forecast: Forecast, samples: Sequence[Position]) -> int:
+def _pairs_split(forecast: SymbolicReply, samples: Sequence[Position]) -> int:
     replies = Counter(filter(None, map(forecast.under, samples)))
     return replies.total() ** 2 - sum(count**2 for count in replies.values())

@@ -28,7 +28,7 @@ class Branch(NamedTuple):
     says: tuple[Expr | str, ...]
 
 
-class Forecast(NamedTuple):
+class SymbolicReply(NamedTuple):
     """The branches exclude one another. A combination that is in none of them never meets this request."""
 
     branches: list[Branch]
@@ -109,16 +109,16 @@ class _Path(NamedTuple):
     values: Values
 
 
-class Forecaster:
+class SymbolicAdapter:
     """For a system whose players and deck are fixed. `known` holds the options that are no longer open."""
 
     def __init__(self, system: System) -> None:
         self._system, self._state = system, system.state
         self._unsettled = {at: unsettled(step.checks) for at, step in system.transitions.items()}
 
-    def of(self, request: Json, known: Values) -> Forecast:
+    def of(self, request: Json, known: Values) -> SymbolicReply:
         branches = {"game": self._game, "bid": self._bid}.get(request["ask"], self._position)(request, known)
-        return Forecast([branch for branch in branches if branch.when is not FALSE])
+        return SymbolicReply([branch for branch in branches if branch.when is not FALSE])
 
     def terms_behind(self, ask: str) -> list[Expr]:
         """All that the reply to a position or a bid turns on."""
