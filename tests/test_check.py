@@ -183,6 +183,13 @@ def test_a_rule_that_is_idle_only_by_choice_gets_no_warning():
         ("findings", "rule r: ♦7 wins when ♠A in discards and ♥A in kitty"),
         ("findings", "rule r: ♦7 wins when count(tricks where taker == napoleon) == 7"),
         ("findings", "rule r: side is napoleon_side when bids_made == 12"),
+        (
+            "findings",
+            "rule r: first_leader is after(napoleon) when bid <= 12 and "
+            + " and ".join(
+                f"(any(bids where bidder == player and trump == {one}) of napoleon)" for one in "♠♥♦♣"
+            ),
+        ),
         ("findings", "rule r: outcome is draw when points == 20 and alone"),
         ("findings", "rule r: outcome is draw when every(players where points_taken == 4)"),
         (

@@ -24,6 +24,7 @@ from yoromeki.protocol.requests import Requests, request_id
 from yoromeki.runtime.game import Table
 from yoromeki.runtime.records import read_record, record_of
 from yoromeki.runtime.replay import replay
+from yoromeki.solve.search import Reached, Search
 
 # Its rules read the call, the deal, the past and declarations, and chance would never meet some of them.
 ODD = """ruleset "Odd" extends catalogue
@@ -139,6 +140,22 @@ def test_the_interpreter_plays_a_game_to_the_positions(name):
         assert result.illegal is None and any(request_of(vector).items() <= one.items() for one in met), (
             vector
         )
+
+
+def test_every_game_that_the_search_gives_is_legal(monkeypatch):
+    """With these options, what a card may follow turns on the trump, which misleads the planner."""
+    system = api.load("catalogue", ["opening_trump_ban", "reverse_jack_is_trump"], {"jokers": 1}).system
+    reach, games = Search.reach, []
+
+    def noting(*arguments):
+        games.extend([found.game] if isinstance(found := reach(*arguments), Reached) else [])
+        return found
+
+    monkeypatch.setattr(Search, "reach", noting)
+    generator.vectors(system, "en")
+    table = Table(system)
+    results = [replay(table, read_record(record_of(game).to_json(), system)) for game in games]
+    assert len(results) > 500 and not any(one.illegal is not None or one.game.troubles for one in results)
 
 
 def test_the_set_is_small_enough_to_check_in():

@@ -63,7 +63,10 @@ class Bidder:
         s, scene, order, bid = self._state, self._scene, count(), self._turn.at
         spoken = [*self._turn.updates, *([s.turn] if self._is_goal else [])]
         free = (s.napoleon, s.trump, s.turn)
-        goals = {one: scene[one] for one in spoken if one in scene and one not in free}
+        goals = {}  # z3 gives each a value, but the least and the most that will do say more
+        for one in (one for one in spoken if one in scene and one not in free):
+            fitting = [n for n in range(min(one.high, _LONGEST_CONTEST) + 1) if holds(scene | {one: n})]
+            goals[one] = min(fitting, default=scene[one]), max(fitting, default=scene[one])
 
         def will_do(game: Game, since: int) -> bool:
             if self._is_goal:
@@ -77,19 +80,19 @@ class Bidder:
 
         def distance(game: Game) -> int:
             """Counts only grow, so to pass a goal is worse than to fall short of it."""
-            gaps = (goal - game.values[one] for one, goal in goals.items())
-            return sum(max(gap, -3 * gap) for gap in gaps)
+            now = game.values
+            return sum(max(low - now[one], 3 * (now[one] - high), 0) for one, (low, high) in goals.items())
 
         plain = dealt.copy()
         while plain.at == bid and len(plain.trail) < _LONGEST_CONTEST:
             if not any(map(plain.make, self.moves(plain))):
                 break
-        frontier = [] if dealt.at != bid or will_do(plain, 0) else [(0, 0, dealt)]
+        frontier = [] if dealt.at != bid or will_do(plain, 0) else [(0, 0, 0, dealt)]
         seen = set()
         for _ in range(_MOST_SEARCHED):
             if not frontier:
                 return
-            game = heapq.heappop(frontier)[2]
+            game = heapq.heappop(frontier)[-1]
             lowest = [next(filter(game.allows, self._bids(trump)), None) for trump in range(NO_SUIT, -1, -1)]
             for move in filter(None, (self._offer(0, NO_SUIT), *lowest, next(self._wanted()))):
                 if not (after := game.copy()).make(move):
@@ -101,4 +104,4 @@ class Bidder:
                 identity = tuple(after.values[one] for one in (s.turn, *spoken))
                 if after.at == bid and identity not in seen:
                     seen.add(identity)
-                    heapq.heappush(frontier, (distance(after), next(order), after))
+                    heapq.heappush(frontier, (distance(after), -after.values[s.passes], next(order), after))
