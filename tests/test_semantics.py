@@ -17,12 +17,12 @@ FLOORS = {"proved": 3, "findings": 2, "cells": 20} | dict.fromkeys(
 )
 
 
-@pytest.mark.parametrize("first", [0, pytest.param(12, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("first", [0, pytest.param(16, marks=pytest.mark.slow)])
 def test_all_that_is_said_is_true(first):
-    trials = {seed: trial(files_for(seed)) for seed in range(first, first + 12)}
+    trials = {seed: trial(files_for(seed)) for seed in range(first, first + 16)}
     assert {seed: one.disagreements for seed, one in trials.items() if one.disagreements} == {}
     tally = sum((one.tally for one in trials.values()), Counter())
-    assert tally["judged"] >= 11
+    assert tally["judged"] >= 15
     assert {name: tally[name] for name, floor in FLOORS.items() if tally[name] < floor} == {}
 
 
