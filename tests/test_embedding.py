@@ -117,7 +117,7 @@ def test_every_result_is_worded_under_the_raised_limit(tmp_path, monkeypatch):
     """Wording is lazy, and may work out an expression."""
     rules = api.load(write([TINY], tmp_path))
     other = api.load(write([TINY + "rule two: ♠2 wins overrides highest_of_suit"], tmp_path))
-    monkeypatch.setattr("yoromeki.conformance.identifying.search.DEFAULT_GAMES", 1)
+    monkeypatch.setattr("yoromeki.learning.search.DEFAULT_GAMES", 1)
     program = adapter_for(tmp_path, rules)
     broken = api.load("simple_as_told").check()
     results = [broken, rules.diff(other), other.conform(program, games=1), other.identify(program)]

@@ -10,14 +10,15 @@ from adapters import adapter_for, misnamed, random_rules
 from helpers import ROOT, rules_from, run
 from test_docs import FENCE
 from yoromeki import api
-from yoromeki.conformance.identifying import search
-from yoromeki.conformance.identifying.knowledge import Knowledge
-from yoromeki.conformance.identifying.symbolic_replies import SymbolicAdapter, said_in
-from yoromeki.conformance.identifying.tables import all_open
 from yoromeki.conformance.sampling import Sampler
 from yoromeki.flow.system import System
 from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import constants
+from yoromeki.learning import search
+from yoromeki.learning.knowledge import Knowledge
+from yoromeki.learning.particles import Particles
+from yoromeki.learning.symbolic_replies import SymbolicAdapter, said_in
+from yoromeki.learning.tables import all_open
 from yoromeki.protocol.requests import game_request
 from yoromeki.runtime.game import Table
 from yoromeki.runtime.random_play import random_game
@@ -149,9 +150,7 @@ def test_forecasts_agree_with_the_interpreter(seed):
     )
     system = rng.choice(System(rules.loaded, all_open(rules.loaded, rules.choice)).by_shape())
     knowledge, symbolic = Knowledge(system), SymbolicAdapter(system)
-    one, other = (
-        knowledge.wander(knowledge.plainest(), rng.sample(knowledge.variables, 25), rng) for _ in "12"
-    )
+    one, other = map(Particles(knowledge, rng).particle, (0, 1))
     judge, player = (api.Rules(rules.loaded, system.setup.fixing(values)) for values in (one, other))
     compared = set()
     for playing in (judge, judge, player):

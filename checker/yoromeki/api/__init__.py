@@ -21,8 +21,9 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from yoromeki.check.reporting import Report
-    from yoromeki.conformance import Conformance, Identification
+    from yoromeki.conformance import Conformance
     from yoromeki.diff import Comparison
+    from yoromeki.learning.identification import Identification
 
 __all__ = ["InputError", "NotProved", "Rules", "load"]
 
@@ -170,6 +171,6 @@ class Rules:
 
     @deep()
     def identify(self, program: Sequence[str], *, timeout: float = REPLY_TIMEOUT) -> "Identification":
-        from yoromeki.conformance import identify
+        from yoromeki.learning.identify import identify
 
         return identify(self.loaded, self.choice, program, timeout=timeout)

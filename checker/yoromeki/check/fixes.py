@@ -1,5 +1,6 @@
 """The line that would settle each finding."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -40,8 +41,10 @@ def advised(model: Model, findings: list[Finding], left_out: Collection[Pair]) -
 
 
 def unused_name(model: Model, wanted: str) -> str:
-    names = (wanted + (f"_{number}" if number > 1 else "") for number in range(1, len(model.rules) + 3))
-    return next(name for name in names if name not in model.names["rule"])
+    """Not even by a rule that is only a comment for now."""
+    taken = {*model.names["rule"], *re.findall(r"\brul(?:e|ing) (\w+)", model.source.text)}
+    names = (wanted + (f"_{number}" if number > 1 else "") for number in range(1, len(taken) + 2))
+    return next(name for name in names if name not in taken)
 
 
 class _Advisor:

@@ -1,6 +1,6 @@
 """Warnings for what is consistent but surely not meant: rules and options that do nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -8,10 +8,12 @@ from yoromeki.check.findings import Caution
 from yoromeki.diagnostics import InputError
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
+from yoromeki.ir.asks import Ask, LegalAsk, Probe, Say, apart, differ, holds_any, meet
 from yoromeki.ir.expr import FALSE, TRUE, Expr, Substitution
 from yoromeki.messages import Text
 from yoromeki.model.choices import Choice
-from yoromeki.model.definitions import Key, Model, Rule
+from yoromeki.model.definitions import WINNER, Key, Model, Rule
+from yoromeki.model.order import rules_above
 from yoromeki.solve.budget import Meter
 from yoromeki.solve.prover import Prover
 
@@ -35,9 +37,11 @@ def cautions(provers: list[Prover], meter: Meter, *, is_proved: bool) -> Iterato
     rules = [rule for group in model.versions.values() for rule in group if rule.span.source in own]
     rules = [rule for rule in rules if rule.claim.form not in ("priority", "drop")]
     rules = [rule for rule in rules if not model.is_dropped_for_good(rule)]
-    idle = _never(provers, rules, deciding=True)
-    idle = _never(wide.provers, idle, deciding=True) if idle and wide.provers else []
-    dead = _never(wide.provers, idle, deciding=False) if idle else []
+    idle_here = _never(provers, rules, _stands)
+    idle = _never(wide.provers, idle_here, _stands) if idle_here and wide.provers else []
+    dead = _never(wide.provers, idle, _applies) if idle else []
+    if not choice.open:
+        yield from overruled(provers[0], [rule for rule in rules if rule in idle or rule not in idle_here])
     for rule in sorted(idle, key=lambda one: (one.level, one.span.start)):
         kind = "dead_rule" if rule in dead else "idle_rule" if rule.claim.if_possible else "shadowed_rule"
         yield Caution(kind, (rule.name,), rule.span, Text(f"warnings.{kind}", name=rule.name))
@@ -46,6 +50,50 @@ def cautions(provers: list[Prover], meter: Meter, *, is_proved: bool) -> Iterato
         if wide.provers and not _matters(wide.provers, key, closely=len(options) <= _FEW):
             message = Text("warnings.idle_option", name=key.name)
             yield Caution("idle_option", (key.name,), option.span, message)
+
+
+def overruled(prover: Prover, known: Collection[Rule] = ()) -> Iterator[Caution]:
+    """Rules that the house chose, and that its own priorities keep from ever having their way."""
+    system, model = prover.system, prover.system.model
+    links = [one for one in model.priorities if not one.span.source.shipped]
+    above = rules_above(model, system.choice.options) if links else {}
+    causes = {
+        rule: link
+        for link in links
+        for rule in model.rules
+        if (rule.key.option or not rule.span.source.shipped)
+        and rule.claim.form in ("wins", "answer", "may", "must", "must_not")
+        if rule not in known and (rule.key is link.lower or link.lower in above[rule.key])
+        if system.lowerer.rules.active(rule) is TRUE and not rule.claim.if_possible
+    }
+    beaten = _never([prover], [*causes], _has_its_way) if causes else []
+    unused = _never([prover], beaten, _applies) if beaten else []
+    for rule in (rule for rule in beaten if rule not in unused):
+        key = "warnings.overruled_winner" if rule.claim.form == "wins" else "warnings.overruled_rule"
+        yield Caution("overruled_rule", (rule.name,), causes[rule].span, Text(key, name=rule.name))
+
+
+def _stands(ask: Ask, say: Say) -> Expr:
+    return say.stands
+
+
+def _applies(ask: Ask, say: Say) -> Expr:
+    return say.applies
+
+
+def _has_its_way(ask: Ask, say: Say) -> Expr:
+    """A rule above it may say the same."""
+    if isinstance(ask, Probe):
+        return FALSE
+    if isinstance(ask, LegalAsk):
+        agreed = (meet(say.answer[0], ask.answer[0]), apart(say.answer[1], ask.answer[0]))
+        return x.or_(say.stands, *map(holds_any, agreed))
+    same = (
+        x.meets(*say.answer, *ask.answer)
+        if ask.question is WINNER
+        else x.not_(differ(say.answer, ask.answer))
+    )
+    return x.or_(say.stands, x.and_(say.applies, same))
 
 
 def _hidden_names(model: Model) -> Iterator[Caution]:
@@ -77,14 +125,14 @@ class _Anywhere:
             return []
 
 
-def _never(provers: list[Prover], rules: list[Rule], *, deciding: bool) -> list[Rule]:
-    """Those of the rules that no real game has standing, or applying."""
+def _never(provers: list[Prover], rules: list[Rule], happens: Callable[[Ask, Say], Expr]) -> list[Rule]:
+    """Those of the rules to which that happens in no real game."""
     idle = dict.fromkeys(rules)
     for prover, step in ((one, step) for one in provers for step in one.system.transitions.values()):
         here: dict[Rule, Expr] = {}
         for ask, when in step.asked.items():
             for say in (say for say in ask.says if say.rule in idle):
-                chance = x.and_(when, say.stands if deciding else say.applies)
+                chance = x.and_(when, happens(ask, say))
                 here[say.rule] = x.or_(here.get(say.rule, FALSE), chance)
         for rule in (rule for rule in rules if rule in here and rule in idle):
             closely = not rule.span.source.shipped and len(rules) <= _FEW

@@ -15,11 +15,13 @@ from yoromeki.cli.arguments import EXIT, Command, explained, language_option, us
 
 # Each command's module is imported only when it runs.
 _COMMANDS = {
+    "interview": "conform",
     "init": "start",
     "list": "start",
     "check": "check",
     "settle": "check",
     "web": "web",
+    "site": "web",
     "build": "build",
     "judge": "referee",
     "replay": "referee",

@@ -1,6 +1,5 @@
 """`check`, `settle` and `diff`."""
 
-import sys
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import click
 
 from yoromeki.api import Rules, load
 from yoromeki.api.saving import write
-from yoromeki.api.words import Line, Text, fold
+from yoromeki.api.words import Line, Text
 from yoromeki.cli import console
 from yoromeki.cli.arguments import (
     EXIT,
@@ -52,23 +51,9 @@ def settle_command(file: str, use: Flags, settings: Flags, timeout: float) -> in
     from yoromeki.api.settling import settle
 
     check = partial(console.checked, timeout=timeout)
-    report = settle(file, *chosen(use, settings), console.language, check, console.show, _typed)
+    report = settle(file, *chosen(use, settings), console.language, check, console.show, console.typed)
     console.show(report.lines() if report else [Line(), Line(Text("settle.stopped", file=file))])
     return EXIT[report.verdict if report else "findings"]
-
-
-def _typed(prompt: Text) -> str | None:
-    """None where the player has had enough, or there is no more input."""
-    print(prompt.say(console.language), end="", flush=True)
-    try:
-        line = sys.stdin.readline()
-    except UnicodeDecodeError:
-        line = "?"
-    if not line or fold(line) in ("q", "quit"):
-        return None
-    if not sys.stdin.isatty():
-        console.show([Line(line.strip())])
-    return fold(line)
 
 
 @command("diff")

@@ -1,5 +1,6 @@
-"""`conform` and `identify`."""
+"""`conform`, `identify` and `interview`."""
 
+import os
 import signal
 import threading
 from collections.abc import Iterator
@@ -11,9 +12,9 @@ import click
 
 from yoromeki.api import DEFAULT_GAMES, REPLY_TIMEOUT, Rules
 from yoromeki.api.saving import create
-from yoromeki.api.words import Text, refusal
+from yoromeki.api.words import Line, Text, refusal
 from yoromeki.cli import console, interrupts
-from yoromeki.cli.arguments import Flags, command, json_option, pieces, with_rules, with_workers
+from yoromeki.cli.arguments import EXIT, Flags, chosen, command, json_option, pieces, with_rules, with_workers
 
 _EXIT = {"passed": 0, "identified": 0, "failed": 1, "no_match": 1, "skipped": 2}
 
@@ -99,3 +100,26 @@ def identify_command(rules: Rules, output: str | None, timeout: float, as_json: 
         create(Path(output), result.rule_file(Path(output), console.language))
         console.complain(Text("commands.wrote", file=output))
     return _EXIT[result.verdict]
+
+
+@command("interview")
+@click.option("-o", "--output", required=True, metavar="FILE", help="interview.help_output")
+@click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="help.set")
+@_timeout
+@click.argument("program", nargs=-1, metavar="[-- COMMAND...]")
+def interview_command(output: str, settings: Flags, timeout: float, program: Flags) -> int:
+    from yoromeki.api.interviewing import of_person, of_program
+
+    if os.path.lexists(output):
+        raise refusal("commands.exists", file=output)
+    given = chosen((), settings)[1]
+    with _ended_like_ctrl_c():
+        if program:
+            outcome = of_program(given, program, timeout, console.language)
+        else:
+            outcome = of_person(given, console.show, console.typed, console.language)
+    # Shown first, so that the answers are not lost if the file cannot be written.
+    console.show(outcome.lines)
+    create(Path(output), outcome.text)
+    console.show([Line(Text("commands.wrote", file=output))])
+    return EXIT[outcome.verdict]

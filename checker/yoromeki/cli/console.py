@@ -91,6 +91,20 @@ def complain(words: Speakable) -> None:
         print(paint(line, "bad" if line.startswith(first_words) else ""), file=sys.stderr)
 
 
+def typed(prompt: Text) -> str | None:
+    """None where the player has had enough, or there is no more input."""
+    print(prompt.say(language), end="", flush=True)
+    try:
+        line = sys.stdin.readline()
+    except UnicodeDecodeError:
+        line = "\ufffd"
+    if not line or fold(line) in ("q", "quit"):
+        return None
+    if not sys.stdin.isatty():
+        show([Line(line.strip())])
+    return fold(line)
+
+
 def checked(rules: Rules, timeout: float, *, all_options: bool = False) -> "Report":
     """Shows the share done meanwhile. Only a terminal sees that, and it leaves no trace."""
     if not sys.stderr.isatty():

@@ -1,9 +1,10 @@
-"""`web`."""
+"""`web` and `site`."""
 
 import signal
 import sys
 import threading
 import webbrowser
+from pathlib import Path
 
 import click
 
@@ -36,8 +37,21 @@ def web_command(
         signal.signal(signal.SIGTERM, interrupts.interrupt)
         serving = Line(Text("web.serving", address=address), tone="good")
         console.show([serving, Line(Text("web.saving_to", file=page.path))])
+        if not (file := page.read())["version"]:
+            nearby = [Text("web.nearby", files=", ".join(file["nearby"]))] * bool(file["nearby"])
+            console.show([Line(one, tone="caution") for one in (Text("web.is_new", name=page.path), *nearby)])
         sys.stdout.flush()
         if not no_browser:
             # Some browsers keep the caller waiting until they are closed.
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         server.serve_forever()
+
+
+@command("site")
+@click.option("-o", "--output", required=True, metavar="DIR", help="site.help_output")
+def site_command(output: str) -> None:
+    from yoromeki.workbench.site import write_site
+
+    size = write_site(Path(output), lambda words: console.show([Line(words, tone="quiet")]))
+    console.show([Line(Text("site.wrote", folder=output, megabytes=f"{size / 1e6:.1f}"), tone="good")])
+    console.show([Line(Text("site.serve", folder=output))])

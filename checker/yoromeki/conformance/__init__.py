@@ -1,6 +1,5 @@
-"""Other people's programs: whether one keeps the rules, and which rules it keeps."""
+"""Other people's programs: whether one keeps the rules."""
 
-from yoromeki.conformance.identifying import Identification, identify
 from yoromeki.conformance.testing import Conformance, conform
 
-__all__ = ["Conformance", "Identification", "conform", "identify"]
+__all__ = ["Conformance", "conform"]

@@ -146,13 +146,13 @@ class Comparison:
             yield from (Line(Text("diff.beyond"), tone="caution"), Line())
         for difference in self.beyond:
             yield from difference.lines()
+        yield from self.closing()
+
+    def closing(self) -> Iterator[Line]:
         if self.open:
             yield Line(Text("diff.left_open" if self.differences else "diff.undecided"), tone="caution")
             yield from (Line(one.words(), 2) for one in self.open)
             yield Line(Text("words.help", help=Text("diff.undecided_help")), 2)
-        yield from self._summary()
-
-    def _summary(self) -> Iterator[Line]:
         if self.differences:
             listed = len(self.differences)
             count = Text("diff.one" if listed == 1 else "diff.several", count=listed)

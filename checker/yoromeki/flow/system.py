@@ -12,7 +12,7 @@ from yoromeki.flow.transitions import Location, Transition
 from yoromeki.ir import expr as x
 from yoromeki.ir.state import State
 from yoromeki.lowering.lowerer import Lowerer
-from yoromeki.lowering.setup import Setup
+from yoromeki.lowering.setup import Ranking, Setup
 from yoromeki.model.choices import Choice
 from yoromeki.model.definitions import Key
 from yoromeki.model.load import Loaded
@@ -24,9 +24,9 @@ _SHAPING = ("players", "hand_size", "phases")
 class System:
     """Each part is lowered when it is first needed."""
 
-    def __init__(self, loaded: Loaded, choice: Choice) -> None:
+    def __init__(self, loaded: Loaded, choice: Choice, ranking: Ranking | None = None) -> None:
         self.loaded, self.model, self.choice = loaded, loaded.model, choice
-        self.setup = Setup(self.model, choice)
+        self.setup = Setup(self.model, choice, ranking)
         self.lowerer = Lowerer(self.setup)
 
     @property

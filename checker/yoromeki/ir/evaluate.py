@@ -8,7 +8,7 @@ from yoromeki.ir.expr import Expr, Substitution, constant
 
 Values = dict[Expr, int]
 
-_UNARY: dict[str, Callable[[int], int]] = {
+UNARY: dict[str, Callable[[int], int]] = {
     "not": operator.not_,
     "some": bool,
     "several": lambda held: bool(held & held - 1),
@@ -16,7 +16,7 @@ _UNARY: dict[str, Callable[[int], int]] = {
     "highest": cards.highest,
     "lowest": cards.lowest,
 }
-_BINARY: dict[str, Callable[[int, int], int]] = {
+BINARY: dict[str, Callable[[int, int], int]] = {
     "equal": operator.eq,
     "less": operator.lt,
     "add": operator.add,
@@ -65,10 +65,10 @@ class Position:
         args = expr.args
         if op == "if":
             value = self.of(args[1] if self.of(args[0]) else args[2])
-        elif op in _BINARY:
-            value = _BINARY[op](self.of(args[0]), self.of(args[1]))
-        elif op in _UNARY:
-            value = _UNARY[op](self.of(args[0]))
+        elif op in BINARY:
+            value = BINARY[op](self.of(args[0]), self.of(args[1]))
+        elif op in UNARY:
+            value = UNARY[op](self.of(args[0]))
         elif op == "and":
             for arg in args:
                 if not (value := self.of(arg)):

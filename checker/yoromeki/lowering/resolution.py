@@ -49,6 +49,8 @@ class Resolver(Rules):
                 ask = self._winner_ask(question, rules, scope)
             else:
                 ask = self._value_ask(question, rules, scope)
+            if self._setup.ranking:
+                ask.troubles["conflict"] = FALSE
             ask.player, ask.declaration = scope.player if question.is_built_in else None, declaration
             with self._demands.gathered():
                 ask.blamed = self.suspenders(rules, scope)

@@ -114,6 +114,8 @@ class Rules:
         by_key: dict[Key, Expr] = {}
         for rule, where in reach:
             by_key[rule.key] = join(nothing, by_key.get(rule.key, nothing), where)
+        if above := self._setup.ranking:
+            return lambda key: join(nothing, *(only_if(above(one, key), by_key[one]) for one in by_key))
         tag = object()
         return lambda key: self.from_above(key, lambda higher: by_key.get(higher, nothing), nothing, tag)
 

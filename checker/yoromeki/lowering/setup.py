@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from math import prod
+from typing import Protocol
 
 from yoromeki.ir import expr as x
 from yoromeki.ir.expr import FALSE, TRUE, Expr
@@ -21,10 +22,18 @@ COMPARISONS: dict[str, Callable[[Expr, Expr], Expr]] = {
 }
 
 
+class Ranking(Protocol):
+    """An order that is left open, in place of the files' own."""
+
+    flags: dict[tuple[Key, Key], Expr]
+
+    def __call__(self, one: Key, other: Key) -> Expr:
+        """Whether the one is above the other. They answer the same question."""
+
+
 class Setup:
-    def __init__(self, model: Model, choice: Choice) -> None:
-        self.model = model
-        self.choice = choice
+    def __init__(self, model: Model, choice: Choice, ranking: Ranking | None = None) -> None:
+        self.model, self.choice, self.ranking = model, choice, ranking
         self.variables: dict[Key, Expr] = {key: self._variable(key) for key in choice.open}
 
     def _variable(self, key: Key) -> Expr:

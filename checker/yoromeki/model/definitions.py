@@ -180,6 +180,14 @@ def by_key(definitions: Sequence[D]) -> dict[Key, list[D]]:
     return {key: current(group) for key, group in grouped.items()}
 
 
+class Title(NamedTuple):
+    en: str
+    ja: str
+
+    def say(self, language: str) -> str:
+        return self.ja if language == "ja" else self.en
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
     """A file together with all that it extends. Only the examples are the file's own."""
@@ -207,6 +215,10 @@ class Model:
     @property
     def title(self) -> str:
         return self.prose.title
+
+    @property
+    def name(self) -> "Title":
+        return Title(self.title, self.prose.japanese_title or self.title)
 
     @cached_property
     def lineage(self) -> tuple["Model", ...]:

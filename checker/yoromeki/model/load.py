@@ -1,6 +1,7 @@
 """Finds a rule file and its parents, and builds their model."""
 
 import os
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from yoromeki.syntax.parser import parse
 from yoromeki.syntax.tree import File, Name
 
 SUFFIX = ".yoro"
+Parents = Callable[[Name], Source | Model | None]  # finds those that are not on the disk
 
 
 class Loaded(NamedTuple):
@@ -30,6 +32,10 @@ def shipped() -> dict[str, Path]:
     spec = DATA / "spec"
     folders = (spec, spec / "houses")
     return {path.stem: path for folder in folders for path in sorted(folder.glob(f"*{SUFFIX}"))}
+
+
+def shipped_name(model: Model | None) -> str | None:
+    return model.source.name.removesuffix(SUFFIX) if model and model.source.shipped else None
 
 
 def load(rules: str | Path) -> Loaded:
@@ -50,8 +56,8 @@ def load_shipped(name: str) -> Loaded:
     return checked(_shipped_model(name))
 
 
-def load_source(source: Source) -> Loaded:
-    return checked(_model_of(source))
+def load_source(source: Source, parents: Parents | None = None) -> Loaded:
+    return checked(_model_of(source, parents))
 
 
 def load_lineage(sources: list[Source]) -> Loaded:
@@ -73,14 +79,15 @@ def checked(model: Model) -> Loaded:
     return Loaded(model, analyse(model))
 
 
-def _model_of(source: Source) -> Model:
+def _model_of(source: Source, parents: Parents | None = None) -> Model:
     chain: list[tuple[Source, File]] = []
     found: Source | Model | None = source
     while isinstance(found, Source):
         file = parse(found, sum(earlier.words for _, earlier in chain))
         chain.append((found, file))
         limits.EXTENDS_DEPTH.enforce(len(chain), file.header.span)
-        found = _parent(file.header.parent, [one for one, _ in chain]) if file.header.parent else None
+        name = file.header.parent
+        found = name and ((parents and parents(name)) or _parent(name, [one for one, _ in chain]))
     model = found
     for one, file in reversed(chain):
         model = resolve(one, file, model)

@@ -18,14 +18,18 @@ from yoromeki.report.page import Line
 from yoromeki.runtime.troubles import Trouble
 
 
+class Code(str):
+    """Text of a rule file, in a message."""
+
+
 class Named:
     """A rule as a player knows it. In Japanese its display name comes with it."""
 
     def __init__(self, definition: Definition, name: str | None = None) -> None:
-        self._name, self._title = name or definition.name, definition.prose.title
+        self.name, self._title = name or definition.name, definition.prose.title
 
     def say(self, language: str) -> str:
-        return f"`{self._name}`（{self._title}）" if language == "ja" and self._title else f"`{self._name}`"
+        return f"`{self.name}`（{self._title}）" if language == "ja" and self._title else f"`{self.name}`"
 
 
 def value_words(kind: Type, terms: Sequence[int]) -> Words:
@@ -97,7 +101,7 @@ def say_words(system: System, ask: Ask, say: Say, position: Position, about: Exp
 
 def promise_words(promise: Promise) -> Words:
     prose = promise.prose
-    sentence = prose if prose.say("en") else prose.title or promise.condition.span.text
+    sentence = prose if prose.say("en") else prose.title or Code(promise.condition.span.text)
     return Text("position.promises", rule=Named(promise), sentence=sentence)
 
 

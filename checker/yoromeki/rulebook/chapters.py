@@ -28,7 +28,7 @@ def book_of(house: House) -> Document:
         Section("glossary", said("glossary"), [_glossary(house)]),
         Section("proof", said("proof"), [*_proof(house)]),
     ]
-    return Document("book", model.title, [*opening, house.facts()], sections, house.is_draft)
+    return Document("book", model.name, [*opening, house.facts()], sections, house.is_draft)
 
 
 def _differences(house: House) -> Iterator[Section]:
@@ -37,7 +37,7 @@ def _differences(house: House) -> Iterator[Section]:
     if blocks or not is_own:
         key = "differences_own" if is_own else "differences_intro" if blocks else "differences_none"
         start = Link("basics", said("basics"))
-        intro = [said(key, base=differences.base.title), said("newcomers", start=start)]
+        intro = [said(key, base=differences.base.name), said("newcomers", start=start)]
         yield Section("differences", said("differences"), [Paragraph(Sentences(intro)), *blocks])
 
 

@@ -23,4 +23,4 @@ def sheet_of(house: House) -> Document:
         blocks += house.score_table.blocks if topic == "score" else []
         if blocks:
             sections.append(Section(topic, house.heading(topic), blocks))
-    return Document("sheet", model.title, [house.facts()], sections, house.is_draft)
+    return Document("sheet", model.name, [house.facts()], sections, house.is_draft)

@@ -85,7 +85,10 @@ def _allowed_or_not(dispute: Dispute) -> Iterator[Offer]:
     ask, name = dispute.ask, dispute.ask.question.name
     if ask.declaration:
         moves = f"declare {ask.declaration.name}"
-        topic = Text("settle.moves_declare", name=ask.declaration.name)
+        topic = Text(
+            "settle.moves_declare",
+            name=called(next(one for one in dispute.model.declarations if one.key is ask.declaration)),
+        )
     else:
         verb = "pass" if name == "bid" and not dispute.value(dispute.state.offer) else name
         moves, topic = _EVERY_MOVE.get(name, verb), Text(f"settle.moves_{verb}")

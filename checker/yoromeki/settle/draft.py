@@ -11,7 +11,7 @@ from yoromeki.flow.system import System
 from yoromeki.messages import Text
 from yoromeki.model import choices
 from yoromeki.model.definitions import Model
-from yoromeki.model.load import Loaded, load_source
+from yoromeki.model.load import Loaded, Parents, load_source
 from yoromeki.runtime.examples import Failure, run_examples
 
 _SIGN = re.compile(f"([{''.join(cards.SUIT_SIGNS)}])({'|'.join(cards.RANKS)})?")
@@ -27,6 +27,7 @@ class Draft:
     encoding: str = "utf-8"
     use: tuple[str, ...] = ()
     settings: Mapping[str, int] = field(default_factory=dict)
+    parents: Parents | None = None
 
     @cached_property
     def source(self) -> Source:
@@ -34,7 +35,7 @@ class Draft:
 
     @cached_property
     def loaded(self) -> Loaded:
-        return load_source(self.source)
+        return load_source(self.source, self.parents)
 
     @property
     def model(self) -> Model:

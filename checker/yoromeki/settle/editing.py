@@ -2,13 +2,10 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
-from itertools import zip_longest
 from typing import NamedTuple
 
-from yoromeki.diagnostics import InputError, Span
+from yoromeki.diagnostics import Span
 from yoromeki.settle.draft import Draft
 from yoromeki.spelling import LINE_BREAK, lined
 from yoromeki.syntax import tree
@@ -74,7 +71,7 @@ class Layout:
             doomed = self._tokens[first - 1 : after]
         draft = self._draft
         for token in reversed(doomed):
-            draft = _cut(draft, token.start, token.end)
+            draft = cut(draft, token.start, token.end)
         return draft
 
     def with_line(self, line: str) -> Draft:
@@ -85,7 +82,7 @@ class Layout:
         return self._draft.spliced(place, place, ("\n" if last else "\n\n") + line)
 
 
-def _cut(draft: Draft, start: int, end: int) -> Draft:
+def cut(draft: Draft, start: int, end: int) -> Draft:
     """Takes the spaces that it leaves over with it, and the line too if nothing else is on it."""
     text = lined(draft.text)
     line_start = text.rfind("\n", 0, start) + 1
@@ -98,49 +95,15 @@ def _cut(draft: Draft, start: int, end: int) -> Draft:
     return draft.spliced(start, end + (spaces if not before or before[-1].isspace() else 0))
 
 
-def set_aside(draft: Draft, start: int, end: int) -> Draft:
+def set_aside(draft: Draft, start: int, end: int, first: str = "# ", further: str = "# ") -> Draft:
     """Makes a comment of this part, so that it is out of the rules and yet not lost."""
     text, ends_line = draft.text, _REST_OF_LINE.match(lined(draft.text), end)
-    comment = "# " + LINE_BREAK.sub(r"\g<0># ", text[start:end]) + ("" if ends_line else "\n")
+    comment = first + LINE_BREAK.sub(rf"\g<0>{further}", text[start:end]) + ("" if ends_line else "\n")
     return replace(draft, text=text[:start] + comment + text[end:])
 
 
-def without_rule(draft: Draft, offset: int) -> Draft:
-    """A ruling takes the example that follows it along, if that held only thanks to the ruling."""
-    statements = Layout(draft).statements
-    for rule, following in zip_longest(statements, statements[1:]):
-        if rule.start == offset:
-            shorter = _without_block(draft, rule.start, rule.end)
-            is_ruling = getattr(rule.what, "is_ruling", False)
-            if is_ruling and following and isinstance(following.what, tree.Example):
-                start, end = (place + len(shorter.text) - len(draft.text) for place in following[1:])
-                with suppress(InputError):
-                    if any(start <= one.case.span.start < end for one in shorter.failures):
-                        return _without_block(shorter, start, end)
-            return shorter
-    return draft
-
-
-def _without_block(draft: Draft, start: int, end: int) -> Draft:
+def without_block(draft: Draft, start: int, end: int) -> Draft:
     """The blank line above it goes too."""
     text = lined(draft.text)
     above_is_blank = text.endswith("\n\n", 0, start) and text.startswith("\n", end)
-    return draft.spliced(start - 2, end) if above_is_blank else _cut(draft, start, end)
-
-
-def mended(draft: Draft) -> tuple[Draft, Sequence[str]]:
-    """Sets aside whatever an edit has left without a meaning. Gives the first line of each such part."""
-    gone: list[str] = []
-    while True:
-        try:
-            _ = draft.system, draft.failures
-        except InputError as error:
-            span, layout = error.problems[0].span, Layout(draft)
-            statement = layout.at(span.start) if span and span.source is draft.source else None
-            if not span or not statement:
-                raise
-            item = next((one for _, one in statement.items if one.start <= span.start < one.end), None)
-            gone.append(item.text if item else lined(draft.text[slice(*statement[1:])]).split("\n")[0])
-            draft = layout.without_item(statement, item) if item else set_aside(draft, *statement[1:])
-        else:
-            return draft, gone
+    return draft.spliced(start - 2, end) if above_is_blank else cut(draft, start, end)

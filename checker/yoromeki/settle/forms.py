@@ -1,6 +1,6 @@
 """Rules of the common shapes, written from what a player picked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from yoromeki import cards
@@ -12,6 +12,7 @@ from yoromeki.model.vocabulary import Type
 from yoromeki.report.observation import Words
 from yoromeki.rulebook.words import title_of
 from yoromeki.settle import writing
+from yoromeki.settle.causes import marked
 from yoromeki.settle.draft import Draft
 from yoromeki.spelling import fold
 from yoromeki.syntax.parser import parse
@@ -38,7 +39,8 @@ def winning_rule(draft: Draft, title: str, winner: str, present: Sequence[str]) 
     key = "settle.form_wins_with" if others else "settle.form_wins"
     sentence = Text(key, card=words, others=Series(said for _, said in others))
     claim = f"{code} wins" + writing.when(f"{other} in trick" for other, _ in others)
-    return draft.adding(writing.statement(_head(draft, title), sentence, claim))
+    causes = _causes(draft, [winner, *present])
+    return draft.adding(marked(writing.statement(_head(draft, title), sentence, claim), causes))
 
 
 def leading_ban(draft: Draft, title: str, card: str, trick: int) -> Draft:
@@ -51,7 +53,20 @@ def leading_ban(draft: Draft, title: str, card: str, trick: int) -> Draft:
     claim = f"must not play {code} when leading and trick_number == {trick}"
     rank = f"overrides {writing.names(general)}" if general else ""
     sentence = Text("settle.form_ban", card=words, trick=trick)
-    return draft.adding(writing.statement(_head(draft, title), sentence, claim, rank))
+    causes = [*_causes(draft, [card]), *[f"trick {trick}"] * (trick > 1)]
+    return draft.adding(marked(writing.statement(_head(draft, title), sentence, claim, rank), causes))
+
+
+def _causes(draft: Draft, picks: Sequence[str]) -> Iterator[str]:
+    """Without these, the rule could never apply."""
+    for picked in picks:
+        key = draft.model.names["value"].get(picked)
+        if key and key.option:
+            yield f"use {key.option.name}"
+        elif (
+            not key and (card := cards.parse_card("JK" if picked == "jokers" else picked) or 0) & cards.JOKERS
+        ):
+            yield f"card {cards.code(card)}"
 
 
 def _card(draft: Draft, picked: str) -> tuple[str, Words]:

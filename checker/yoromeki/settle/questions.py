@@ -1,8 +1,10 @@
 """A finding as a player's question. Each answer is tried before it is offered."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -20,6 +22,7 @@ from yoromeki.runtime.game import Game
 from yoromeki.runtime.records import record_of
 from yoromeki.runtime.troubles import Trouble
 from yoromeki.settle import disputes, promises, tricks, writing
+from yoromeki.settle.causes import causes_of, marked
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.moments import Asked, example_of, played
 from yoromeki.settle.offers import Dispute, Offer
@@ -125,7 +128,29 @@ class _Trial:
             answer = next(filter(None, (self._tried(offer, way) for way in offer.ways)), None)
             if answer and all(one.draft.text != answer.draft.text for one in kept):
                 kept.append(answer)
-        return kept
+        return [one._replace(draft=self._with_causes(one.draft)) for one in kept]
+
+    def _with_causes(self, after: Draft) -> Draft:
+        """Each statement that the answer adds says which choices it belongs to."""
+        before, dispute = self._draft, self._dispute
+        if not after.text.startswith(before.text):
+            return after
+        added, involved, shown = after.text[len(before.text) :], [*self._finding.named], 0
+        if dispute:
+            words, position = set(re.findall(r"\w+", added)), dispute.trouble.position
+            involved += (
+                say.rule for say in dispute.ask.says if say.rule.name in words and position.of(say.applies)
+            )
+            if dispute.game.at in map(dispute.system.flow.asked_at.get, ("play", "winner")):
+                shown = position.of(dispute.state.trick)
+        causes = [*causes_of(before, involved, shown, copied=" applies" in added)]
+        rulings = [f"rule {name}" for name in re.findall(r"^(?:replace )?ruling (\w+)", added, re.MULTILINE)]
+        of_example = [*(rulings or causes), f"players {before.system.state.shape.players}"]
+        parts = (
+            marked(one, of_example if one.startswith("example") else causes) if one.strip() else one
+            for one in re.split(r"(?m)^(?=\S)", added)
+        )
+        return replace(after, text=before.text + "".join(parts))
 
     def _tried(self, offer: Offer, draft: Draft) -> Answer | None:
         dispute, record = self._dispute, self._finding.record

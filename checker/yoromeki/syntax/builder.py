@@ -60,8 +60,11 @@ def _term(form: str, span: Span, *parts: Term, word: Name | None = None) -> Term
 
 @v_args(inline=True)
 class Builder(Transformer[Token, Any]):
-    def header(self, keyword: Token, title: Token, parent: Name | None, *prose: _Sentence) -> tree.Header:
-        return tree.Header(_span(keyword).to(_span(title)), _prose(title, prose), parent)
+    def header(
+        self, keyword: Token, title: Token, japanese: Token | None, parent: Name | None, *prose: _Sentence
+    ) -> tree.Header:
+        said = _prose(title, prose)._replace(japanese_title=_string(japanese) if japanese else "")
+        return tree.Header(_span(keyword).to(_span(japanese or title)), said, parent)
 
     def prose(self, field: Token, *strings: Token) -> _Sentence:
         joint = "" if field == "ja" else " "

@@ -34,9 +34,14 @@ def cached(build: Callable[[], Lark], *inputs: bytes) -> Lark:
 def _folders() -> Iterator[Path]:
     """Beside the byte code, and for a read-only install among the user's caches."""
     yield Path(__file__).parent / "__pycache__"
-    caches = os.getenv("XDG_CACHE_HOME") or os.getenv("LOCALAPPDATA") or os.path.expanduser("~/.cache")
-    if os.path.isabs(caches):
-        yield Path(caches, "yoromeki")
+    if cache_folder().is_absolute():
+        yield cache_folder()
+
+
+def cache_folder() -> Path:
+    return Path(
+        os.getenv("XDG_CACHE_HOME") or os.getenv("LOCALAPPDATA") or os.path.expanduser("~/.cache"), "yoromeki"
+    )
 
 
 def _digest(data: bytes) -> bytes:

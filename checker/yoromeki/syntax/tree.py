@@ -30,6 +30,7 @@ class Prose(NamedTuple):
     en: str = ""
     ja: str = ""
     source: str = ""
+    japanese_title: str = ""  # of a rule set
 
     def say(self, language: str) -> str:
         """The sentence in this language, or else in the other."""

@@ -8,13 +8,17 @@ from flask import Flask, Response, abort, request
 from werkzeug.exceptions import Forbidden, HTTPException
 
 from yoromeki.api import InputError
-from yoromeki.api.page import BadRequest, Json, Page, errors_view
-from yoromeki.api.words import LANGUAGES, Text
+from yoromeki.api.page import ANSWERED_AT_ONCE, BadRequest, Json, Page, errors_view, fault_view
+from yoromeki.api.words import LANGUAGES
 from yoromeki.workbench.jobs import Jobs
 
 LOOPBACK = "127.0.0.1"
 REQUEST_BYTES = 2_000_000
-_PAGE_POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+# A book is printed with its own style sheet.
+_PAGE_POLICY = (
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
 _HEADERS = {
     "Content-Security-Policy": _PAGE_POLICY,
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -55,16 +59,22 @@ def create_app(page: Page, jobs: Jobs, port: int) -> Flask:
             jobs.cancel_proof_unless_of(view["text"])
             return view
 
-    @app.post("/api/judge")
-    def judge() -> Json:
+    @app.post(f"/api/<any({', '.join(ANSWERED_AT_ONCE)}):route>")
+    def at_once(route: str) -> Json:
         with reading_rules:
-            return page.judge(_body(), _language())
+            reply: Json = getattr(page, route)(_body(), _language())
+            return reply
+
+    @app.post("/api/cancel/<kind>")
+    def cancel(kind: str) -> Json:
+        jobs.cancel(kind)
+        return {}
 
     @app.post("/api/job")
     def job() -> Json:
         result = jobs.run(page.job(_body(), _language()), reading_rules)
         if "book" in result:
-            book["text"] = result.pop("book")
+            book["text"] = result["book"]
         return result
 
     @app.get("/preview")
@@ -100,8 +110,7 @@ def _guard(app: Flask, port: int) -> None:
 
     @app.errorhandler(Exception)
     def failed(error: Exception) -> tuple[Json, int]:
-        fault = Text("commands.our_fault", error=f"{type(error).__name__}: {error}")
-        return {"errors": [{"message": fault.say(_language())}]}, 500
+        return fault_view(error, _language()), 500
 
     @app.errorhandler(InputError)
     def explained(error: InputError) -> Json:

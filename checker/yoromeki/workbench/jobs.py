@@ -3,7 +3,7 @@
 import threading
 from contextlib import AbstractContextManager
 
-from yoromeki.api.page import Job, Json
+from yoromeki.api.page import BadRequest, Job, Json
 from yoromeki.api.words import refusal
 from yoromeki.api.workers import Workers
 
@@ -40,8 +40,14 @@ class Jobs:
         try:
             with turn:
                 return job.run(self._seconds)
+        except BadRequest:
+            raise
         except Exception as error:
             raise refusal("commands.our_fault", error=f"{type(error).__name__}: {error}") from None
+
+    def cancel(self, kind: str) -> None:
+        with self._lock:
+            self._end(kind)
 
     def cancel_proof_unless_of(self, text: str) -> None:
         with self._lock:

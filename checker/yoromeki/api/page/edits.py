@@ -1,16 +1,23 @@
 """What the page's switches and forms do to the text."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
+from yoromeki.diagnostics import InputError
 from yoromeki.messages import Series, Text
 from yoromeki.model.choices import setting_value
 from yoromeki.model.definitions import Definition
 from yoromeki.model.load import shipped
+from yoromeki.rulebook.words import Name
 from yoromeki.settle import forms, switching
+from yoromeki.settle.causes import causes_in
 from yoromeki.settle.draft import Draft
-from yoromeki.settle.editing import mended, without_rule
+from yoromeki.settle.editing import Layout
+from yoromeki.settle.tidying import adopted, still_implying, tidied, without_rule
 from yoromeki.settle.writing import called
+from yoromeki.spelling import fold
+from yoromeki.syntax import tree
 
 T = TypeVar("T")
 
@@ -34,9 +41,13 @@ def house_in(request: object) -> str:
 
 def edited(draft: Draft, edit: Mapping[str, Any]) -> tuple[Draft, list[Text]]:
     """The new text, and what else had to change with it."""
-    after, gone = mended(_applied(draft, edit))
-    notices = [] if edit["do"] == "house" else [*_side_effects(draft, after, edit.get("name"))]
-    return after, notices + ([Text("web.set_aside", parts=Series(gone, plain=True))] if gone else [])
+    applied = _applied(draft, edit)
+    after = tidied(adopted(draft, applied))
+    notices = [*_switched_too(draft, after, edit.get("name")), *_moved(applied, after)]
+    if edit["do"] == "remove" and (implying := still_implying(draft, edit["start"], after)) is not None:
+        key = "web.still_implied" if implying else "web.still_given"
+        notices.append(Text(key, rules=Series(map(called, implying))))
+    return after, notices
 
 
 def _applied(draft: Draft, edit: Mapping[str, Any]) -> Draft:
@@ -60,16 +71,45 @@ def _applied(draft: Draft, edit: Mapping[str, Any]) -> Draft:
     raise BadRequest("no such edit")
 
 
-def _side_effects(before: Draft, after: Draft, meant: object) -> Iterator[Text]:
-    old = {(one.key.kind, one.name): value for one, value in _switches(before)}
-    for one, value in _switches(after):
-        if one.name != meant and old.get((one.key.kind, one.name)) != value:
-            how = "set" if one.key.kind == "setting" else "on" if value else "off"
-            yield Text(f"web.also_{how}", name=called(one), value=value)
+def _switched_too(before: Draft, after: Draft, meant: object) -> Iterator[Text]:
+    """Under a new parent, only the file's own lines are worth telling of."""
+    try:
+        old, new = _switches(before), _switches(after)
+    except InputError:
+        return
+    own = {item.name for draft in (before, after) for item in switching.items(draft)}
+    changed: dict[str, list[Text]] = {"on": [], "off": []}
+    for name, (one, _) in (old | new).items():
+        is_told = meant is not None or not own.isdisjoint((one.name, fold(one.prose.title)))
+        was, value = (switches[name][1] if name in switches else None for switches in (old, new))
+        if one.name == meant or not is_told or (was or 0) == (value or 0):
+            continue
+        if one.key.kind == "setting" and value is not None:
+            yield Text("web.also_set", name=called(one), value=value)
+        else:
+            changed["on" if value else "off"].append(called(one))
+    yield from (Text(f"web.also_{how}", name=Series(names)) for how, names in changed.items() if names)
 
 
-def _switches(draft: Draft) -> list[tuple[Definition, int]]:
+def _switches(draft: Draft) -> dict[tuple[str, str], tuple[Definition, int]]:
     model, choice = draft.model, draft.choice
     options = [(option, key in choice.options) for key, option in model.options.items()]
     settings = [(one, setting_value(model, choice, key)) for key, one in model.settings.items()]
-    return [pair for pairs in (options, settings) for pair in pairs if model.is_visible(pair[0].key)]
+    visible = (pair for pairs in (options, settings) for pair in pairs if model.is_visible(pair[0].key))
+    return {(one.key.kind, one.name): (one, value) for one, value in visible}
+
+
+def _moved(before: Draft, after: Draft) -> Iterator[Text]:
+    """An example that the page wrote is not named: the player knows it as part of a ruling."""
+    old, new = (Counter(_titles(one)) for one in (before, after))
+    for key, titles in (("set_aside", old - new), ("brought_back", new - old)):
+        if titles:
+            yield Text(f"web.{key}", parts=Series(Text("settle.quoted", title=one) for one in titles))
+
+
+def _titles(draft: Draft) -> Iterator[object]:
+    for one in Layout(draft).statements:
+        if isinstance(one.what, tree.Example):
+            yield from () if causes_in(draft.text, one.start) else [one.what.prose.title]
+        elif not isinstance(one.what, tree.Use | tree.Set | tree.Drop):
+            yield Name(one.what.name.text, one.what.prose.title)

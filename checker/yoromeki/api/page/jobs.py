@@ -1,12 +1,18 @@
 """One proof, comparison or build, as plain values that can be sent to another process."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from yoromeki import api
+from yoromeki.api.page.plain import Plain
+from yoromeki.api.page.scenes import place, question_view
 from yoromeki.api.page.views import errors_view
-from yoromeki.check.findings import Finding
-from yoromeki.diagnostics import InputError
+from yoromeki.check.findings import Caution, Finding
+from yoromeki.check.lints import overruled
+from yoromeki.diagnostics import InputError, refusal
+from yoromeki.flow.system import System
 from yoromeki.limits import deep
 from yoromeki.messages import Text
 from yoromeki.model.choices import choose
@@ -14,33 +20,55 @@ from yoromeki.model.load import load_shipped
 from yoromeki.protocol.adapter import Json
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.questions import carried_over, games_of, question_of
-from yoromeki.settle.scenes import lines_view, place, question_view
-from yoromeki.settle.workspace import Workspace
+from yoromeki.settle.workspace import Shelf, Workspace
+from yoromeki.solve.budget import Meter, OutOfTime
+from yoromeki.solve.prover import Prover
 
-KINDS = ("check", "compare", "preview", "book", "sheet", "python", "typescript", "vectors")
+KINDS = ("check", "compare", "preview", "book", "sheet", "python", "typescript", "vectors", "house")
 # Trying a question's answers takes a moment, and the player sees one question at a time.
 _MOST_ASKED = 6
 
 
 class Job(NamedTuple):
     kind: str
-    workspace: Workspace
+    place: Shelf | Workspace
     text: str
     language: str
-    games: list[object]  # of the last proof's findings
-    house: str  # to compare with
+    games: Sequence[object] = ()  # of the last proof's findings
+    house: str = ""  # the shipped one to compare with,
+    other: tuple[Shelf | Workspace, str] | None = None  # or one of the player's
+    answers: object = None  # of an interview, to make a house of
+
+    def draft(self) -> Draft:
+        return self.place.draft(self.text, self.language)
+
+    def other_system(self) -> System:
+        try:
+            if self.other:
+                return self.other[0].draft(self.other[1], self.language).system
+        except InputError:
+            raise refusal("web.other_unreadable") from None
+        house = load_shipped(self.house)
+        return System(house, choose(house.model))
 
     @deep()
     def run(self, seconds: float) -> Json:
-        draft = self.workspace.draft(self.text, language := self.language)
+        draft, language = self.draft(), self.language
         try:
+            if self.kind == "house":
+                from yoromeki.api.page.interview import house_view
+
+                return house_view(self.answers, language)
             rules = api.Rules(draft.loaded, draft.choice)
             if self.kind == "check":
                 return _verdict(draft, rules, self.games, seconds)
             if self.kind == "compare":
-                house = load_shipped(self.house)
-                comparison = rules.diff(api.Rules(house, choose(house.model)), timeout=seconds)
-                return {"verdict": comparison.verdict, "lines": lines_view(comparison.lines(), language)}
+                from yoromeki.api.page.comparing import comparison_view
+
+                other = self.other_system()
+                return comparison_view(
+                    rules.diff(api.Rules(other.loaded, other.choice), timeout=seconds), language
+                )
             rules.check(timeout=seconds)
             if self.kind == "preview":
                 return {"book": rules.rulebook("html", language, draft=True)}
@@ -52,18 +80,22 @@ class Job(NamedTuple):
             return errors_view(error, draft.text, language)
 
 
-def _verdict(draft: Draft, rules: api.Rules, games: list[object], seconds: float) -> Json:
+def _verdict(draft: Draft, rules: api.Rules, games: Sequence[object], seconds: float) -> Json:
     """After an answer, the games of the other findings may show at once that more is to be settled."""
+    plain = Plain(draft.language, draft.model)
     if findings := carried_over(draft, games):
-        return _questions(draft, findings)
-    report, language = rules.check(timeout=seconds), draft.language
-    warnings = [
-        {"words": one.message.say(language), **place(one.span, draft.text)} for one in report.warnings
-    ]
-    if report.findings:
-        return _questions(draft, report.findings) | {"warnings": warnings}
-    lines = lines_view(replace(report, warnings=[]).lines(), language)
-    return {"verdict": report.verdict, "lines": lines, "warnings": warnings}
+        cautions: list[Caution] = []
+        with suppress(OutOfTime):
+            cautions += overruled(Prover(draft.system, Meter(seconds)))
+        found = _questions(draft, findings)
+    elif (report := rules.check(timeout=seconds)).findings:
+        cautions, found = report.warnings, _questions(draft, report.findings)
+    else:
+        cautions = report.warnings
+        found = {"verdict": report.verdict, "lines": plain.lines(replace(report, warnings=[]).lines())}
+    return found | {
+        "warnings": [{"words": plain(one.message), **place(one.span, draft.text)} for one in cautions]
+    }
 
 
 def _questions(draft: Draft, findings: list[Finding]) -> Json:

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
+from yoromeki.api.page.scenes import deck_view, place
 from yoromeki.diagnostics import InputError, Problem
 from yoromeki.messages import Series, Text, spoken
 from yoromeki.model import choices
 from yoromeki.model.definitions import Model, Need, Option, Setting
-from yoromeki.model.load import load_shipped, shipped
+from yoromeki.model.load import load_shipped, shipped, shipped_name
 from yoromeki.model.outline import choosable, group_of, option_prose, parts_of
 from yoromeki.model.vocabulary import GROUPS
 from yoromeki.protocol.adapter import Json
 from yoromeki.rulebook.words import title_of
+from yoromeki.settle.causes import GUESS, causes_in
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.editing import Layout
-from yoromeki.settle.scenes import deck_view, place
+from yoromeki.settle.switching import items
 from yoromeki.settle.workspace import widest_house
 from yoromeki.settle.writing import called
 from yoromeki.syntax import tree
@@ -42,22 +44,46 @@ def rules_view(draft: Draft) -> Json:
 def houses(language: str) -> list[Json]:
     models = {name: load_shipped(name).model for name in shipped()}
     sentences = {name: model.prose.say(language) for name, model in models.items()}
-    return [{"name": name, "title": models[name].title, "sentence": sentences[name]} for name in models]
+    titles = {name: model.name.say(language) for name, model in models.items()}
+    return [{"name": name, "title": titles[name], "sentence": sentences[name]} for name in models]
+
+
+def first_questions(language: str) -> list[Json]:
+    """Of the interview. They need no solver."""
+    from yoromeki.learning.interview import outright
+    from yoromeki.learning.scenes import setting_question
+
+    return [
+        {"name": one.name, "words": setting_question(one).say(language), "low": one.low, "high": one.high}
+        for one in outright(load_shipped(widest_house()))
+    ]
+
+
+def code_view(link: str) -> Json:
+    """A QR code's modules, row by row. It has none if the link is too long for one."""
+    import segno
+
+    try:
+        matrix = segno.make_qr(link, error="l").matrix
+    except ValueError:
+        return {"rows": []}
+    return {"rows": ["".join(map(str, row)) for row in matrix]}
 
 
 def _rules(draft: Draft) -> Json:
     model, language, widest = draft.model, draft.language, widest_house()
     grouped: dict[str, list[Json]] = {group: [] for group in GROUPS}
+    guesses = {one.key(model) for one in items(draft) if one.is_guess and not one.is_resting}
     for one in choosable(model):
         view = _setting(draft, one) if isinstance(one, Setting) else _option(draft, one)
         entry = {"name": one.name, "title": title_of(one).say(language), **view}
+        entry["guess"] = one.key in guesses
         grouped[group_of(draft.loaded, one)].append(entry)
-    parent = model.parent.source if model.parent else None
     more = len(load_shipped(widest).model.names["option"].keys() - model.names["option"].keys())
     return {
-        "title": model.title,
-        "house": parent.name.rpartition(".")[0] if parent and parent.shipped else None,
-        "parent": model.parent.title if model.parent else None,
+        "title": model.name.say(language),
+        "house": shipped_name(model.parent),
+        "parent": model.parent.name.say(language) if model.parent else None,
         "more": {"house": widest, "count": more},
         "groups": [
             {"title": Text(f"words.group_{group}").say(language), "entries": found}
@@ -122,4 +148,5 @@ def _own_rules(draft: Draft) -> Iterator[Json]:
                 "title": spoken(title, draft.language),
                 "sentence": what.prose.say(draft.language),
                 "ruling": getattr(what, "is_ruling", waiver),
+                "guess": GUESS in causes_in(draft.text, start),
             }

@@ -1,25 +1,33 @@
+// @ts-nocheck
 // The rulebook's preview, and everything that can be downloaded.
 
 import { problems, waiting } from "./cards.js";
 import { byId, download, fill, h, toast } from "./dom.js";
-import { call, language, say } from "./server.js";
-import { on, work } from "./work.js";
+import { unready } from "./editor.js";
+import { host } from "./host.js";
+import { downloadFile } from "./houses.js";
+import { putOnPaper } from "./paper.js";
+import { language, say } from "./server.js";
+import { ask, on, work } from "./work.js";
 
 const BUILT = ["book", "sheet", "python", "typescript", "vectors"];
 const building = new Set();
 
-async function build(kind) {
+async function build(kind, use = (reply) => download(reply.name, reply.text)) {
   if (building.has(kind)) return;
   building.add(kind);
   drawDownloads();
-  const reply = await call("job", { kind, text: work.text });
+  const reply = await ask("job", { kind });
   building.delete(kind);
   drawDownloads();
-  if (reply.name) download(reply.name, reply.text);
+  if (reply.name) use(reply);
   else toast(...(reply.errors ?? []).map((error) => error.message));
 }
 
-export const downloadFile = () => download(work.file.name, work.text);
+function printOut({ text }) {
+  putOnPaper(text);
+  print();
+}
 
 function drawDownloads() {
   const proved = work.verdict?.verdict === "proved";
@@ -30,24 +38,38 @@ function drawDownloads() {
   fill(byId("downloads"),
     work.verdict && !proved && h("p.note", null, say("prove_first")),
     h("div.answers", null, book, sheet, button("file", false, downloadFile)),
+    h("div.row", null, ["book", "sheet"].map((kind) =>
+      h("button", { id: `print-${kind}`, disabled: !proved, onclick: () => build(kind, printOut) }, say(`print_${kind}`)))),
+    building.size > 0 && waiting("building", () => building.forEach(host.cancel)),
     h("h3", null, say("for_apps")),
     h("div.answers", null, forApps));
 }
 
 let previewed = null;
+let book = null;
+const onBookTab = () => document.body.dataset.tab === "book";
+
 async function drawPreview() {
-  const wanted = language + work.text;
+  const wanted = JSON.stringify([language, work.place?.about(work.text)]);
+  const again = () => h("p", null, h("button", { onclick: drawPreview }, say("try_again")));
   if (previewed !== wanted) {
-    previewed = null;
-    fill(byId("preview"), work.verdict?.errors ? problems(work.verdict.errors) : waiting("building"));
+    previewed = book = null;
+    const stopped = work.verdict && !work.verdict.verdict && h("p.note", null, say("stopped"));
+    fill(byId("preview"), work.view?.errors.length ? unready() : stopped || waiting("building"));
   }
-  if (previewed || document.body.dataset.tab !== "book" || !work.verdict?.verdict) return;
+  putOnPaper(onBookTab() ? book : null);
+  if (previewed || !onBookTab() || !work.verdict?.verdict) return;
   previewed = wanted;
-  const reply = await call("job", { kind: "preview", text: work.text });
+  fill(byId("preview"), waiting("building", () => host.cancel("preview")));
+  const reply = await ask("job", { kind: "preview" });
   if (previewed !== wanted) return;
-  const frame = () => h("iframe", { src: "/preview", title: say("preview"), sandbox: "allow-scripts" });
-  if (reply.errors || reply.cancelled) previewed = null;
-  fill(byId("preview"), previewed ? frame() : problems(reply.errors ?? []));
+  if (!reply.book) {
+    previewed = null;
+    return fill(byId("preview"), problems(reply.errors ?? []), again());
+  }
+  book = reply.book;
+  putOnPaper(onBookTab() ? book : null);
+  fill(byId("preview"), h("iframe", { src: host.addressOf(book), title: say("preview"), sandbox: "allow-scripts" }));
 }
 
 on("verdict", drawDownloads);

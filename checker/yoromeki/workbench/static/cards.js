@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Draws cards, and words that have cards in them.
 
 import { h } from "./dom.js";
@@ -49,9 +50,11 @@ export function deck(prefix, codes, taken, choose) {
   return h("div.deck", null, rows.map((row) => row.length > 0 && h("div", null, row.map(one))));
 }
 
+export const seatName = (seat) => say("seat", { seat: seat + 1 });
+
 /** The cards of a trick in playing order, each above its player. `draw` makes each card. */
 export function trick(plays, draw) {
-  const seat = (play) => play.seat !== null && h("small", null, say("seat", play));
+  const seat = (play) => play.seat !== null && h("small", null, seatName(play.seat));
   return h("ol.trick", null, plays.map((play, index) => h("li", null, draw(play, index), seat(play))));
 }
 
@@ -75,4 +78,5 @@ export function lines(given) {
 }
 
 export const problems = (errors) => errors.map((error) => h("p.note.bad", null, rich(error.message)));
-export const waiting = (key) => h("p.waiting", null, say(key));
+export const waiting = (key, cancel = null) =>
+  h("p.waiting", null, h("span", null, say(key)), cancel && h("button.cancel", { onclick: cancel }, say("cancel")));

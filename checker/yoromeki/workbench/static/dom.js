@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Builds the page from elements and text nodes only, so that no text is ever read as markup.
 
 export const byId = (id) => document.getElementById(id);
@@ -36,14 +37,22 @@ export function select(id, label, values, current, wordsOf, choose) {
 export function openDialog(title, ...children) {
   byId("dialog-title").textContent = title;
   fill(byId("dialog-body"), children);
-  byId("dialog").showModal();
+  if (!byId("dialog").open) byId("dialog").showModal();
+  else (byId("dialog-body").querySelector("[autofocus]") ?? byId("dialog").querySelector("button")).focus();
+  steady(byId("dialog-body"));
 }
 
-let toastTimer;
+/** It stays until it is closed, or another takes its place. */
 export function toast(...messages) {
-  clearTimeout(toastTimer);
-  fill(byId("toast"), messages.map((message) => h("p", null, message)));
-  toastTimer = setTimeout(() => fill(byId("toast")), 4000 + 60 * byId("toast").textContent.length);
+  fill(byId("toast-words"), messages.map((message) => h("p", null, message)));
+  byId("toast").classList.toggle("shown", messages.length > 0);
+}
+
+/** What has just come under a finger takes no tap for a moment, so that a double tap acts once. */
+export function steady(element) {
+  element.classList.add("steady");
+  clearTimeout(element.steadying);
+  element.steadying = setTimeout(() => element.classList.remove("steady"), 400);
 }
 
 export function download(name, text) {
@@ -55,6 +64,7 @@ export function download(name, text) {
 export function openTab(name) {
   document.body.dataset.tab = name;
   for (const tab of document.querySelectorAll("[data-open]")) tab.setAttribute("aria-current", tab.dataset.open === name);
+  scrollTo(0, 0);
   document.dispatchEvent(new Event("tab"));
 }
 

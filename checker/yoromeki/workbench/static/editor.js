@@ -1,6 +1,7 @@
+// @ts-nocheck
 // The rule file's text. Behind it lies a copy that carries the marks.
 
-import { rich } from "./cards.js";
+import { problems, rich, waiting } from "./cards.js";
 import { byId, fill, h, reveal } from "./dom.js";
 import { say } from "./server.js";
 import { on, type, work } from "./work.js";
@@ -31,8 +32,16 @@ export function goTo({ start, end }) {
   if (start === undefined) return;
   area.focus({ preventScroll: true });
   area.setSelectionRange(offsetOf(start), offsetOf(end));
-  if (!work.view.errors.length) mark([[offsetOf(start), offsetOf(end)]], "fresh");
+  if (!work.view?.errors.length) mark([[offsetOf(start), offsetOf(end)]], "fresh");
   scrollToMark();
+}
+
+/** What a panel shows where it has nothing to go on yet, or any more. */
+export function unready() {
+  if (!work.view) return waiting("reading");
+  if (work.view.failed) return problems(work.view.errors);
+  const show = h("button", { onclick: () => goTo(work.view.errors[0]) }, say("to_error"));
+  return h("div.note.caution.row.spread", null, h("span", null, say("locked")), show);
 }
 
 /** Shows which lines a switch or an answer has written. */
@@ -50,7 +59,7 @@ function showText() {
 }
 
 function showErrors() {
-  const errors = work.view.offline ? [] : work.view.errors;
+  const errors = !work.view || work.view.failed ? [] : work.view.errors;
   const placed = errors.filter((error) => error.line);
   if (placed.length) mark(placed.map(({ start, end }) => [offsetOf(start), offsetOf(end)]), "error");
   area.setAttribute("aria-invalid", errors.length > 0);
@@ -59,7 +68,9 @@ function showErrors() {
   fill(byId("errors"), errors.map(one));
 }
 
-area.oninput = () => type(area.value);
+area.oninput = (event) => type(area.value, event.isComposing);
+area.addEventListener("compositionend", () => type(area.value));
+on("house", () => (area.value = ""));
 on("typed", () => mark([]));
 on("text", showText);
 on("view", showErrors);

@@ -1,7 +1,8 @@
+// @ts-nocheck
 // Makes a rule of the player's own from a few taps.
 
 import { card, deck } from "./cards.js";
-import { byId, fill, h, openDialog, range, select, toast } from "./dom.js";
+import { byId, fill, h, openDialog, range, select, steady, toast } from "./dom.js";
 import { say } from "./server.js";
 import { edit, on, work } from "./work.js";
 
@@ -26,7 +27,10 @@ function slot(id, picked, onclick, label) {
 }
 
 function draw() {
-  if (!work.table) return;
+  if (!work.table) return fill(byId("shape"));
+  const { deck, named, players, tricks: last } = work.table;
+  const exists = (picked) => deck.includes(picked) || picked in named;
+  rule = { card: exists(rule.card) ? rule.card : null, with: rule.with.filter(exists).slice(0, players - 1), trick: Math.min(rule.trick, last) };
   const change = (fields) => {
     Object.assign(rule, fields);
     draw();
@@ -59,12 +63,19 @@ function draw() {
   );
 }
 
+let adding = false;
 byId("form").onsubmit = async (event) => {
   event.preventDefault();
   if (!rule.card) return toast(say("pick_a_card"));
-  if (!(await edit({ do: shape, title: byId("rule-title").value, ...rule }))) return;
+  const picks = { ...rule, with: rule.with.filter((one) => one !== rule.card) };
+  if (adding) return;
+  adding = true;
+  const made = await edit({ do: shape, title: byId("rule-title").value, ...picks });
+  adding = false;
+  if (!made) return;
   byId("rule-title").value = "";
   rule = blank();
+  steady(byId("add"));
   draw();
 };
 on("view", draw);

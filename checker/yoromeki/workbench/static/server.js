@@ -1,25 +1,10 @@
-// The calls to the server, and the texts that it gives in both languages.
+// @ts-nocheck
+// The calls to the back end, and the texts that it gives in both languages.
 
-/** What the browser remembers. It may be full or switched off, and the page works without it. */
-export const memory = (storage) => ({
-  get(key) {
-    try {
-      return JSON.parse(window[storage].getItem(key));
-    } catch {
-      return null;
-    }
-  },
-  set(key, value) {
-    try {
-      if (value === null) window[storage].removeItem(key);
-      else window[storage].setItem(key, JSON.stringify(value));
-    } catch {
-      // The file on disk is still saved.
-    }
-  },
-});
+import { host } from "./host.js";
+import { memory } from "./shelf.js";
 
-const given = await (await fetch("/api/texts")).json();
+const given = host.texts;
 const remembered = memory("localStorage").get("language");
 export let language = remembered in given.houses ? remembered : given.language;
 
@@ -28,16 +13,11 @@ export function switchLanguage() {
   memory("localStorage").set("language", language);
 }
 
-export const say = (key, fields) => given.texts[key][language].replace(/\{(\w+)\}/g, (_, name) => fields[name]);
+export const say = (key, fields = {}) => given.texts[key][language].replace(/\{(\w+)\}/g, (_, name) => fields[name]);
 export const houses = () => given.houses[language];
 
 /** Never throws. A reply with `errors` says what went wrong, and `offline` that nobody answered. */
-export async function call(route, body, method = body ? "POST" : "GET") {
-  try {
-    const headers = { "Content-Type": "application/json" };
-    const response = await fetch(`/api/${route}?lang=${language}`, { method, headers, body: JSON.stringify(body) });
-    return response.status === 413 ? { errors: [{ message: say("too_large") }] } : await response.json();
-  } catch {
-    return { offline: true, errors: [{ message: say("no_server") }] };
-  }
+export async function call(route, body = undefined, method = undefined) {
+  const reply = await host.call(route, body, language, method);
+  return reply.failed ? { ...reply, errors: [{ message: say(reply.failed) }] } : reply;
 }

@@ -1,8 +1,10 @@
+// @ts-nocheck
 // The starting house, the catalogue's switches, and the file's own rules.
 
 import { rich } from "./cards.js";
-import { byId, fill, h, range, select } from "./dom.js";
-import { houses, language, say } from "./server.js";
+import { byId, fill, h, range, select, steady } from "./dom.js";
+import { unready } from "./editor.js";
+import { houses, say } from "./server.js";
 import { edit, on, work } from "./work.js";
 
 const MOST_LISTED_VALUES = 30;
@@ -14,11 +16,8 @@ function folding(id, usually, summary, ...children) {
   return h("details", { open }, h("summary", { id: `fold-${id}`, onclick }, summary), children);
 }
 
-/** Shipped houses have English titles, so a Japanese reader gets the sentence first. */
-function houseWords(house) {
-  const [first, second] = language === "ja" ? [house.sentence, house.title] : [house.title, house.sentence];
-  return h("span.words", null, h("span", null, first), h("small", null, second));
-}
+const houseWords = (house) => h("span.words", null, h("span", null, house.title), h("small", null, house.sentence));
+const guessMark = (one) => one.guess && h("span.count.guess", null, say("guess"));
 
 function drawHouse() {
   const { house, parent, title } = work.rules;
@@ -49,7 +48,7 @@ function control({ name, title, on, value, low, high, fixed }) {
 
 function entry(one) {
   const notes = one.notes.map((note) => h("small.needs", null, note));
-  return h("label.entry", null, h("span.words", null, h("b", null, one.title), h("small", null, rich(one.sentence)), notes), control(one));
+  return h("label.entry", null, h("span.words", null, h("b", null, one.title, guessMark(one)), h("small", null, rich(one.sentence)), notes), control(one));
 }
 
 const inKatakana = (text) => text.replace(/[ぁ-ゖ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) + 0x60));
@@ -60,7 +59,8 @@ function drawCatalogue() {
   const fits = (one) => words.every((word) => plain(`${one.name} ${one.search}`).includes(word));
   const groups = work.rules.groups.map(({ title, entries }, index) => {
     const [found, count] = [entries.filter(fits), entries.filter((one) => one.on).length];
-    const summary = [h("b", null, title), count > 0 && h("span.count", null, say("count_on", { count }))];
+    const counted = count > 0 && h("span.count", null, say("count_on", { count }));
+    const summary = [h("b", null, title), counted, guessMark({ guess: entries.some((one) => one.guess) })];
     return found.length > 0 && folding(`${index}-${words.join("-")}`, words.length > 0, summary, found.map(entry));
   });
   const { house, count } = work.rules.more;
@@ -73,10 +73,11 @@ function drawCatalogue() {
 }
 
 function drawOwn() {
-  const one = ({ start, title, sentence, ruling }) => {
-    const text = work.view.text;
-    const onclick = () => text === work.text && edit({ do: "remove", start });
-    const heading = h("b", null, title, ruling && h("span.count", null, say("ruling")));
+  const text = work.view.text;
+  const one = (rule) => {
+    const { start, title, sentence, ruling } = rule;
+    const onclick = async () => (await edit({ do: "remove", start }, text)) && steady(byId("own"));
+    const heading = h("b", null, title, ruling && h("span.count", null, say("ruling")), guessMark(rule));
     const remove = h("button", { onclick, "aria-label": say("remove_rule", { title }) }, say("remove"));
     return h("li.entry", null, h("span.words", null, heading, h("small", null, rich(sentence))), remove);
   };
@@ -84,9 +85,10 @@ function drawOwn() {
 }
 
 function draw() {
-  byId("controls").disabled = !work.view.rules;
-  byId("locked").hidden = Boolean(work.view.rules || work.view.offline);
-  if (work.rules) [drawHouse, drawCatalogue, drawOwn].forEach((part) => part());
+  byId("controls").disabled = !work.view?.rules;
+  byId("controls").hidden = !work.rules;
+  fill(byId("locked"), !work.view?.rules && unready());
+  if (work.rules && work.view) [drawHouse, drawCatalogue, drawOwn].forEach((part) => part());
 }
 
 on("view", draw);

@@ -1,10 +1,12 @@
-// Judges a trick, and compares this house with another.
+// @ts-nocheck
+// Judges a trick.
 
-import { SIGNS, card, cardName, deck, lines, problems, rich, waiting } from "./cards.js";
+import { SIGNS, card, cardName, deck, lines, problems, rich } from "./cards.js";
 import { byId, fill, h, range, select } from "./dom.js";
+import { unready } from "./editor.js";
 import { pickCard } from "./form.js";
-import { call, houses, language, say } from "./server.js";
-import { on, work } from "./work.js";
+import { say } from "./server.js";
+import { ask, on, work } from "./work.js";
 
 const trick = { trump: "S", trick: 2, cards: [] };
 let judgement = null;
@@ -15,8 +17,8 @@ async function change(fields) {
   drawJudge();
   if (trick.cards.length < work.table.players) return;
   const asked = JSON.stringify([work.text, trick]);
-  const reply = await call("judge", { text: work.text, trick });
-  if (asked !== JSON.stringify([work.text, trick])) return;
+  const reply = await ask("judge", { trick });
+  if (asked !== JSON.stringify([work.text, trick]) || !work.table) return;
   judgement = reply;
   drawJudge();
 }
@@ -34,7 +36,7 @@ function outcome() {
   if (judgement.errors) return problems(judgement.errors);
   if (judgement.lines) return lines(judgement.lines);
   const known = ["named_suit", "called"].includes(judgement.lacking);
-  return h("p.note", null, rich(say(known ? `needs_${judgement.lacking}` : "needs_more", judgement)));
+  return h("p.note", null, rich(say(known ? `needs_${judgement.lacking}` : "needs_more")));
 }
 
 function drawJudge() {
@@ -63,27 +65,15 @@ function drawJudge() {
     trick.cards.length > 0 && h("button", { id: "clear", onclick: () => change({ cards: [] }) }, say("clear")));
 }
 
-let comparisons = 0;
-function forgetComparison() {
-  comparisons += 1;
-  fill(byId("comparison"));
-}
-
-byId("compare").onsubmit = async (event) => {
-  event.preventDefault();
-  const mine = ++comparisons;
-  fill(byId("comparison"), waiting("comparing"));
-  const reply = await call("job", { kind: "compare", text: work.text, house: byId("other-house").value });
-  if (mine === comparisons) fill(byId("comparison"), reply.lines ? lines(reply.lines) : problems(reply.errors ?? []));
-};
-
 on("view", () => {
-  forgetComparison();
-  const chosen = byId("other-house").value || work.rules?.house;
-  const words = (house) => (language === "ja" ? `${house.title}：${house.sentence}` : house.title);
-  fill(byId("other-house"), houses().map((house) => h("option", { value: house.name, selected: house.name === chosen }, words(house))));
-  if (!work.table) return;
+  if (!work.table || !work.view || work.view.errors.length) {
+    judgement = null;
+    return fill(byId("judge"), unready());
+  }
   const { deck, players, tricks, trumps } = work.table;
   const cards = trick.cards.filter((code) => deck.includes(code)).slice(0, players);
+  // These are asked for again if the rules still turn on them.
+  delete trick.called;
+  delete trick.named_suit;
   change({ cards, trick: Math.min(trick.trick, tricks), trump: trumps ? trick.trump : "NT" });
 });

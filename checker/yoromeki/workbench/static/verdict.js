@@ -1,8 +1,10 @@
+// @ts-nocheck
 // The verdict, and each finding as a question on the table.
 
-import { card, lines, problems, rich, trick, waiting } from "./cards.js";
-import { byId, fill, h, openDialog, openTab, reveal } from "./dom.js";
+import { card, lines, problems, rich, seatName, trick, waiting } from "./cards.js";
+import { byId, fill, h, openDialog, openTab, reveal, steady, toast } from "./dom.js";
 import { goTo } from "./editor.js";
+import { host } from "./host.js";
 import { say } from "./server.js";
 import { answer, on, prove, work } from "./work.js";
 
@@ -11,11 +13,12 @@ let asked = 0;
 function stateOf(verdict) {
   if (!verdict) return "checking";
   if (verdict.verdict) return verdict.verdict;
-  return verdict === work.view && !verdict.offline ? "errors" : "stopped";
+  return verdict === work.view && !verdict.failed ? "errors" : "stopped";
 }
 
 function choose({ text }) {
   byId("verdict").focus({ preventScroll: true });
+  toast();
   answer(text);
 }
 
@@ -35,7 +38,7 @@ function table({ table, scene, answers }) {
 }
 
 function located({ words, ...place }) {
-  const where = place.line && h("button.link", { onclick: () => goTo(place) }, say("line", place));
+  const where = place.line && h("button.link", { onclick: () => goTo(place) }, say("in_the_file"));
   return h("li", null, rich(words), " ", where);
 }
 
@@ -55,7 +58,7 @@ function question({ questions, count }) {
     tappable && h("p.quiet", null, say("tap")),
     (one.table || one.scene.length > 0) && table(one),
     h("div.answers", null, one.answers.map(button)),
-    one.answers.length === 0 && one.help.map((words) => h("p.note", null, rich(words))),
+    one.answers.length === 0 && h("p.note", null, say("mend_the_parent")),
     h("div.row.spread", null,
       one.frames.length > 0 && h("button", { id: "replay", onclick: () => replay(one.frames) }, say("replay")),
       questions.length > 1 && h("button", { id: "later", onclick: later }, say("later"))),
@@ -77,7 +80,7 @@ function replay(frames) {
       h("p.caption", { "aria-live": "polite" }, h("span", null, rich(frame.words)), h("small", null, `${slider.value} / ${last}`)),
       h("div.felt", null, h("p.about", null, rich(frame.about)),
         trick(frame.trick, (play) => card(play.card, play.seat === frame.winner ? "winner" : ""))),
-      h("ul.seats", null, frame.seats.map(({ hand, role }, seat) => holder(say("seat", { seat }), role, hand)),
+      h("ul.seats", null, frame.seats.map(({ hand, role }, seat) => holder(seatName(seat), role, hand)),
         frame.kitty.length > 0 && holder(say("kitty"), "", frame.kitty)));
   }
   const step = (id, to) => h("button", { id, onclick: () => show(to()) }, say(id));
@@ -88,7 +91,7 @@ function replay(frames) {
 }
 
 const VIEWS = {
-  checking: () => waiting("checking_long"),
+  checking: () => waiting("checking_long", work.view && (() => host.cancel("check"))),
   findings: question,
   proved: (verdict) => [
     h("h2.question.proved", null, say("proved")),
@@ -104,11 +107,23 @@ const VIEWS = {
   ],
   stopped: (verdict) => [
     h("h2.question", null, say("stopped")),
-    problems(verdict.errors ?? []),
+    verdict.cancelled ? h("p", null, say("cancelled")) : problems(verdict.errors ?? []),
     h("p", null, h("button", { onclick: prove }, say("again"))),
   ],
 };
 
+function toTheTop(panel) {
+  panel.parentNode.scrollTop = 0;
+  if (document.body.dataset.tab === "verdict") scrollTo(0, 0);
+}
+
+/** On a narrow screen the verdict has a tab of its own, so what it asks is shown on the others too. */
+function drawPending(words, state) {
+  const open = h("button.primary", { id: "to-question", onclick: () => openTab("verdict") }, say(state === "findings" ? "to_question" : "to_warning"));
+  fill(byId("pending"), words && [h("span", null, rich(words)), open]);
+}
+
+let drawn;
 function draw() {
   const [verdict, state, panel] = [work.verdict, stateOf(work.verdict), byId("verdict")];
   if (!verdict) asked = 0;
@@ -117,8 +132,12 @@ function draw() {
   // The panel keeps its height while a proof runs or someone types, so that the file below it does not jump.
   const held = panel.offsetHeight && panel.childElementCount && (!verdict || document.activeElement === byId("text"));
   panel.style.height = held ? `${panel.offsetHeight}px` : "";
-  const warnings = verdict?.warnings?.length > 0 && h("div.note", null, h("b", null, say("warnings")), h("ul", null, verdict.warnings.map(located)));
+  const warnings = verdict?.warnings?.length > 0 && h("div.note.caution", { id: "warnings" }, h("b", null, say("warnings")), h("ul", null, verdict.warnings.map(located)));
   fill(panel, VIEWS[state](verdict), warnings);
+  if (verdict !== drawn && state === "findings") steady(panel);
+  if (verdict !== drawn && panel.contains(document.activeElement)) toTheTop(panel);
+  drawn = verdict;
+  drawPending(state === "findings" ? verdict.questions[asked].words : verdict?.warnings?.[0]?.words, state);
 }
 
 on("verdict", draw);

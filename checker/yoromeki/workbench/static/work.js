@@ -1,157 +1,191 @@
-// The one piece of state is the rule file's text. Every switch and verdict is read from it.
+// The one piece of state is the open house's text. Every switch and verdict is read from it.
 
 import { toast } from "./dom.js";
-import { call, memory } from "./server.js";
+import { host } from "./host.js";
+import { DISK, InBrowser, OnDisk } from "./places.js";
+import { call, say } from "./server.js";
+import { allStored, isAboutHouses, kept, memory } from "./shelf.js";
 
 const PAUSE_IN_TYPING = 500;
 const RETRY = 2000;
 const MOST_UNDONE = 100;
 
-const onDisk = await call("file");
-const unsaved = memory("localStorage");
 const session = memory("sessionStorage");
-const key = `work ${onDisk.path}`;
-const draft = unsaved.get(key);
+export const disk = host.hasDisk ? new OnDisk(await call("file")) : null;
 
+/** @typedef {import("./shapes.js").Reply} Reply */
 export const work = {
-  file: onDisk, // as it was last read or saved
-  text: draft?.text ?? onDisk.text ?? "",
-  view: null, // the server's reading of the text
-  rules: null, // the last switches that could be read
-  table: null,
-  verdict: null, // null while the proof runs
-  trouble: null, // why the text is not saved: {changed} or {errors}
-  past: [],
-  future: [],
-  ...session.get(key),
+  place: /** @type {InBrowser | OnDisk | null} */ (null),
+  text: "",
+  /** The back end's reading of the text. */
+  view: /** @type {Reply | null} */ (null),
+  /** The last switches that could be read. */
+  rules: /** @type {any} */ (null),
+  table: /** @type {any} */ (null),
+  /** Null while the proof runs. */
+  verdict: /** @type {Reply | null} */ (null),
+  past: /** @type {string[]} */ ([]),
+  future: /** @type {string[]} */ ([]),
 };
-// Work that never reached the disk may only replace the version that it started from.
-if (draft && draft.text !== onDisk.text && draft.version !== onDisk.version) {
-  work.file = { ...onDisk, version: draft.version, text: null };
-}
 
+/** @type {Record<string, (() => void)[]>} */
 const listeners = {};
-export const on = (event, listener) => (listeners[event] ??= []).push(listener);
-const tell = (...events) => events.forEach((event) => listeners[event]?.forEach((listener) => listener()));
+export const on = (/** @type {string} */ event, /** @type {() => void} */ listener) => (listeners[event] ??= []).push(listener);
+export const tell = (/** @type {string[]} */ ...events) => events.forEach((event) => listeners[event]?.forEach((listener) => listener()));
 
-export const isSaved = () => work.text === work.file.text;
+/** A call about the open house. @param {string} route @param {Record<string, unknown>} [more] @returns {Promise<Reply>} */
+export const ask = (route, more) => call(route, { ...work.place?.about(work.text), ...more });
 
-function keepInBrowser() {
-  unsaved.set(key, isSaved() ? null : { text: work.text, version: work.file.version });
-}
+const historyKey = () => `work ${work.place === disk ? disk?.file.path : work.place?.id}`;
 
-function keepHistory() {
-  work.past = work.past.slice(-MOST_UNDONE);
-  session.set(key, { past: work.past, future: work.future });
+/** @param {string} id */
+export function open(id) {
+  const house = kept(id);
+  const place = id === DISK ? disk : house && new InBrowser(house);
+  if (!place) return false;
+  clearTimeout(typing);
+  // The file may be waiting for this save.
+  if (disk && work.place === disk) inTurn(() => disk.save(disk.text));
+  Object.assign(work, { place, view: null, rules: null, table: null, verdict: null });
+  Object.assign(work, { text: house?.text ?? disk?.text, past: [], future: [] }, session.get(historyKey()));
+  session.set("open", id);
+  tell("house", "text", "view", "verdict", "file");
+  reload();
+  return true;
 }
 
 // Edits, saves and readings go one at a time, each on the text as it then is.
+/** @type {Promise<any>} */
 let queue = Promise.resolve();
-const inTurn = (task) => (queue = queue.then(task).catch(reportError));
+const inTurn = (/** @type {() => Promise<unknown>} */ task) => (queue = queue.then(task).catch(reportError));
 
-let typing = null;
-function setText(text, { typed = false, remember = true } = {}) {
+let typing = 0;
+/** @param {string} text */
+function setText(text, { typed = false, remember = true, composing = false } = {}) {
   if (remember && !(typed && typing)) {
-    work.past.push(work.text);
+    work.past = [...work.past, work.text].slice(-MOST_UNDONE);
     work.future = [];
   }
-  keepHistory();
   Object.assign(work, { text, verdict: null });
-  keepInBrowser();
+  work.place?.note(text);
+  if (work.place?.hasForked) {
+    work.place.hasForked = false;
+    session.set("open", work.place.id);
+    toast(say("forked"));
+  }
+  session.set(historyKey(), { past: work.past, future: work.future });
   clearTimeout(typing);
-  typing = typed ? setTimeout(refresh, PAUSE_IN_TYPING) : null;
+  // Half-converted Japanese is no error to point out.
+  typing = typed ? setTimeout(composing ? () => {} : refresh, PAUSE_IN_TYPING) : 0;
   tell(typed ? "typed" : "text", "verdict", "file");
   if (!typed) refresh();
 }
 
-export const type = (text) => setText(text, { typed: true });
-const replaceText = (text) => text !== work.text && setText(text);
+export const type = (/** @type {string} */ text, composing = false) => setText(text, { typed: true, composing });
+export const replaceText = (/** @type {string} */ text) => text !== work.text && setText(text);
 
-let answered = {};
-/** The games of the findings so far go along to the next check, which may then need no proof. */
+let answered = { text: "", games: [] };
+/** The games of the findings so far go along to the next check, which may then need no proof. @param {string} text */
 export function answer(text) {
-  answered = { text, games: work.verdict.games };
+  answered = { text, games: work.verdict?.games ?? [] };
   replaceText(text);
 }
 
+/** @param {"past" | "future"} from @param {"past" | "future"} to */
 function travel(from, to) {
-  if (!from.length) return;
-  to.push(work.text);
-  setText(from.pop(), { remember: false });
+  // After the edits that were asked for before it.
+  inTurn(async () => {
+    const text = work[from].pop();
+    if (text === undefined) return;
+    work[to].push(work.text);
+    toast();
+    setText(text, { remember: false });
+  });
 }
-export const undo = () => travel(work.past, work.future);
-export const redo = () => travel(work.future, work.past);
+export const undo = () => travel("past", "future");
+export const redo = () => travel("future", "past");
 
-/** Resolves to whether the server made the edit. */
-export function edit(edit) {
+/**
+ * Resolves to whether the edit was made. One that points into the text says which text it means.
+ * @param {Record<string, unknown>} edit @param {string} [meant] @returns {Promise<boolean>}
+ */
+export function edit(edit, meant) {
+  const place = work.place;
   return inTurn(async () => {
     const text = work.text;
-    const reply = await call("rules", { text, edit });
-    const made = reply.text !== undefined && text === work.text;
-    const { notices, ...view } = reply;
+    if (place !== work.place || text !== (meant ?? text)) return false;
+    const { notices, ...view } = await ask("rules", { edit });
+    const made = view.text !== undefined && text === work.text && place === work.place;
     if (made) replaceText(view.text);
     // Drawn again in any case, so that a switch that was refused goes back.
     if (made || work.view) show(made ? view : work.view);
-    toast(...(made ? notices : reply.errors.map((error) => error.message)));
+    if (made) toast(...notices);
+    else toast(view.offline ? say("no_server") : say("not_edited"));
     return made;
   });
 }
 
-let retrying;
+let retrying = 0;
 export function refresh() {
-  typing = null;
+  typing = 0;
   return inTurn(async () => {
-    await save();
-    const text = work.text;
-    const { notices, ...view } = await call("rules", { text });
-    if (text !== work.text) return;
+    const { text, place } = work;
+    if (!place) return;
+    await place.save(text);
+    tell("file");
+    const view = await ask("rules");
+    delete view.notices;
+    if (text !== work.text || place !== work.place) return;
     clearTimeout(retrying);
-    if (view.offline || work.trouble?.errors) retrying = setTimeout(refresh, RETRY);
+    if (view.offline || place.trouble?.message) retrying = setTimeout(refresh, RETRY);
     if (JSON.stringify(view) !== JSON.stringify(work.view)) show(view);
-    if (view.errors.length) work.verdict = work.view;
-    else if (!work.verdict || work.verdict.errors || work.verdict.cancelled) prove();
+    if (view.errors?.length) work.verdict = work.view;
+    else if (work.verdict ? work.verdict.errors : proving !== wanted()) prove();
     tell("verdict");
   });
 }
 
+/** @param {Reply | null} view */
 function show(view) {
-  Object.assign(work, { view, rules: view.rules ?? work.rules, table: view.table ?? work.table });
+  Object.assign(work, { view, rules: view?.rules ?? work.rules, table: view?.table ?? work.table });
   tell("view");
 }
 
-async function save() {
-  const { text, file } = work;
-  if (isSaved()) work.trouble = file.errors ? file : null;
-  else {
-    const reply = await call("file", { text, path: file.path, version: file.version }, "PUT");
-    work.trouble = reply.version ? null : reply;
-    if (reply.version) work.file = { ...file, text, version: reply.version };
-  }
-  keepInBrowser();
-  tell("file");
-}
-
+/** What the proof that is under way is of. */
+let proving = "";
 let proofs = 0;
+const wanted = () => JSON.stringify([work.place?.about(work.text), document.documentElement.lang]);
+
 export async function prove() {
-  const [text, mine] = [work.text, ++proofs];
+  const [about, mine] = [(proving = wanted()), ++proofs];
   work.verdict = null;
   tell("verdict");
-  const games = answered.text === text ? answered.games : [];
-  const verdict = await call("job", { kind: "check", text, games });
-  if (mine !== proofs || text !== work.text) return;
+  const verdict = await ask("job", { kind: "check", games: answered.text === work.text ? answered.games : [] });
+  if (mine !== proofs) return;
+  proving = "";
+  if (about !== wanted()) return;
   work.verdict = verdict;
   tell("verdict");
 }
 
-/** Takes up the file as it now is on disk. Undo brings back what was here. */
+/** Takes up the house as it now is elsewhere. Undo brings back what was here. */
 export function reload({ overUnsaved = false } = {}) {
+  const place = work.place;
   return inTurn(async () => {
-    const file = await call("file");
-    if (file.errors || file.path !== work.file.path || !(overUnsaved || isSaved())) return;
-    Object.assign(work, { file, trouble: null });
-    replaceText(file.text);
-    // A parent that is the user's own file may have changed too.
+    const before = work.text;
+    const text = await (overUnsaved && disk ? disk.yield() : place?.read());
+    if (place !== work.place || before !== work.text) return;
+    if (text !== undefined) replaceText(text);
+    // A parent that is the user's own may have changed too.
     if (work.rules?.parent && !work.rules.house) work.verdict = null;
     refresh();
   });
 }
+
+addEventListener("storage", (event) => {
+  if (!isAboutHouses(event)) return;
+  // No other tab can take away the only copy of a text.
+  if (disk && disk.text !== disk.saved) disk.note(disk.text);
+  if (work.place !== disk && work.place && (kept(work.place.id)?.text ?? work.text) !== work.text) reload();
+});
+addEventListener("beforeunload", (event) => allStored() || event.preventDefault());

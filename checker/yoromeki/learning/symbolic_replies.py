@@ -1,6 +1,7 @@
 """What each combination of options would reply to one request, as expressions over those options."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from yoromeki import cards, fields
@@ -73,8 +74,10 @@ def stuck(checks: Iterable[Check]) -> Expr:
 
 
 def inputs_of(system: System, ask: str) -> list[Input]:
-    """Without the open options and settings, which a query reads as it reads a request's fields."""
-    return [one for one in system.queries[ask].inputs if one.variable not in system.setup.variables.values()]
+    """Without the open options, settings and order, which a query reads as it reads a request's fields."""
+    inputs, setup = system.queries[ask].inputs, system.setup
+    unknown = {*setup.variables.values(), *(setup.ranking.flags.values() if setup.ranking else ())}
+    return [one for one in inputs if one.variable not in unknown]
 
 
 def read_inputs(system: System, request: Json) -> dict[Expr, int]:
@@ -114,7 +117,10 @@ class SymbolicAdapter:
 
     def __init__(self, system: System) -> None:
         self._system, self._state = system, system.state
-        self._unsettled = {at: unsettled(step.checks) for at, step in system.transitions.items()}
+
+    @cached_property
+    def _unsettled(self) -> dict[Location, Expr]:
+        return {at: unsettled(step.checks) for at, step in self._system.transitions.items()}
 
     def of(self, request: Json, known: Values) -> SymbolicReply:
         branches = {"game": self._game, "bid": self._bid}.get(request["ask"], self._position)(request, known)

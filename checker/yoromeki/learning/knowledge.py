@@ -2,18 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from random import Random
 
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import TRUE, Expr
+from yoromeki.learning.ranking import OpenOrder
 from yoromeki.solve.budget import Meter
 from yoromeki.solve.solver import Solver
 
 Combination = dict[Expr, int]
-
-_CHANCE_OF_ON = 0.35
 
 
 def new_solver(facts: Iterable[Expr]) -> Solver:
@@ -21,24 +19,25 @@ def new_solver(facts: Iterable[Expr]) -> Solver:
 
 
 class Knowledge:
-    def __init__(self, system: System) -> None:
-        self.variables = list(system.setup.variables.values())
+    def __init__(self, system: System, order: OpenOrder | None = None) -> None:
+        """The order's flags count as variables, as far as they have been lowered."""
+        self.order, self.constraints = order, system.setup.constraints
+        self.variables = [*system.setup.variables.values(), *(order.flags.values() if order else ())]
         defaults = {key: setting.default for key, setting in system.model.settings.items()}
-        self._usual = {variable: defaults.get(key, 0) for key, variable in system.setup.variables.items()}
-        self._solver = new_solver([])
-        self._about: dict[Expr, list[Expr]] = {variable: [] for variable in self.variables}
+        self.usual = dict.fromkeys(self.variables, 0)
+        self.usual |= {variable: defaults.get(key, 0) for key, variable in system.setup.variables.items()}
+        self.axioms = [*order.transitivity()] if order else []
+        self._solver = new_solver(self.axioms)
         self._told: Combination = {}
         self._told_is_whole = False
         self.facts: dict[Expr, None] = {}
-        self._assume(*system.setup.constraints)
+        self._assume(*self.constraints)
 
     def _assume(self, *facts: Expr) -> None:
         for fact in (fact for fact in facts if fact is not TRUE and fact not in self.facts):
             self.facts[fact] = None
             self._solver.assume([fact])
             self._told_is_whole = False
-            for variable in x.variables(fact):
-                self._about[variable].append(fact)
 
     def learn(self, fact: Expr) -> bool:
         """Unless no combination would be left."""
@@ -61,7 +60,7 @@ class Knowledge:
 
     def plainest(self) -> Combination:
         """With no option on that the answers do not call for."""
-        found = self.nearest_to(self._usual)
+        found = self.nearest_to(self.usual)
         assert found is not None
         return found
 
@@ -78,16 +77,13 @@ class Knowledge:
         self._told_is_whole = True
         return self._told
 
-    def wander(self, start: Combination, among: Sequence[Expr], rng: Random) -> Combination:
-        """Another combination that fits, reached by changing one variable at a time."""
-        now = dict(start)
-        for variable in rng.sample(among, len(among)):
-            flag = variable.kind == "bool"
-            value = int(rng.random() < _CHANCE_OF_ON) if flag else rng.randint(variable.low, variable.high)
-            changed = Position(now | {variable: value})
-            if value != now[variable] and all(map(changed.of, self._about[variable])):
-                now[variable] = value
-        return now
+    def at_odds(self, facts: Sequence[Expr]) -> list[Expr]:
+        """Of facts that cannot all hold, a few that cannot, of which none can be spared. Later ones stay."""
+        needed = list(facts)
+        for fact in facts:
+            rest = [one for one in needed if one is not fact]
+            needed = needed if self._solver.solve(*rest) else rest
+        return needed
 
     def learn_most(self, facts: Iterable[Expr]) -> None:
         """As many of them as go together, or as z3 can fit together with a bounded effort."""

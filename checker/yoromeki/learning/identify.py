@@ -3,61 +3,67 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from yoromeki.conformance.identifying.interview import Interview, table_of
-from yoromeki.conformance.identifying.knowledge import Knowledge
-from yoromeki.conformance.identifying.result import Identification
-from yoromeki.conformance.identifying.search import Search
-from yoromeki.conformance.identifying.tables import all_open, find_tables, unusualness
 from yoromeki.conformance.program import Program
 from yoromeki.conformance.replies import Failure
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
+from yoromeki.learning.evidence import Evidence, table_of
+from yoromeki.learning.identification import Identification
+from yoromeki.learning.knowledge import Knowledge
+from yoromeki.learning.ordering import learned_order
+from yoromeki.learning.search import Search
+from yoromeki.learning.tables import MOST_FAULTS, all_open, find_tables, unusualness
 from yoromeki.model.choices import Choice, setting_value
 from yoromeki.model.definitions import Key
 from yoromeki.model.load import Loaded
 
 __all__ = ["Identification", "identify"]
 
-# A program may crash on each of the tables that are not its own.
-_MOST_FAULTS = 40
-
 Found = tuple[System, Knowledge]
 
 
 def identify(loaded: Loaded, choice: Choice, program: Sequence[str], *, timeout: float) -> Identification:
     """What `choice` and the files fix is taken as given."""
-    with Program(program, timeout, _MOST_FAULTS) as running:
-        interview = Interview(running)
-        found, contradictions = _search(find_tables(loaded, choice, interview), interview)
+    with Program(program, timeout, MOST_FAULTS) as running:
+        evidence = Evidence(running)
+        tables, order = find_tables(loaded, choice, evidence), None
+        found, tried = _search(tables, evidence)
+        first = [one for one in tables if table_of(one) == table_of(tables[0])]
+        if not found and (order := learned_order(first[0], evidence)):
+            found, tried = _search([System(order.loaded, one.choice) for one in first], evidence)
+        found, contradictions = (found, None) if found else _nearest(tried)
     keys = all_open(loaded, choice).open
     untold = [key for key in keys if not _is_told(key, found)]
     system, knowledge = min(found, key=lambda one: unusualness(one[0]))
-    plainest = System(loaded, system.setup.fixing(knowledge.plainest()))
-    return Identification(plainest, untold, contradictions, interview)
+    plainest = System(system.loaded, system.setup.fixing(knowledge.plainest()))
+    return Identification(plainest, untold, contradictions, evidence, order)
 
 
-def _search(tables: list[System], interview: Interview) -> tuple[list[Found], list[Failure] | None]:
-    """What is known at each table that fits; or else at the nearest, with the answers against it."""
+def _search(tables: list[System], evidence: Evidence) -> tuple[list[Found], list[Search]]:
+    """What is known at each table that fits, and all the searches that were made."""
     found: list[Found] = []
     tried: list[Search] = []
     for _, seated in groupby(tables, lambda system: table_of(system)[:2]):
         decks = [list(systems) for _, systems in groupby(seated, table_of)]
         while decks:
             systems, fitting = decks.pop(0), list[Search]()
-            searched = systems if interview.answers("game") else systems[:1]
+            searched = systems if evidence.answers("game") else systems[:1]
             for system in searched:
-                tried.append(search := Search(system, interview))
+                tried.append(search := Search(system, evidence))
                 fitting += [search] if search.fits(thoroughly=not found and not fitting) else []
             if not fitting:
                 continue
             found += [(search.system, search.knowledge) for search in fitting]
             found += _alike(fitting[0], systems[len(searched) :])
             # The options may only describe what the program makes of a card that it has never heard of.
-            if decks and interview.knows(table_of(systems[0])[2] & ~table_of(decks[0][0])[2], systems[0]):
+            if decks and evidence.knows(table_of(systems[0])[2] & ~table_of(decks[0][0])[2], systems[0]):
                 found += _alike(fitting[0], [system for smaller in decks for system in smaller])
                 break
-    if found:
-        return found, None
+    return found, tried
+
+
+def _nearest(tried: list[Search]) -> tuple[list[Found], list[Failure] | None]:
+    """With the answers against it."""
     nearest: list[tuple[Search, list[Failure]]] = []
     for search in (one for one in tried if table_of(one.system) == table_of(tried[0].system)):
         # Only a move that is refused shows the order of the phases.

@@ -7,29 +7,31 @@ from itertools import product
 from random import Random
 
 from yoromeki import cards
-from yoromeki.conformance.identifying.interview import (
+from yoromeki.conformance.process import Fault, shortened
+from yoromeki.conformance.program import Reply
+from yoromeki.conformance.replies import ASKS
+from yoromeki.diagnostics import InputError, refusal
+from yoromeki.flow.flow import KINDS
+from yoromeki.flow.moves import Move
+from yoromeki.flow.system import System
+from yoromeki.ir import expr as x
+from yoromeki.learning.evidence import (
     NO_CARD,
-    Interview,
+    Evidence,
     is_refusal,
     table_of,
     unusable,
     what_it_says,
 )
-from yoromeki.conformance.identifying.knowledge import Knowledge
-from yoromeki.conformance.identifying.questions import Questions
-from yoromeki.conformance.process import Fault, shortened
-from yoromeki.conformance.replies import ASKS
-from yoromeki.diagnostics import refusal
-from yoromeki.flow.flow import KINDS
-from yoromeki.flow.moves import Move
-from yoromeki.flow.system import System
-from yoromeki.ir import expr as x
+from yoromeki.learning.knowledge import Knowledge
+from yoromeki.learning.questions import Questions
 from yoromeki.model.choices import Choice, opened, validate
 from yoromeki.model.load import Loaded
 from yoromeki.protocol.adapter import Json
 from yoromeki.protocol.requests import Requests, game_request
 from yoromeki.runtime.records import Record
 
+MOST_FAULTS = 40  # a program may crash on each of the tables that are not its own
 _MOST_DECKS = 64
 _TELLING = ("game", "winner", "legal", "score")
 
@@ -61,7 +63,7 @@ def _by_deck(system: System) -> Iterator[System]:
         yield from _by_deck(System(system.loaded, choice))
 
 
-def find_tables(loaded: Loaded, choice: Choice, interview: Interview) -> list[System]:
+def find_tables(loaded: Loaded, choice: Choice, evidence: Evidence) -> list[System]:
     """Cores with a fixed shape and deck: the likeliest number of players first, and its fullest deck.
 
     It also notes which kinds of request the program answers.
@@ -73,7 +75,7 @@ def find_tables(loaded: Loaded, choice: Choice, interview: Interview) -> list[Sy
         raise refusal("identify.no_combination")
     seatings = list(dict.fromkeys(table_of(system)[:2] for system in systems))
     systems.sort(key=lambda system: (seatings.index(table_of(system)[:2]), -table_of(system)[2].bit_count()))
-    probes = _Probes(systems, interview)
+    probes = _Probes(systems, evidence)
     for ask in _TELLING:
         systems = [system for system in systems if ask in probes.taken[table_of(system)]] or systems
     table = table_of(systems[0])
@@ -82,11 +84,18 @@ def find_tables(loaded: Loaded, choice: Choice, interview: Interview) -> list[Sy
     return systems
 
 
+def unusable_reply(first: Reply | None) -> InputError:
+    """For a program that has answered nothing."""
+    if isinstance(first, Fault):
+        return unusable(first)
+    return refusal("identify.no_answers", reply=shortened(json.dumps(first, ensure_ascii=False)))
+
+
 class _Probes:
     """One plain request of each kind for each table, with the cards that only the fuller decks have."""
 
-    def __init__(self, systems: list[System], interview: Interview) -> None:
-        self._interview = interview
+    def __init__(self, systems: list[System], evidence: Evidence) -> None:
+        self._evidence = evidence
         by_table = {table_of(system): system for system in reversed(systems)}
         self._common, self._any = cards.EVERY_CARD, 0
         for _, _, deck in by_table:
@@ -99,18 +108,16 @@ class _Probes:
         # The plainest table goes first, so that a program that crashes on the others is heard.
         tables = sorted(by_table, key=lambda table: unusualness(by_table[table]))
         probes = [(table, self._request(ask, *table)) for table in tables for ask in ASKS]
-        replies = interview.replies_to([request for _, request in probes])
+        replies = evidence.replies_to([request for _, request in probes])
         self.taken: dict[tuple[int, int, int], set[str]] = {table: set() for table in tables}
         for (table, request), reply in zip(probes, replies, strict=True):
             said = what_it_says(request, reply) if reply is not None else None
             fitting = request["ask"] != "score" or len(said or ()) in (1, 1 + table[0])
             if said and fitting and "illegal" not in said:
                 self.taken[table].add(request["ask"])
-        interview.asks = [ask for ask in ASKS if any(ask in taken for taken in self.taken.values())]
-        if not interview.asks:
-            if isinstance(first := replies[0], Fault):
-                raise unusable(first)
-            raise refusal("identify.no_answers", reply=shortened(json.dumps(first, ensure_ascii=False)))
+        evidence.asks = [ask for ask in ASKS if any(ask in taken for taken in self.taken.values())]
+        if not evidence.asks:
+            raise unusable_reply(replies[0])
 
     def _request(self, ask: str, players: int, hand_size: int, deck: int) -> Json:
         if ask in ("game", "bid"):
@@ -137,5 +144,5 @@ class _Probes:
         with_no_card = self._request(ask, *table)
         with_no_card[field][-1] = NO_CARD
         requests = [with_more, with_no_card]
-        replies = self._interview.replies_to(requests)
+        replies = self._evidence.replies_to(requests)
         return all(reply is None or is_refusal(reply) for reply in replies)

@@ -5,11 +5,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from yoromeki.conformance.grouping import grouped, with_rules
-from yoromeki.conformance.identifying.interview import Interview
 from yoromeki.conformance.replies import ASKS, Failure
 from yoromeki.conformance.showing import group_lines
 from yoromeki.diagnostics import printable
 from yoromeki.flow.system import System
+from yoromeki.learning.evidence import Evidence
+from yoromeki.learning.house import child_of
+from yoromeki.learning.ordering import LearnedOrder, known_from
+from yoromeki.learning.proving import proved
 from yoromeki.limits import deep
 from yoromeki.messages import Series, Text, quoted
 from yoromeki.model.choices import choose, setting_value
@@ -17,6 +20,7 @@ from yoromeki.model.definitions import Key
 from yoromeki.protocol.adapter import Adapter, Json
 from yoromeki.report.page import Line, render
 from yoromeki.report.wording import Named
+from yoromeki.settle.tidying import tidied
 
 FORMAT = 1
 
@@ -27,15 +31,19 @@ class Identification:
         system: System,
         untold: Sequence[Key],
         contradictions: Sequence[Failure] | None,
-        interview: Interview,
+        evidence: Evidence,
+        order: LearnedOrder | None,
     ) -> None:
         """`system` is the plainest combination that fits, or else the nearest."""
         self._system, self._untold, self._adapter = system, untold, Adapter(system)
         model, choice = system.model, system.choice
+        self._model = model.parent if order and model.parent else model
+        self._order, self._known = order, known_from(evidence, system)
+        self._rulings = [one for one in model.rules if order and one.span.source is model.source]
         self._on = [key for key in model.options if key in choice.options and key not in untold]
         self._contradictions = [with_rules(one, self._adapter) for one in contradictions or ()]
-        self._skips = [ask for ask in ASKS if not interview.answers(ask)]
-        self._questions, self._checks = len(interview.questions), interview.checks
+        self._skips = [ask for ask in ASKS if not evidence.answers(ask)]
+        self._questions, self._checks = len(evidence.questions), evidence.checks
         self.verdict = "identified" if contradictions is None else "no_match"
         self.use = sorted(key.name for key in self._on)
         self.unknown = sorted(key.name for key in untold if key.kind == "option")
@@ -52,6 +60,8 @@ class Identification:
             "set": self.settings,
             "unknown": self.unknown,
             "unknown_settings": self.unknown_settings,
+            "order": [[one.higher.name, one.lower.name] for one in self._order.stated] if self._order else [],
+            "rulings": [one.prose.say(language) for one in self._rulings],
             "questions": self._questions,
             "checked": self._checks[False],
             "skips": self._skips,
@@ -62,12 +72,15 @@ class Identification:
         return render(self.lines(), language)
 
     def lines(self) -> Iterator[Line]:
-        model, fits = self._system.model, self.verdict == "identified"
+        model, fits = self._model, self.verdict == "identified"
         yield Line(Text(f"identify.{self.verdict}", rules=model.title), tone="good" if fits else "bad")
         yield Line(Text("identify.use" if self._on else "identify.no_options"), 2)
         yield from (Line(Named(model.options[key]), 4) for key in self._on)
         if settings := [f"{name} = {value}" for name, value in self.settings.items()]:
             yield Line(Text("identify.set", settings=Series(settings, plain=True)), 2)
+        if self._rulings:
+            yield Line(Text("identify.order"), 2)
+            yield from (Line(one.prose, 4) for one in self._rulings)
         if self._untold:
             yield Line(Text("identify.unknown"), 2, "caution")
             definitions = {**model.options, **model.settings}
@@ -81,9 +94,10 @@ class Identification:
             yield from (Line(), Line(Text("identify.against"), tone="heading"), Line())
             yield from list(group_lines(grouped(self._contradictions, [], self._system), self._adapter))[:-1]
 
+    @deep()
     def rule_file(self, place: Path, language: str = "en") -> str:
-        """The text of a rule file that is to be saved there. What is not known is left as plain as can be."""
-        model, choice = self._system.model, self._system.choice
+        """The text of a proved rule file that is to be saved there. What is not known is left plain."""
+        model, choice = self._model, self._system.choice
         inherited = choose(model)
         notes = [Text(f"identify.file_{self.verdict}")]
         if self._untold:
@@ -96,10 +110,11 @@ class Identification:
         for key, value in choice.settings.items():
             if key not in self._untold or value != setting_value(model, inherited, key):
                 lines.append(f"set {key.name} = {value}")
-        return "\n".join(lines).rstrip() + "\n"
+        text = "\n".join(lines).rstrip() + "\n" + (self._order.rulings if self._order else "")
+        return proved(tidied(child_of(model, text, language)), self._known)[0].text
 
     def _parent(self, place: Path) -> str:
-        source = self._system.model.source
+        source = self._model.source
         if source.shipped or not source.path:
             return Path(source.name).stem
         try:

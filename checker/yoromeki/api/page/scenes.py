@@ -1,9 +1,11 @@
 """Findings, games and judgements, as cards on a table."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 
 from yoromeki import cards
-from yoromeki.diagnostics import Span
+from yoromeki.api.page.plain import Plain
+from yoromeki.diagnostics import InputError, Span
 from yoromeki.flow.moves import bid_words
 from yoromeki.flow.system import System
 from yoromeki.ir.asks import LegalAsk
@@ -14,11 +16,12 @@ from yoromeki.model.vocabulary import NOBODY
 from yoromeki.protocol.adapter import Adapter, Json
 from yoromeki.protocol.judging import Judgement
 from yoromeki.report.observation import circumstances, observe
-from yoromeki.report.page import Line
 from yoromeki.runtime.game import Game
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.forms import named_cards
 from yoromeki.settle.questions import Question
+from yoromeki.settle.resting import resting
+from yoromeki.settle.tidying import tidied
 
 # The lines of a finding that the drawn table shows already.
 _DRAWN = ("position.table", "position.hand")
@@ -33,63 +36,67 @@ def place(span: Span | None, text: str) -> Json:
     return {"file": str(span), **own}
 
 
-def lines_view(lines: Iterable[Line], language: str) -> list[Json]:
-    return [{"words": spoken(one.words, language), "indent": one.indent, "tone": one.tone} for one in lines]
-
-
 def question_view(draft: Draft, question: Question) -> Json:
-    finding, language = question.finding, draft.language
-    table = _table_of(question, language)
+    finding, plain = question.finding, Plain(draft.language, draft.model)
+    table = _table_of(question, plain)
     scene = [one for one in finding.scene if not table or getattr(one, "key", "") not in _DRAWN]
-    if table and question.failure and question.failure.question is WINNER:
-        scene[0] = Text("web.example_says", expected=question.failure.case.expected.span.text)
+    if failure := question.failure:  # its first line is the example's own text
+        expected = cards.parse_card(failure.case.expected.span.text) if failure.question is WINNER else None
+        scene[:1] = [Text("web.example_says", expected=cards.show_card(expected))] if expected else []
     return {
-        "headline": finding.headline.say(language),
-        "words": question.words.say(language),
+        "headline": plain(finding.headline),
+        "words": plain(question.words),
         "table": table,
-        "scene": [spoken(one, language) for one in scene],
-        "charges": [
-            {"words": spoken(words, language), **place(span, draft.text)} for words, span in finding.charges
-        ],
-        "help": [spoken(words, language) for words in finding.help],
+        "scene": [*map(plain, scene)],
+        "charges": [{"words": plain(words), **place(span, draft.text)} for words, span in finding.charges],
+        "help": [spoken(words, draft.language) for words in finding.help],
         "answers": [
             {
-                "words": answer.words.say(language),
-                "reason": answer.reason.say(language) if answer.reason else "",
+                "words": plain(answer.words),
+                "reason": plain(answer.reason or ""),
                 "cards": cards.codes(answer.cards),
-                "text": answer.draft.text,
+                "text": _after(draft, answer.draft),
             }
             for answer in question.answers
         ],
-        "frames": list(_frames(question.game, language)) if question.game else [],
+        "frames": list(_frames(question.game, plain)) if question.game else [],
     }
+
+
+def _after(draft: Draft, answered: Draft) -> str:
+    """An answer can make room for what is at rest, or leave a ruling without its option."""
+    with suppress(InputError):
+        if any(resting(answered)) or not answered.text.startswith(draft.text):
+            return tidied(answered).text
+    return answered.text
 
 
 def _in_order(held: int) -> list[str]:
     return [cards.code(card) for card in cards.as_held(held)]
 
 
-def _table_of(question: Question, language: str) -> Json | None:
+def _table_of(question: Question, plain: Plain) -> Json | None:
     trouble, game = question.finding.trouble, question.game
-    if question.failure and question.failure.case.table:
+    if question.failure:
         trick = [{"card": cards.code(card), "seat": None} for card in question.failure.case.table]
         said = {name: value for name, value, _ in question.failure.case.givens if isinstance(value, int)}
         about = circumstances(said.get("trump"), said.get("trick"), said.get("named_suit"))
-        return {"about": about.say(language), "trick": trick, "hand": []}
+        hand = _in_order(said.get("hand", 0))
+        return {"about": plain(about), "trick": trick, "hand": hand} if trick or hand else None
     if not trouble or not game or game.at not in map(game.system.flow.asked_at.get, _AT_THE_TABLE):
         return None
     holding = isinstance(trouble.ask, LegalAsk)
     hand = _in_order(game.values[game.state.hands[game.turn]]) if holding else []
-    return _table(game.system, game.position, language) | {"hand": hand}
+    return _table(game.system, game.position, plain) | {"hand": hand}
 
 
-def _table(system: System, position: Position, language: str) -> Json:
+def _table(system: System, position: Position, plain: Plain) -> Json:
     seen = observe(system, position)
     trick = [{"card": cards.code(card), "seat": seen.played_by(at)} for at, card in enumerate(seen.table)]
-    return {"about": seen.about().say(language), "trick": trick}
+    return {"about": plain(seen.about()), "trick": trick}
 
 
-def _frames(game: Game, language: str) -> Iterator[Json]:
+def _frames(game: Game, plain: Plain) -> Iterator[Json]:
     """The deal, then the table after each move and as each trick is taken."""
     s = game.state
     positions = [*(taken.position for taken in game.history), game.position]
@@ -100,12 +107,12 @@ def _frames(game: Game, language: str) -> Iterator[Json]:
         if observe(game.system, position).has_contract:
             bid = bid_words(value(s.bid), value(s.trump)) if value(s.bid) else ""
             roles[value(s.napoleon)] = Text("web.napoleon", bid=bid)
-        return _table(game.system, position, language) | {
-            "words": words.say(language),
+        return _table(game.system, position, plain) | {
+            "words": plain(words),
             "winner": winner,
             "kitty": _in_order(value(s.stock)),
             "seats": [
-                {"hand": _in_order(value(s.hands[seat])), "role": spoken(roles.get(seat, ""), language)}
+                {"hand": _in_order(value(s.hands[seat])), "role": plain(roles.get(seat, ""))}
                 for seat in s.seats
             ],
         }
@@ -124,10 +131,10 @@ def judgement_view(draft: Draft, trick: Json) -> Json:
     if lacking := adapter.lacking(request):
         return {"lacking": lacking}
     consultation = adapter.consult(request)
-    lines = list(Judgement(draft.system, consultation).lines())
-    if consultation.troubles:
-        return {"lines": lines_view(lines, draft.language)}
-    return {"winner": consultation.outputs[0], "lines": lines_view(lines[1:], draft.language)}
+    lines = Plain(draft.language, draft.model).lines(Judgement(draft.system, consultation).lines())
+    return (
+        {"lines": lines} if consultation.troubles else {"winner": consultation.outputs[0], "lines": lines[1:]}
+    )
 
 
 def deck_view(draft: Draft) -> Json:

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from yoromeki import cards
 from yoromeki.conformance.cases import with_id
-from yoromeki.conformance.identifying.symbolic_replies import UNSETTLED, Said, said_in
 from yoromeki.conformance.process import Fault
 from yoromeki.conformance.program import Program, Reply
 from yoromeki.conformance.replies import is_skip
 from yoromeki.diagnostics import InputError, refusal
 from yoromeki.flow.system import System
+from yoromeki.learning.symbolic_replies import UNSETTLED, Said, said_in
 from yoromeki.messages import Text
 from yoromeki.protocol.adapter import POSITION_ASKS, Json
 
@@ -35,15 +35,17 @@ def table_of(system: System) -> tuple[int, int, int]:
     return shape.players, shape.hand_size, shape.deck.value
 
 
-class Interview:
-    def __init__(self, program: Program) -> None:
-        self.program = program
+class Evidence:
+    def __init__(self, program: Program, *, takes_no_for_an_answer: bool = False) -> None:
+        """If it `takes_no_for_an_answer`, a kind of request that is skipped once is never sent again."""
+        self.program, self._is_tactful = program, takes_no_for_an_answer
+        self.skipped: set[str] = set()
         self.asks: list[str] = []  # the kinds of request that it answers
-        self.evidence: dict[str, Answer] = {}
+        self.kept: dict[str, Answer] = {}
         self.questions: set[str] = set()
 
     def answers(self, ask: str) -> bool:
-        return ask in self.asks
+        return ask in self.asks and ask not in self.skipped
 
     @property
     def checks(self) -> Counter[bool]:
@@ -54,15 +56,18 @@ class Interview:
     def replies_to(self, requests: Sequence[Json]) -> list[Reply | None]:
         named = [with_id(request) for request in requests]
         self.questions.update(request["id"] for request in named)
-        self.program.send(named)
-        self.program.wait()
+        for some in ([one] for one in named) if self._is_tactful else [named]:
+            self.program.send([one for one in some if one["ask"] not in self.skipped])
+            self.program.wait()
+            if self._is_tactful and is_skip(self.program.replies.get(some[0]["id"], {})):
+                self.skipped.add(some[0]["ask"])
         self._stop_if_hung()
         return [self.program.replies.get(request["id"]) for request in named]
 
     def ask(self, request: Json, system: System) -> Answer | None:
         self.replies_to([request])
         if answer := self.checked(with_id(request), system):
-            self.evidence[answer.name] = answer
+            self.kept[answer.name] = answer
         return answer
 
     def checked(self, request: Json, system: System) -> Answer | None:
@@ -75,7 +80,7 @@ class Interview:
     def answers_for(self, system: System) -> list[Answer]:
         """Those that could have been asked at this table too."""
         players, hand_size, deck = table_of(system)
-        seated = (answer for answer in self.evidence.values() if answer.table[:2] == (players, hand_size))
+        seated = (answer for answer in self.kept.values() if answer.table[:2] == (players, hand_size))
         return [answer for answer in seated if answer.table[2] == deck or _keeps_to(answer.request, deck)]
 
     def knows(self, held: int, system: System) -> bool:

@@ -1,27 +1,29 @@
 """Questions worth asking: many drawn at random, and rare ones that z3 finds."""
 
 from collections.abc import Container, Iterator, Sequence
+from functools import cache
 from itertools import permutations, product
 from random import Random
 
 from yoromeki import cards
 from yoromeki.cards import NO_SUIT
-from yoromeki.conformance.identifying.knowledge import Combination, Knowledge, new_solver
-from yoromeki.conformance.identifying.symbolic_replies import inputs_of, read_inputs, stuck, unsettled
 from yoromeki.conformance.sampling import Sampler
 from yoromeki.flow.queries import Input
 from yoromeki.flow.system import System
 from yoromeki.flow.transitions import Transition
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import differ
-from yoromeki.ir.evaluate import Position
+from yoromeki.ir.evaluate import Position, Values
 from yoromeki.ir.expr import FALSE, Expr
+from yoromeki.learning.knowledge import Combination, Knowledge, new_solver
+from yoromeki.learning.symbolic_replies import inputs_of, read_inputs, stuck, unsettled
 from yoromeki.model.vocabulary import NOBODY
 from yoromeki.protocol.adapter import Json
 from yoromeki.protocol.requests import Requests, game_request
 from yoromeki.runtime.game import Game, Table
 from yoromeki.runtime.random_play import play_on, random_game
 from yoromeki.runtime.records import record_of
+from yoromeki.runtime.special import special_groups
 from yoromeki.solve.budget import Meter
 from yoromeki.solve.search import QUICK, Goal, Reached, Search
 
@@ -38,6 +40,7 @@ class Questions:
         self._table = Table.unwatched(system)
         self._counts: list[int] = []
         self._trumps: list[int] = []
+        self._inputs = cache(self._read_by)
 
     def keep_to_contracts_of(self, knowledge: Knowledge) -> None:
         """Positions will have a count that may perhaps be bid, and a trump that surely may."""
@@ -57,19 +60,84 @@ class Questions:
         sure = [one for one in trumps if knowledge.one(x.not_(by_trump[one])) is None]
         self._trumps = sure or [*range(NO_SUIT)]
 
-    def at_random(self, ask: str, combination: Combination) -> list[Json]:
-        if ask in ("bid", "game"):
-            return self._about_game(ask, self._dealt(combination))
-        inputs = inputs_of(self._system, ask)
-        request = self._request(ask, {one.variable: self._value(one) for one in inputs})
+    def about_games(self, ask: str, combination: Combination) -> list[Json]:
+        """`bid` or `game` requests from random play."""
+        return self._about_game(ask, self._dealt(combination))
+
+    def _read_by(self, ask: str) -> tuple[list[Input], list[int]]:
+        """With the cards that its rules single out. One that is named alone comes up more often."""
+        groups = [[*cards.each_card(group)] for group in special_groups(self._system, ask) if group]
+        return inputs_of(self._system, ask), [card for group in groups for card in group * (4 // len(group))]
+
+    def drawn(self, ask: str) -> Values:
+        """A random position, crowded with special cards."""
+        s, rng = self._state, self._rng
+        values = {one.variable: self._value(one) for one in self._inputs(ask)[0]}
+        if ask in ("winner", "legal"):
+            values |= dict.fromkeys(s.table, 0) | {s.named_suit: rng.randrange(NO_SUIT)}
+            values[s.position] = s.shape.players if ask == "winner" else rng.choice([0, 1, *s.seats])
+            loyalty, crowding = rng.random() * 1.2, rng.random() * 0.8
+            for place in s.table[: values[s.position]]:
+                values[place] = self._card(ask, values, crowding, loyalty)
+        return self._with_full_hand(ask, values)
+
+    def varied(self, ask: str, values: Values) -> Values:
+        """The position with one thing changed."""
+        s, rng, values = self._state, self._rng, dict(values)
+        places, dice = s.table[: values.get(s.position, 0)], rng.random()
+        if ask == "legal" and dice < 0.4:
+            values[s.hand] ^= cards.any_card(values[s.hand], rng)
+        elif places and dice < 0.65:
+            values[rng.choice(places)] = self._card(ask, values, 0.7, 0.7)
+        elif places and dice < 0.75:
+            one, other = rng.choice(places[:2]), rng.choice(places)
+            values[one], values[other] = values[other], values[one]
+        elif fields := [one for one in self._inputs(ask)[0] if one.form not in ("nth", "length", "cards")]:
+            field = rng.choice(fields)
+            if field.form == "card" and rng.random() < 0.5 and (shown := self._shown(values)):
+                values[field.variable] = cards.any_card(shown, rng)
+            else:
+                is_named = field.variable is s.named_suit
+                values[field.variable] = rng.randrange(NO_SUIT) if is_named else self._value(field)
+        return self._with_full_hand(ask, values)
+
+    def _shown(self, values: Values) -> int:
+        return sum(values.get(one, 0) for one in (*self._state.table, self._state.hand))
+
+    def _card(self, ask: str, values: Values, crowding: float, loyalty: float) -> int:
+        """A new one: special, or else of the first card's suit, with these chances."""
+        rng, special = self._rng, self._inputs(ask)[1]
+        left, lead = self._state.shape.deck.value & ~self._shown(values), values[self._state.table[0]]
+        suit = cards.suit_of(lead) if lead and rng.random() < loyalty else 0
+        if special and rng.random() < crowding:
+            fitting = [card for card in special if card & suit] if rng.random() < 0.3 else special
+            if card := rng.choice(fitting or special) & left:
+                return card
+        return cards.any_card(left & suit or left, rng)
+
+    def _with_full_hand(self, ask: str, values: Values) -> Values:
+        s = self._state
         if ask == "legal":
-            left = self._state.shape.hand_size + 1 - request["trick"]
-            request |= {"table": [""] * self._rng.choice(self._state.seats), "hand": [""] * left}
-        elif ask == "winner":
-            request["cards"] = [""] * self._state.shape.players
-        else:
-            return [request]
-        return [self._with_named_suit(self._sampler.with_other_cards(request))]
+            size = (
+                s.shape.hand_size
+                + 1
+                - values.setdefault(s.trick_number, self._rng.randint(1, s.shape.hand_size))
+            )
+            while values[s.hand].bit_count() > size:
+                values[s.hand] ^= cards.any_card(values[s.hand], self._rng)
+            while values[s.hand].bit_count() < size:
+                values[s.hand] |= self._card(ask, values, 0.3, 0.1)
+        return values
+
+    def request(self, ask: str, values: Values) -> Json:
+        """A suit is named only where some combination would have the leader name one."""
+        named = values.get(self._state.named_suit, NO_SUIT)
+        request = self._with_named_suit(self._request(ask, values | {self._state.named_suit: NO_SUIT}))
+        return (
+            request | {"named_suit": cards.suit_code(named)}
+            if request.get("named_suit") and named != NO_SUIT
+            else request
+        )
 
     def _with_named_suit(self, request: Json) -> Json:
         """Where any combination would have the leader name one."""
@@ -128,17 +196,17 @@ class Questions:
             request.pop(variable.name, None)
         return request
 
-    def separating(self, ask: str, knowledge: Knowledge) -> Iterator[Json]:
+    def separating(self, ask: str, knowledge: Knowledge, system: System) -> Iterator[Json]:
         """Positions that two of the remaining combinations answer differently, until there is none.
 
         Whatever is learnt between one and the next is taken into account.
         """
-        query, told = self._system.queries[ask], x.fixing(knowledge.told())
+        query, told = system.queries[ask], x.fixing(knowledge.told())
         terms = [told(term) for term in (unsettled(query.checks), *query.outputs)]
         if set(x.variables(*terms)).isdisjoint(knowledge.variables):
             return
         unmet = told(x.or_(query.lacks_named_suit, stuck(query.checks)))
-        solver, shared = new_solver([*self._well_formed(ask), x.not_(unmet)]), 0
+        solver, shared = new_solver([*self.well_formed(ask), *knowledge.axioms, x.not_(unmet)]), 0
         unnamed = x.is_(self._state.named_suit, NO_SUIT)
         combination: Combination | None = None
         while True:
@@ -154,9 +222,9 @@ class Questions:
                 return
             values = {one.variable: found.of(one.variable) for one in inputs_of(self._system, ask)}
             solver.assume([x.not_(x.and_(*(x.is_(variable, value) for variable, value in values.items())))])
-            yield self._with_named_suit(self._request(ask, values))
+            yield self.request(ask, values)
 
-    def _well_formed(self, ask: str) -> Iterator[Expr]:
+    def well_formed(self, ask: str) -> Iterator[Expr]:
         s = self._state
         for one in inputs_of(self._system, ask):
             if one.default is not None and one.variable is not s.named_suit:

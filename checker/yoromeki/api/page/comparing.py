@@ -1,0 +1,62 @@
+"""Two houses side by side: first what their files choose differently, and then what comes of it."""
+
+from collections.abc import Iterator
+
+from yoromeki.api.page.plain import Plain
+from yoromeki.diff import Comparison
+from yoromeki.flow.system import System
+from yoromeki.ir.expr import TRUE
+from yoromeki.messages import Text
+from yoromeki.model.choices import setting_value
+from yoromeki.protocol.adapter import Json
+from yoromeki.rulebook.words import title_of
+
+Row = tuple[str, object]  # what a player calls something, and how a house has it
+
+
+def names_of(ours: System, theirs: System, language: str) -> list[str]:
+    names = [one.model.name.say(language) for one in (ours, theirs)]
+    apart = [Text(key, title=names[0]).say(language) for key in ("web.this_one", "web.that_one")]
+    return names if names[0] != names[1] else apart
+
+
+def contrast(ours: System, theirs: System, language: str) -> Json:
+    a, b = (dict(_rows(one, language)) for one in (ours, theirs))
+    yes, no = (Text(f"web.{key}").say(language) for key in ("has", "lacks"))
+    rows = []
+    for title in a | b:
+        values = [side.get(title) for side in (a, b)]
+        if all(isinstance(one, int) for one in values) or not any(isinstance(one, int) for one in values):
+            said = [str(one) if isinstance(one, int) else no if one is None else yes for one in values]
+            if values[0] != values[1]:
+                rows.append([title, *([str(one) or yes for one in values] if said[0] == said[1] else said)])
+    return {"names": names_of(ours, theirs, language), "rows": rows}
+
+
+def _rows(system: System, language: str) -> Iterator[Row]:
+    """The settings, the options, and the rules that are written on top of the one file that all share."""
+    model, choice = system.model, system.choice
+    yield Text("web.players").say(language), system.state.shape.players
+    for key, setting in model.settings.items():
+        if key.name != "players":
+            yield title_of(setting).say(language), setting_value(model, choice, key)
+    yield from (
+        (title_of(one).say(language), "") for key, one in model.options.items() if key in choice.options
+    )
+    for rule in model.rules:
+        if rule.level and not (rule.option or rule.key.option) and system.lowerer.rules.active(rule) is TRUE:
+            dropped = [model.versions[key][0] for key in rule.claim.targets if not rule.prose.say("en")]
+            if rule.claim.form != "drop" or not dropped:
+                yield title_of(rule).say(language), rule.prose.say(language)
+
+
+def comparison_view(comparison: Comparison, language: str) -> Json:
+    names = names_of(comparison.a, comparison.b, language)
+    plain = Plain(language, comparison.a.model, comparison.b.model, sides=dict(zip("AB", names, strict=True)))
+    listed = (*comparison.differences, *comparison.beyond)
+    return {
+        "verdict": comparison.verdict,
+        "lines": plain.lines(comparison.lines()),
+        "differences": [plain.lines(one.lines()) for one in listed],
+        "closing": plain.lines(comparison.closing()),
+    }
