@@ -9,6 +9,8 @@ from hypothesis import HealthCheck, settings
 
 from helpers import require
 
+pytest.register_assert_rewrite("browsing")
+
 # As the command line does. Expressions are many and long-lived.
 gc.set_threshold(100_000)
 
@@ -42,3 +44,10 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=path, args=quiet)
         yield chromium
         chromium.close()
+
+
+@pytest.fixture
+def briefly(monkeypatch):
+    """Leaves the vectors out of the closing test of `identify`, since they take most of the time."""
+    monkeypatch.setattr("yoromeki.conformance.cases.vector_parts", lambda system, language: [])
+    monkeypatch.setattr("yoromeki.learning.search.DEFAULT_GAMES", 5)

@@ -16,10 +16,10 @@ from helpers import FOURTEEN, ROOT, rules_from, run
 from test_docs import FENCE
 from test_vectors import made
 from yoromeki import api
-from yoromeki.conformance import Conformance
 from yoromeki.conformance.cases import DEFAULT_GAMES, case_parts, put_cases
-from yoromeki.conformance.process import Fault
+from yoromeki.conformance.faults import Fault
 from yoromeki.conformance.replies import Case
+from yoromeki.conformance.testing import Conformance
 from yoromeki.messages import Text
 
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from settling import draft_of
 from yoromeki.diagnostics import InputError
 from yoromeki.settle import forms
-from yoromeki.settle.editing import mended, without_rule
 from yoromeki.settle.rule_file import ChangedOnDisk, RuleFile
 from yoromeki.settle.switching import switched, with_parent, with_setting, with_title
+from yoromeki.settle.tidying import tidied, without_rule
 
 HEAD = 'ruleset "x" extends standard\n'
 
@@ -30,7 +30,7 @@ def options(draft):
         ("use yoromeki # why\n", "# why\n"),
         ("use same_two, # one\n    yoromeki  # two\n", "use same_two # one\n    # two\n"),
         ("USE Yoromeki use triumph use 「よろめき」", "use triumph"),
-        ("use yoromeki_gaeshi, triumph, yoromeki\n", "use triumph\n"),
+        ("use yoromeki_gaeshi, triumph, yoromeki\n", "use triumph\n#~off use yoromeki_gaeshi\n"),
     ],
 )
 def test_switching_off_leaves_the_rest_as_typed(before, after):
@@ -39,10 +39,11 @@ def test_switching_off_leaves_the_rest_as_typed(before, after):
 
 def test_an_option_brings_what_it_needs_and_ousts_what_it_excludes():
     draft = switched(draft_of(HEAD), "joker_second", on=True)
-    assert draft.text == HEAD + "\nuse joker_second\nset jokers = 1\n"
+    assert draft.text == HEAD + "\nuse joker_second\nset jokers = 1  # brought along\n"
     draft = switched(draft, "リード時のみ準スペキュレーション", on=True)
     assert options(draft) == {"joker_second_on_lead"}
-    assert with_setting(draft, "jokers", 0).text == HEAD + "\nset jokers = 0\n"
+    assert not options(with_setting(draft, "jokers", 0))
+    assert options(with_setting(with_setting(draft, "jokers", 0), "jokers", 2)) == {"joker_second_on_lead"}
 
 
 def test_a_parents_option_is_dropped_and_taken_up_again():
@@ -65,21 +66,22 @@ def test_the_switches_and_the_text_agree(data):
     draft = draft_of('ruleset "x" extends quiet_ends # one\n# two\nuse same_two, doyomeki # three')
     names = [key.name for key in draft.model.options]
     for name, on in data.draw(st.lists(st.tuples(st.sampled_from(names), st.booleans()), max_size=5)):
-        draft, gone = mended(switched(draft, name, on=on))
-        assert (name in options(draft)) == on and not gone
+        draft = switched(draft, name, on=on)
+        assert (name in options(draft)) == on and tidied(draft).text == draft.text
     assert all(comment in draft.text for comment in ("# one", "# two", "# three"))
 
 
 def test_a_new_parent_sets_aside_what_no_longer_fits():
     text = HEAD + "use yoromeki\nrule a:\n  HQ wins overrides trump_jack\nrule b: HK wins\n"
-    draft, gone = mended(with_parent(draft_of(text), "simple"))
+    draft = tidied(with_parent(draft_of(text), "simple"))
     assert draft.text.split("\n")[1:] == [
-        "# rule a:",
-        "#   HQ wins overrides trump_jack",
+        "#~off use yoromeki",
+        "#~off rule a:",
+        "#~      HQ wins overrides trump_jack",
         "rule b: HK wins",
         "",
     ]
-    assert gone == ["yoromeki", "rule a:"]
+    assert tidied(with_parent(draft, "standard")).text == text
 
 
 def test_a_ruling_is_removed_with_the_example_that_rests_on_it():

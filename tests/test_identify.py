@@ -14,7 +14,6 @@ from yoromeki.conformance.sampling import Sampler
 from yoromeki.flow.system import System
 from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import constants
-from yoromeki.learning import search
 from yoromeki.learning.knowledge import Knowledge
 from yoromeki.learning.particles import Particles
 from yoromeki.learning.symbolic_replies import SymbolicAdapter, said_in
@@ -23,13 +22,6 @@ from yoromeki.protocol.requests import game_request
 from yoromeki.runtime.game import Table
 from yoromeki.runtime.random_play import random_game
 from yoromeki.runtime.records import record_of
-
-
-@pytest.fixture
-def briefly(monkeypatch):
-    """Leaves the vectors out of the closing test, since they take most of the time."""
-    monkeypatch.setattr("yoromeki.conformance.cases.vector_parts", lambda system, language: [])
-    monkeypatch.setattr(search, "DEFAULT_GAMES", 5)
 
 
 def identified(name, program, *flags):

@@ -71,7 +71,8 @@ def test_no_message_is_unused():
         return any(entry[:cut] in words and entry[cut + 1 :] in words for cut in cuts)
 
     put_together = set(re.findall(r"(\w+)\.(?:\{\w+\}_\{|\" \+)", text))
-    entries = [key.split(".") for key in MESSAGES]
+    overridden = {key.replace(".", "_") for key in MESSAGES}
+    entries = [key.split(".") for key in MESSAGES if key.removeprefix("plain.") not in overridden]
     assert [
         f"{area}.{entry}"
         for area, entry in entries

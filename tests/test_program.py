@@ -8,7 +8,7 @@ import time
 import psutil
 import pytest
 
-from yoromeki.conformance.process import Fault
+from yoromeki.conformance.faults import Fault
 from yoromeki.conformance.program import Program
 
 REQUESTS = [{"id": str(number), "ask": "winner", "padding": "x" * 300} for number in range(400)]

@@ -95,9 +95,10 @@ def test_a_standing_card_takes_one_priority_and_the_position_as_an_example():
     assert question.words.say("ja") == "どのカードの勝ちにしますか？"
     answer = next(one for one in question.answers if one.words.say("en") == "♥Q wins")
     head, english, japanese, claim, _, title, case = written(draft, answer)
-    assert (head, claim) == ('ruling queen_first "Queen優先":', "queen overrides speculation")
+    assert head == 'ruling queen_first "Queen優先":  # goes with: extends simple, rule queen'
+    assert claim == "queen overrides speculation"
     assert english.startswith('en "') and "より優先します" in japanese
-    assert title == 'example "♥Q wins":' and case.endswith("-> ♥Q")
+    assert title == 'example "♥Q wins":  # goes with: rule queen_first, players 4' and case.endswith("-> ♥Q")
     assert report_of(answer.draft).verdict == "proved"
 
 

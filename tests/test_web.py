@@ -121,6 +121,32 @@ def test_without_a_file_the_work_gets_a_home_of_its_own():
     assert shipped["name"] == "my_as_told.yoro" and shipped["text"].endswith("extends as_told\n")
 
 
+def test_the_home_is_found_again_after_its_first_line_is_typed_over():
+    save(client_for(), HOUSE)
+    assert (client_for().get("/api/file").json["text"], Path("my_house.yoro").read_text()) == (HOUSE, HOUSE)
+    Path("my_house.yoro").write_text("a stranger's")
+    file = client_for().get("/api/file").json
+    assert (file["name"], file["nearby"]) == ("my_house_2.yoro", ["my_house.yoro"])
+
+
+def test_a_file_that_has_gone_does_not_become_the_starter():
+    client = house()
+    Path("house.yoro").rename("house.yoro.txt")
+    file = client.get("/api/file").json
+    assert (file["text"], file["missing"], file["nearby"]) == (HOUSE, True, ["house.yoro.txt"])
+    result = run("web", "--no-browser", "house.yoro")
+    assert result.status == 2 and "there is `house.yoro.txt`" in result.err
+
+
+def test_a_house_in_the_browser_extends_only_its_like():
+    Path("club.yoro").write_text('ruleset "On the disk" extends simple')
+    client, text = house('ruleset "x" extends club'), 'ruleset "y" extends club'
+    assert "neither a shipped" in post(client, "rules", text=text, kept={})["errors"][0]["message"]
+    kept = {"Club.yoro": 'ruleset "Kept" extends simple'}
+    assert post(client, "rules", text=text, kept=kept)["rules"]["parent"] == "Kept"
+    assert post(client, "rules", text=text, kept={"club.yoro": text})["errors"]
+
+
 def test_switches_on_the_command_line_are_written_into_the_file():
     Page("standard", "en").switch(["よろめき"], {"jokers": 2})
     assert Path("my_standard.yoro").read_text().endswith("set jokers = 2\nuse yoromeki\n")
@@ -142,7 +168,10 @@ def test_a_switch_says_what_else_it_changed():
     reply = post(
         house(), "rules", text=text, edit={"do": "switch", "name": "joker_second_on_lead", "on": True}
     )
-    assert reply["notices"][0] == "'Jokers' is now 1." and 'example "x"' in reply["notices"][1]
+    assert (
+        reply["notices"][0] == "'Jokers' is now 1."
+        and "Put aside until it fits again: 'x'" in reply["notices"]
+    )
     entries = {one["name"]: one for group in reply["rules"]["groups"] for one in group["entries"]}
     assert entries["joker_second_on_lead"]["on"] and not reply["errors"]
     assert entries["joker_second"]["notes"] == [
@@ -239,4 +268,4 @@ def test_the_page_has_every_text_that_it_asks_for():
     files = (ROOT / "checker/yoromeki/workbench/static").iterdir()
     source = "".join(file.read_text(encoding="utf-8") for file in files)
     keys = re.findall(r'(?:say\(|waiting\(|data-(?:text|label|placeholder)=)"(\w+)"', source)
-    assert len(keys) > 50 and set(keys) <= set(catalogue("web"))
+    assert len(keys) > 50 and set(keys) <= {*catalogue("web"), *catalogue("interview")}

@@ -8,11 +8,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from browsing import PATIENCE, verdict
 from helpers import run
 
-PATIENCE = 120_000
 SIMPLE = '# ours\nruleset "x" extends simple\n'
-expect.set_options(timeout=PATIENCE)
 
 
 class Workbench:
@@ -43,9 +42,7 @@ class Workbench:
         assert self.server.returncode == 0
 
     def verdict(self):
-        status = self.page.locator("#status")
-        expect(status).to_have_attribute("data-state", re.compile("^(?!checking)"))
-        return status.get_attribute("data-state")
+        return verdict(self.page)
 
     def saved_text(self):
         expect(self.page.locator("#saved")).to_contain_text("Saved in")
@@ -76,8 +73,9 @@ def test_a_new_user_reaches_a_proved_rulebook_on_a_phone(workbench):
     workbench.start("--lang", "ja")
     page.goto(workbench.address)
 
+    button("ルールの一覧から選んで作る").click()
     page.get_by_text("変更", exact=True).click()
-    page.get_by_role("radio", name=re.compile(r"^5人.*Napoleon, as told")).check()
+    page.get_by_role("radio", name=re.compile("^伝わったままのナポレオン")).check()
     for search, rule in (("ヨロメキ", "よろめき"), ("じょーかー", "準スペキュレーション")):
         page.get_by_role("searchbox").fill(search)
         page.get_by_role("switch", name=rule, exact=True).check()
@@ -196,3 +194,53 @@ def test_no_work_is_lost_or_overwritten(workbench):
     expect(text).to_have_value(SIMPLE + "# theirs\n")
     page.get_by_role("button", name="Undo").click()
     assert workbench.saved_text() == SIMPLE + "# mine\n"
+
+
+def test_a_second_tab_leaves_the_first_ones_unsaved_text_alone(workbench):
+    workbench.open(SIMPLE)
+    first, second = workbench.page, workbench.page.context.new_page()
+    second.goto(workbench.address)
+    assert workbench.verdict() == "proved"
+    workbench.file.write_text(SIMPLE + "# theirs\n")
+    first.fill("#text", SIMPLE + "# mine\n")
+    expect(first.locator("#banner")).to_contain_text("was changed elsewhere")
+    second.evaluate("dispatchEvent(new Event('focus'))")
+    expect(second.locator("#text")).to_have_value(SIMPLE + "# theirs\n")
+    first.close()
+    second.reload()
+    expect(second.locator("#toast")).to_contain_text("never reached their file")
+    second.click("#houses")
+    second.get_by_role("button", name="Changes that did not reach house.yoro").click()
+    expect(second.locator("#text")).to_have_value(SIMPLE + "# mine\n")
+
+
+def test_an_offline_edit_outlives_the_typed_over_first_line(workbench):
+    workbench.start("--lang", "en")
+    page, workbench.file = workbench.page, workbench.folder / "my_house.yoro"
+    page.goto(workbench.address)
+    page.click("#skip-interview")
+    page.fill("#text", SIMPLE)
+    assert workbench.saved_text() == SIMPLE
+    workbench.stop()
+    page.fill("#text", SIMPLE + "# offline\n")
+    expect(page.locator("#banner")).to_contain_text("kept in this browser")
+    page.goto("about:blank")
+    workbench.start("--lang", "en")
+    page.goto(workbench.address)
+    assert workbench.saved_text() == SIMPLE + "# offline\n"
+
+
+def test_a_renamed_file_is_missed_and_its_text_stays(workbench):
+    workbench.open(SIMPLE)
+    page = workbench.page
+    assert workbench.verdict() == "proved"
+    workbench.file.rename(workbench.folder / "other.yoro")
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(page.locator("#banner")).to_contain_text("house.yoro is gone")
+    workbench.stop()
+    workbench.start(workbench.file.name, "--lang", "en")
+    page.reload()
+    expect(page.locator("#banner")).to_contain_text("house.yoro is gone")
+    assert page.input_value("#text") == SIMPLE and not workbench.file.exists()
+    page.click("#restore")
+    assert workbench.saved_text() == SIMPLE

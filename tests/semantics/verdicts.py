@@ -89,6 +89,12 @@ def _is_shadowed(warning, truths, _):
     return has_one_above and _never("stood", rule, truths)
 
 
+def _is_overruled(warning, truths, _):
+    model = truths.loaded.model
+    truth, named = truths[files_choice(model)], [one for one in model.rules if one.name in warning["rules"]]
+    return not any(truth.surely_happens("stood", one) for one in named)
+
+
 def _is_idle_rule(warning, truths, _):
     rule = _rule_of(warning, truths)
     return rule.claim.if_possible and _never("narrowed", rule, truths)
@@ -123,6 +129,7 @@ def _is_never_played(_, truths, all_options):
 WARNINGS = {
     "dead_rule": _is_dead,
     "shadowed_rule": _is_shadowed,
+    "overruled_rule": _is_overruled,
     "idle_rule": _is_idle_rule,
     "idle_option": _is_idle_option,
     "hidden_name": _hides_a_name,

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from yoromeki.check.reporting import Report
-    from yoromeki.conformance import Conformance
+    from yoromeki.conformance.testing import Conformance
     from yoromeki.diff import Comparison
     from yoromeki.learning.identification import Identification
 
@@ -162,8 +162,8 @@ class Rules:
         executor: "Executor | None" = None,
     ) -> "Conformance":
         """`program` is an adapter's command line, or the path of its recorded answers."""
-        from yoromeki.conformance import conform
         from yoromeki.conformance.cases import case_parts
+        from yoromeki.conformance.testing import conform
 
         parts = partial(case_parts, games=games, seed=seed)
         with made(parts, self.system, None if isinstance(program, Path) else executor) as cases:

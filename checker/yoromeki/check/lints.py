@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 
 from yoromeki.check.findings import Caution
 from yoromeki.diagnostics import InputError
@@ -60,7 +61,7 @@ def overruled(prover: Prover, known: Collection[Rule] = ()) -> Iterator[Caution]
     causes = {
         rule: link
         for link in links
-        for rule in model.rules
+        for rule in chain(*model.versions.values())
         if (rule.key.option or not rule.span.source.shipped)
         and rule.claim.form in ("wins", "answer", "may", "must", "must_not")
         if rule not in known and (rule.key is link.lower or link.lower in above[rule.key])

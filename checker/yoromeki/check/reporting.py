@@ -161,16 +161,10 @@ def _proved(report: Report) -> Iterator[Line]:
     groups: dict[str, list[Text]] = {}
     for key in report.questions:
         groups.setdefault(QUESTIONS[key.name].group if key.is_built_in else "", []).append(question_text(key))
-    yield from (Line(_Row(row), 4, "quiet") for row in groups.values())
+    yield from (
+        Line(Series(row, plain=True, comma="report.question_gap"), 4, "quiet") for row in groups.values()
+    )
     if report.promises:
         yield Line(Text("report.promises", names=quoted(key.name for key in report.promises)), 2)
     if report.examples:
         yield Line(Text("report.examples", count=report.examples), 2)
-
-
-class _Row:
-    def __init__(self, questions: list[Text]) -> None:
-        self._questions = questions
-
-    def say(self, language: str) -> str:
-        return Text("report.question_gap").say(language).join(one.say(language) for one in self._questions)

@@ -1,5 +1,1 @@
-"""Other people's programs: whether one keeps the rules."""
-
-from yoromeki.conformance.testing import Conformance, conform
-
-__all__ = ["Conformance", "conform"]
+"""Tests whether another program keeps the rules."""

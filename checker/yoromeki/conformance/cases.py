@@ -4,7 +4,8 @@ from collections.abc import Container, Iterable, Iterator
 from itertools import islice
 from random import Random
 
-from yoromeki.conformance.program import Program, Reply
+from yoromeki.conformance.faults import Reply
+from yoromeki.conformance.program import Program
 from yoromeki.conformance.replies import ASKS, Case, failure_of, is_skip, right_reply
 from yoromeki.conformance.sampling import Sampler
 from yoromeki.flow.system import System

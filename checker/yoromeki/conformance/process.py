@@ -10,10 +10,11 @@ import sys
 import threading
 from collections.abc import Sequence
 from queue import SimpleQueue
-from typing import IO, NamedTuple
+from typing import IO
 
 import psutil
 
+from yoromeki.conformance.faults import Fault, shortened
 from yoromeki.diagnostics import InputError, refusal
 from yoromeki.files import cause_of, decode
 from yoromeki.messages import Text
@@ -24,20 +25,7 @@ _BRACKETS = 1_000  # which bounds how deep a reply can nest
 _BLANK_LINES = 1_000
 _KEPT_ERROR_BYTES = 4_000
 _SHOWN_LINES = 6
-_SHOWN_WIDTH = 160
 _GRACE = 1.0
-
-
-class Fault(NamedTuple):
-    """What a program did instead of replying."""
-
-    kind: str  # crash, timeout, flood, junk or wrong_id
-    what: Text
-    last_words: tuple[str, ...] = ()  # the end of its standard error
-
-
-def shortened(text: str) -> str:
-    return text if len(text) <= _SHOWN_WIDTH else text[:_SHOWN_WIDTH] + "…"
 
 
 class Process:

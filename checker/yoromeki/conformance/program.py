@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from queue import Empty
 
-from yoromeki.conformance.process import Fault, Process
+from yoromeki.conformance.faults import Fault, Reply
+from yoromeki.conformance.process import Process
 from yoromeki.diagnostics import refusal
 from yoromeki.messages import Text
 from yoromeki.protocol.adapter import Json
-
-Reply = Json | Fault
 
 _FIRST_PATIENCE = 0.5
 _TICK = 0.05

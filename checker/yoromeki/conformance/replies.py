@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from yoromeki import fields
-from yoromeki.conformance.process import Fault, shortened
-from yoromeki.conformance.program import Reply
+from yoromeki.conformance.faults import Fault, Reply, shortened
 from yoromeki.diagnostics import InputError, refusal
 from yoromeki.messages import Speakable, quoted
 from yoromeki.protocol.adapter import Adapter, Json

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from yoromeki import cards, fields
+from yoromeki.conformance.faults import Fault, shortened
 from yoromeki.conformance.grouping import Group, parting_move
-from yoromeki.conformance.process import Fault, shortened
 from yoromeki.conformance.replies import Case, Failure, meaning
 from yoromeki.diagnostics import InputError
 from yoromeki.flow.moves import Move

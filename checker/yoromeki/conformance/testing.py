@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from yoromeki.conformance.cases import put_cases
+from yoromeki.conformance.faults import Reply
 from yoromeki.conformance.grouping import grouped, with_rules
-from yoromeki.conformance.program import Program, Reply
+from yoromeki.conformance.program import Program
 from yoromeki.conformance.recordings import read_recording
 from yoromeki.conformance.replies import ASKS, Case, Failure, failure_of, is_skip, not_one_of
 from yoromeki.conformance.showing import group_lines, headline

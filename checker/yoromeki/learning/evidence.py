@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from yoromeki import cards
 from yoromeki.conformance.cases import with_id
-from yoromeki.conformance.process import Fault
-from yoromeki.conformance.program import Program, Reply
+from yoromeki.conformance.faults import Fault, Reply
+from yoromeki.conformance.program import Program
 from yoromeki.conformance.replies import is_skip
 from yoromeki.diagnostics import InputError, refusal
 from yoromeki.flow.system import System

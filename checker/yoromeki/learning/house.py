@@ -53,7 +53,7 @@ class Writer:
         self._interview, self._answers, self._learner = interview, answers, interview.learner
         self._learner.particles.hold(interview.facts(answers).values())
         self._settled = interview.settled(answers, is_finished=is_finished)
-        self._house = self._learner.particles.plainest()
+        self._house = self._learner.plainest()
         self._system = self._learner.system
 
     def house(self, title: str, language: str) -> House:

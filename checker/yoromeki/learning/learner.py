@@ -7,7 +7,7 @@ from random import Random
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.expr import Expr
-from yoromeki.learning.knowledge import Knowledge
+from yoromeki.learning.knowledge import Combination, Knowledge
 from yoromeki.learning.particles import Particles
 from yoromeki.learning.polling import Poll, information
 from yoromeki.learning.questions import Questions
@@ -39,6 +39,13 @@ class Learner:
 
     def _splitter(self, ask: str) -> Splitter:
         return Splitter(self.system, ask, self.particles, self.questions, self.rng)
+
+    def plainest(self) -> Combination:
+        """Of two options that give the same answers, the one that changes nothing else."""
+        system = self.system
+        asked = {check.ask.question for ask in self.terms for check in system.queries[ask].checks}
+        wider = {rule.option for rule in system.model.rules if rule.claim.question not in {*asked, None}}
+        return self.particles.plainest(one for key, one in system.setup.variables.items() if key in wider)
 
     def up_to_date(self) -> Particles:
         """With all that the knowledge holds."""

@@ -44,7 +44,8 @@ def learned_order(system: System, evidence: Evidence) -> LearnedOrder | None:
         _ask_all(learner, system, evidence, asks)
     except _Contradicted:
         return None
-    house, model = learner.up_to_date().plainest(), system.model
+    learner.up_to_date()
+    house, model = learner.plainest(), system.model
     choice = system.setup.fixing(house)
     lines = [f'ruleset "" extends {shipped_name(model) or "parent"}']
     lines += (f"use {key.name}" for key in choice.options - choose(model).options)

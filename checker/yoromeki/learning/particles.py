@@ -123,6 +123,7 @@ class Particles:
     def __init__(self, knowledge: Knowledge, rng: Random) -> None:
         self._knowledge, self._rng = knowledge, rng
         self._facts: list[Expr] = []
+        self.masks: Masks = {}
         self._circuits: dict[Expr, Circuit] = {}
         self.values: dict[Expr, list[int]] = {}  # that each setting takes here
         self._start(knowledge.plainest())
@@ -174,22 +175,22 @@ class Particles:
             found[setting] = next(one for one in values if masks.get(x.is_(setting, one), -1) >> index & 1)
         return found
 
-    def plainest(self) -> Combination:
+    def plainest(self, dearer: Iterable[Expr] = ()) -> Combination:
         """Each particle gives up what its facts do not call for, and the one that is left with least wins."""
         masks, readers = dict(self.masks), self._readers()
         for block in [*reversed(self._blocks)] * 3:
             self._propose(masks, block.plain(masks), readers[id(block)])
-        costs = [0] * COUNT
-        for block in self._blocks:
-            for index, bit in enumerate(f"{block.unusual(masks):b}"[::-1]):
-                costs[index] += block.cost * (bit == "1")
+        costs, charges = [0.0] * COUNT, [(masks[flag], 0.1) for flag in dearer]
+        for mask, cost in (*charges, *((block.unusual(masks), block.cost) for block in self._blocks)):
+            for index, bit in enumerate(f"{mask:b}"[::-1]):
+                costs[index] += cost * (bit == "1")
         return self.particle(costs.index(min(costs)), masks)
 
     def _start(self, combination: Combination) -> None:
         """Every particle becomes this one."""
         knowledge, order = self._knowledge, self._knowledge.order
         self._blocks: list[_Block] = []
-        self.masks: Masks = {}
+        self.masks = {}
         moves, flips = (order.moves.values(), order.flags.values()) if order else ((), ())
         values = {}
         for variable, value in combination.items():

@@ -7,8 +7,7 @@ from yoromeki.check.checker import check
 from yoromeki.check.findings import Finding
 from yoromeki.check.reporting import Report
 from yoromeki.flow.queries import QUESTION_OF
-from yoromeki.learning.evidence import what_it_says
-from yoromeki.learning.symbolic_replies import Said
+from yoromeki.learning.symbolic_replies import Said, said_in
 from yoromeki.messages import Text
 from yoromeki.protocol.adapter import Adapter, Json
 from yoromeki.protocol.requests import Requests
@@ -43,8 +42,10 @@ def proved(
 def misses(draft: Draft, known: Known) -> list[int]:
     """The places of the answers that the file does not give."""
     adapter = Adapter(draft.system)
-    replies = (what_it_says(request, adapter.answer(dict(request))) for request, _ in known)
-    return [index for index, reply in enumerate(replies) if reply != known[index][1]]
+    replies = enumerate((request, said, adapter.answer(dict(request))) for request, said in known)
+    return [
+        at for at, (request, said, reply) in replies if "error" in reply or said_in(request, reply) != said
+    ]
 
 
 def _answered(draft: Draft, finding: Finding, known: Known, oracle: Oracle) -> Draft:
@@ -62,8 +63,8 @@ def _answered(draft: Draft, finding: Finding, known: Known, oracle: Oracle) -> D
 
 def _with_less(draft: Draft, report: Report) -> Draft:
     own = [one.option for one in draft.model.switches if one.on and one.span.source is draft.source]
-    troubles = (*report.findings, *report.open)
-    blamed = {one.option or one.key.option for trouble in troubles for one in trouble.named}
+    named = [*(one.named for one in report.findings), *(one.named for one in report.open)]
+    blamed = {one.option or one.key.option for some in named for one in some}
     if not own:
         return draft
     option = max(reversed(own), key=blamed.__contains__)

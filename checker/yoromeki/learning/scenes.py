@@ -35,7 +35,7 @@ class Scene(NamedTuple):
 
     @property
     def table(self) -> list[str]:
-        return [*self.request.get("cards", self.request.get("table", ()))]
+        return list(self.request.get("cards") or self.request.get("table") or ())
 
     @property
     def choices(self) -> list[str]:

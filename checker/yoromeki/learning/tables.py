@@ -7,8 +7,7 @@ from itertools import product
 from random import Random
 
 from yoromeki import cards
-from yoromeki.conformance.process import Fault, shortened
-from yoromeki.conformance.program import Reply
+from yoromeki.conformance.faults import Fault, Reply, shortened
 from yoromeki.conformance.replies import ASKS
 from yoromeki.diagnostics import InputError, refusal
 from yoromeki.flow.flow import KINDS

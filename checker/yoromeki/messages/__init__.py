@@ -41,13 +41,20 @@ class Text:
 class Series:
     """Several things in one phrase: `a, b and c`, `a, b or c`, or plain `a, b, c`."""
 
-    def __init__(self, things: Iterable[object], *, alternatives: bool = False, plain: bool = False) -> None:
+    def __init__(
+        self,
+        things: Iterable[object],
+        *,
+        alternatives: bool = False,
+        plain: bool = False,
+        comma: str = "words.comma",
+    ) -> None:
         self.things = tuple(things)
-        self.alternatives, self.plain = alternatives, plain
+        self.alternatives, self.plain, self._comma = alternatives, plain, comma
 
     def say(self, language: str) -> str:
         words = [spoken(thing, language) for thing in self.things]
-        comma = Text("words.comma").say(language)
+        comma = Text(self._comma).say(language)
         if len(words) < 2 or self.plain:
             return comma.join(words)
         head = comma.join(words[:-1])

@@ -74,9 +74,9 @@ class Layout:
             draft = cut(draft, token.start, token.end)
         return draft
 
-    def with_line(self, line: str) -> Draft:
+    def with_line(self, line: str, after: int = 0) -> Draft:
         """With a `use`, `set` or `drop option` beside those that there are, or else below the header."""
-        last = max((one.end for one in self.statements if one.items), default=0)
+        last = max([after, *(one.end for one in self.statements if one.items)])
         rest = _REST_OF_LINE.match(lined(self._draft.text), last or self.header_end)
         place = rest.end() if rest else last or self.header_end
         return self._draft.spliced(place, place, ("\n" if last else "\n\n") + line)

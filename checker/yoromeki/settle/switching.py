@@ -61,7 +61,7 @@ def items(draft: Draft) -> list[Item]:
     for one in resting(draft):
         said = [*_items_of(one.what, _REMARK.search(one.text))]
         found += [item._replace(start=one.start, is_resting=True) for item in said if len(said) == 1]
-    return found
+    return sorted(found, key=lambda one: one.start)
 
 
 def _items_of(what: tree.Member | tree.Option, remark: re.Match[str] | None) -> Iterator[Item]:
@@ -123,8 +123,8 @@ def _chosen(draft: Draft, meant: Key, wanted: Choice) -> Draft:
     own, model, lines = draft.model, _bare(draft), items(draft)
     changes = _changes(draft, model, meant, wanted)
     new = [one._replace(remark=_BROUGHT * (key is not meant)) for key, one in changes.items() if one]
-    # A setting that is brought along only hides the file's own value.
-    hidden = [one for one in lines if one.verb == "set" and one.key(own) is not meant]
+    # What is brought along only hides a line that says otherwise.
+    hidden = [one for one in lines if one.verb != "use" and one.key(own) is not meant]
     rest = [one for one in lines if one.key(own) not in changes or one in hidden]
     awake = (one for one in rest if not one.is_resting and one.key(own) not in changes)
     staying = [*new, *(one for one in awake if one.verb != "use" or one.key(own) in wanted.options)]
@@ -179,17 +179,18 @@ def _choice(model: Model, some: Sequence[Item]) -> Choice | None:
 
 
 def _fitting(model: Model, first: Sequence[Item], others: Sequence[Item]) -> list[Item]:
-    """The first, with as many of the others as go with them. Those at rest have their turn last."""
+    """The first, with as many of the others as go with them."""
     kept = [*first]
-    for waiting in ([one for one in others if not one.is_resting], others):
-        while more := _room_for(model, kept, [one for one in waiting if one not in kept]):
-            kept += more
+    while more := _room_for(model, kept, [one for one in others if one not in kept]):
+        kept += more
     return kept
 
 
 def _room_for(model: Model, kept: list[Item], left: list[Item]) -> list[Item]:
-    """All together first, since they may need one another."""
-    return next((some for some in (left, *([one] for one in left)) if _choice(model, [*kept, *some])), [])
+    """All together first, since they may need one another. Of rivals, the later was chosen last."""
+    return next(
+        (some for some in (left, *([one] for one in left[::-1])) if _choice(model, [*kept, *some])), []
+    )
 
 
 def _is_spare(model: Model, item: Item, kept: Sequence[Item], lines: Sequence[Item]) -> bool:
@@ -197,7 +198,7 @@ def _is_spare(model: Model, item: Item, kept: Sequence[Item], lines: Sequence[It
     if item.remark != _BROUGHT:
         return False
     waiting = [one.key(model) for one in lines if one.verb == "use" and one not in kept]
-    needs = (need.key for key in waiting if key for either in model.options[key].needs for need in either)
+    needs = {need.key for key in waiting if key for either in model.options[key].needs for need in either}
     if None in waiting or item.key(model) in needs:
         return False
     others = [one for one in kept if one is not item]
@@ -241,5 +242,7 @@ def _written(draft: Draft, model: Model, lines: list[Item], kept: list[Item], go
                 draft = layout.without_item(statement, span)
                 parted[:0] = [] if item in gone else [at_rest(f"{item.verb} {without_comments(span.text)}")]
     for text in (*parted, *(one.line for one in new)):
-        draft = Layout(draft).with_line(text)
+        # After those at rest too, since the later of two rivals wins.
+        ends = [one.end for one in resting(draft) if Statement(*one[:3]).items]
+        draft = Layout(draft).with_line(text, max(ends, default=0))
     return draft

@@ -41,7 +41,7 @@ class Editor:
         """All that the page needs before it can ask anything else."""
         return {
             "language": self._language,
-            "texts": catalogue("web") | catalogue("interview"),
+            "texts": catalogue("interview") | catalogue("web"),
             "houses": {language: houses(language) for language in LANGUAGES},
             "outright": {language: first_questions(language) for language in LANGUAGES},
             "starters": {language: starter(widest_house(), language) for language in LANGUAGES},

@@ -1,6 +1,7 @@
 """Two houses side by side: first what their files choose differently, and then what comes of it."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from yoromeki.api.page.plain import Plain
 from yoromeki.diff import Comparison
@@ -24,30 +25,31 @@ def contrast(ours: System, theirs: System, language: str) -> Json:
     a, b = (dict(_rows(one, language)) for one in (ours, theirs))
     yes, no = (Text(f"web.{key}").say(language) for key in ("has", "lacks"))
     rows = []
-    for title in a | b:
-        values = [side.get(title) for side in (a, b)]
-        if all(isinstance(one, int) for one in values) or not any(isinstance(one, int) for one in values):
-            said = [str(one) if isinstance(one, int) else no if one is None else yes for one in values]
-            if values[0] != values[1]:
-                rows.append([title, *([str(one) or yes for one in values] if said[0] == said[1] else said)])
+    for title in (title for title in a | b if a.get(title) != b.get(title)):
+        if title in a and title in b:
+            rows.append([title, str(a[title]), str(b[title])])
+        elif isinstance((a | b)[title], str):  # a setting that one of them lacks says nothing
+            rows.append([title, *(yes if title in side else no for side in (a, b))])
     return {"names": names_of(ours, theirs, language), "rows": rows}
 
 
 def _rows(system: System, language: str) -> Iterator[Row]:
-    """The settings, the options, and the rules that are written on top of the one file that all share."""
+    """The settings, the options, and the rules that are written on top of the first file."""
     model, choice = system.model, system.choice
     yield Text("web.players").say(language), system.state.shape.players
-    for key, setting in model.settings.items():
-        if key.name != "players":
-            yield title_of(setting).say(language), setting_value(model, choice, key)
+    for key in (key for key in model.settings if key.name != "players"):
+        yield title_of(model.settings[key]).say(language), setting_value(model, choice, key)
     yield from (
         (title_of(one).say(language), "") for key, one in model.options.items() if key in choice.options
     )
-    for rule in model.rules:
-        if rule.level and not (rule.option or rule.key.option) and system.lowerer.rules.active(rule) is TRUE:
-            dropped = [model.versions[key][0] for key in rule.claim.targets if not rule.prose.say("en")]
-            if rule.claim.form != "drop" or not dropped:
-                yield title_of(rule).say(language), rule.prose.say(language)
+    for rule in chain(*model.versions.values()):
+        is_bare_drop = rule.claim.form == "drop" and not rule.prose.say(language)
+        if rule.level and not rule.option and not is_bare_drop and system.lowerer.rules.active(rule) is TRUE:
+            title = title_of(rule).say(language)
+            yield (
+                Text("web.reworded", title=title).say(language) if rule.replaces else title,
+                rule.prose.say(language),
+            )
 
 
 def comparison_view(comparison: Comparison, language: str) -> Json:

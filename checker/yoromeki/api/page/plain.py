@@ -1,5 +1,6 @@
 """The commands' messages as a player is to read them: display names, seats from 1, and no code."""
 
+import copy
 import re
 from collections.abc import Iterable, Mapping
 
@@ -15,7 +16,7 @@ _NAME_FIELD = re.compile(r"`\{(\w+)\}`")
 _CODE_WORD = re.compile(
     r"（[a-z]+）|^(?:conflict|tie|gap|stuck|broken|unwinnable|proved|undecided|same|different): "
 )
-_BESIDE_A_QUOTE = re.compile(r"(?<=」) | (?=「)")
+_BESIDE_A_QUOTE = re.compile(r"(?<=」) |(?<!:) (?=「)")
 
 
 class Plain:
@@ -40,9 +41,9 @@ class Plain:
             case Text():
                 return self._text(words)
             case Series():
-                return Series(
-                    map(self, words.things), alternatives=words.alternatives, plain=words.plain
-                ).say(self.language)
+                reworded = copy.copy(words)
+                reworded.things = tuple(map(self, words.things))
+                return reworded.say(self.language)
             case Named():
                 return self._title(words.name)
             case Code():

@@ -11,11 +11,11 @@ from yoromeki.api.words import Text
 from yoromeki.workbench.site.parts import parts
 
 _OWN, _PAGE = Path(__file__).parent / "files", Path(__file__).parent.parent / "static"
-# No host can be relied on for a header. A blob's page and a worker inherit this policy. The preview is such a
-# page, and its script is inline.
+# No host can be relied on for a header. The preview inherits this policy, and its script is inline.
 _POLICY = (
-    "default-src 'self'; script-src 'self' blob: 'wasm-unsafe-eval' 'unsafe-inline'; worker-src 'self' blob:; "
-    "style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-src blob:; base-uri 'none'; form-action 'none'"
+    "default-src 'self'; script-src 'self' blob: 'wasm-unsafe-eval' 'unsafe-inline'; "
+    "worker-src 'self' blob:; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-src blob:; "
+    "base-uri 'none'; form-action 'none'"
 )
 
 

@@ -29,7 +29,7 @@ function pip(sign, place) {
 
 function face(code) {
   const [sign, rank] = isJoker(code) ? ["★", code] : [SIGNS[code[0]] + AS_TEXT, code.slice(1)];
-  const index = (corner) => h(`span.index.${corner}`, null, h("b", null, rank), sign);
+  const index = (corner) => h(`span.index.${corner}`, null, h("b", { "data-rank": rank }), sign);
   const middle = PIPS[rank]
     ? h("span.pips", null, PIPS[rank].split(" ").map((place) => pip(sign, place)))
     : h(`span.${rank === "A" ? "ace" : "court"}`, null, COURT[rank] ? COURT[rank] + AS_TEXT : sign);
@@ -78,5 +78,5 @@ export function lines(given) {
 }
 
 export const problems = (errors) => errors.map((error) => h("p.note.bad", null, rich(error.message)));
-export const waiting = (key, cancel = null) =>
+export const waiting = (key, cancel) =>
   h("p.waiting", null, h("span", null, say(key)), cancel && h("button.cancel", { onclick: cancel }, say("cancel")));

@@ -73,10 +73,11 @@ export const pickFile = () => byId("picker")?.click();
 /** Resolves to whether the address held a house. */
 export async function followLink() {
   if (!isLink(location.hash)) return false;
-  const house = await houseIn(location.hash);
+  const fragment = location.hash;
+  const house = await houseIn(fragment);
   if (typeof house === "string") openDialog(say("link_unreadable"), h("p", { role: "alert" }, say(house)));
   else receive({ text: house.text, parents: house.kept });
-  history.replaceState(null, "", location.pathname + location.search);
+  if (location.hash === fragment) history.replaceState(null, "", location.pathname + location.search);
   return typeof house !== "string";
 }
 

@@ -86,12 +86,14 @@ const askAgain = (index) => go({ answers: state.answers.filter((_, place) => pla
 /** @param {Scene} scene @param {string[]} picks @param {(code: string) => void} [tap] */
 function table(scene, picks, tap) {
   const isHand = scene.request.ask === "legal";
+  // Pips cannot be read on a small card.
+  const size = isHand || !tap || scene.table.length > 5 ? "small" : "";
   const choice = (/** @type {string} */ code) => {
     const pressed = isHand && tap ? { "aria-pressed": picks.includes(code) } : {};
-    return card(code, picks.includes(code) ? "winner" : "", tap ? { id: `answer-${code}`, onclick: () => tap(code), ...pressed } : {});
+    return card(code, picks.includes(code) ? `${size}.winner` : size, tap ? { id: `answer-${code}`, onclick: () => tap(code), ...pressed } : {});
   };
   const played = (/** @type {string} */ code, /** @type {number} */ index) =>
-    h("li", null, isHand ? card(code) : choice(code), h("small", null, index ? say("nth", { number: index + 1 }) : say("lead")));
+    h("li", null, isHand ? card(code, size) : choice(code), h("small", null, index ? say("nth", { number: index + 1 }) : say("lead")));
   return h(`div.felt.${isHand ? "with-hand" : ""}`, null,
     h("p.about", null, scene.notes.map((note) => [h("span", null, rich(note)), " "])),
     scene.table.length > 0 && h("ol.trick", null, scene.table.map(played)),
@@ -128,20 +130,22 @@ function given(index) {
 
 /** @param {{text: string, verdict: string, doubtful: string[], missed: number[], rules: Learned[]}} house */
 function result(house) {
-  const take = () => {
-    addHouse(house.text);
-    store.set(KEY, null);
-    openTab(house.verdict === "proved" ? "rules" : "verdict");
-  };
   const rule = (/** @type {Learned} */ one) => h("li", null, one.title && h("b", null, one.title), rich(one.words), one.guess && h("span.count.guess", null, say("guess")));
   return [
     h("ul.learned", null, house.rules.map(rule)),
-    h("p", null, h("button.primary", { id: "take-house", onclick: take }, say("take_house"))),
     house.missed.length > 0 && [h("p.note.bad", null, say("missed")), h("ul.givens", null, house.missed.map(given))],
     h("p.note", null, say("unasked"), " ", say("change_later")),
     house.doubtful.length > 0 && h("details.why", null, h("summary", null, say("many_doubtful", { count: house.doubtful.length })), h("p", null, house.doubtful.join(say("comma")))),
     step?.scenes?.length > 0 && h("details.why", null, h("summary", null, say("your_answers")), h("ul.givens", null, step?.scenes.map((/** @type {Scene} */ _, /** @type {number} */ index) => given(index)))),
   ];
+}
+
+function take() {
+  const { text, verdict } = step?.house ?? {};
+  addHouse(text);
+  store.set(KEY, null);
+  openTab(verdict === "proved" ? "rules" : "verdict");
+  steady(document.body);
 }
 
 /** The heading, what goes below it, and what "don't know" does. @returns {[string, unknown, (() => void)?]} */
@@ -181,9 +185,11 @@ function draw() {
       h("button.link", { id: "skip-interview", onclick: addBlank }, say("new_blank")), h("button.link", { onclick: pickFile }, say("open_file"))),
     h("div.row.even.thumb", null,
       h("button", { id: "interview-back", disabled: count === 0 && isAsking, onclick: back }, say(step?.house && !step.finished ? "ask_more" : "one_back")),
+      step?.house && h("button.primary", { id: "take-house", onclick: take }, say("take_house")),
       isAsking && h("button", { id: "dont-know", disabled: !dontKnow, onclick: dontKnow }, say("dont_know")),
       isAsking && h("button", { id: "interview-stop", onclick: () => write(false) }, say("stop_here"))));
   steady(byId("interview-body"));
+  if (step?.house) steady(byId("take-house"));
   scrollTo(0, 0);
   if (hadFocus && !panel.contains(document.activeElement)) byId("asked")?.focus({ preventScroll: true });
 }

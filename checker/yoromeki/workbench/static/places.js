@@ -35,6 +35,8 @@ export class InBrowser {
   /** If another tab has changed the house meanwhile, both texts are kept. @param {string} text */
   note(text) {
     const there = stored(this.id);
+    // Writing back what another tab wrote could undo its next keystroke.
+    if (there && text === this.saved && !this.trouble) return;
     if (there && isStored(this.id) && ![this.saved, text].includes(there.text)) {
       this.id = newId();
       this.hasForked = true;

@@ -17,7 +17,7 @@ export const say = (key, fields = {}) => given.texts[key][language].replace(/\{(
 export const houses = () => given.houses[language];
 
 /** Never throws. A reply with `errors` says what went wrong, and `offline` that nobody answered. */
-export async function call(route, body = undefined, method = undefined) {
+export async function call(route, body, method) {
   const reply = await host.call(route, body, language, method);
   return reply.failed ? { ...reply, errors: [{ message: say(reply.failed) }] } : reply;
 }

@@ -27,8 +27,9 @@ function table({ table, scene, answers }) {
     const naming = answers.filter((one) => one.cards.includes(code));
     // A card that is legal whatever the answer says nothing. Of two reasons for one winner, the first will do.
     const meant = naming.length === 1 || !table.hand.length ? naming[0] : null;
-    if (!meant) return card(code, answers.some((one) => one.cards.length) ? "passive" : "");
-    return card(code, "offered", { onclick: () => choose(meant), title: meant.words });
+    const size = table.hand.length ? "small." : "";
+    if (!meant) return card(code, size + (answers.some((one) => one.cards.length) ? "passive" : ""));
+    return card(code, `${size}offered`, { onclick: () => choose(meant), title: meant.words });
   };
   return h("div.felt", null,
     table?.about && h("p.about", null, rich(table.about)),

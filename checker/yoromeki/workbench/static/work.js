@@ -54,10 +54,10 @@ export function open(id) {
   return true;
 }
 
-// Edits, saves and readings go one at a time, each on the text as it then is.
+// Edits and saves go one at a time, each on the text as it then is.
 /** @type {Promise<any>} */
 let queue = Promise.resolve();
-const inTurn = (/** @type {() => Promise<unknown>} */ task) => (queue = queue.then(task).catch(reportError));
+const inTurn = (/** @type {() => Promise<any>} */ task) => (queue = queue.then(task).catch(reportError));
 
 let typing = 0;
 /** @param {string} text */
@@ -128,21 +128,26 @@ export function edit(edit, meant) {
 let retrying = 0;
 export function refresh() {
   typing = 0;
-  return inTurn(async () => {
-    const { text, place } = work;
-    if (!place) return;
-    await place.save(text);
+  inTurn(async () => {
+    if (!work.place) return;
+    await work.place.save(work.text);
     tell("file");
-    const view = await ask("rules");
-    delete view.notices;
-    if (text !== work.text || place !== work.place) return;
-    clearTimeout(retrying);
-    if (view.offline || place.trouble?.message) retrying = setTimeout(refresh, RETRY);
-    if (JSON.stringify(view) !== JSON.stringify(work.view)) show(view);
-    if (view.errors?.length) work.verdict = work.view;
-    else if (work.verdict ? work.verdict.errors : proving !== wanted()) prove();
-    tell("verdict");
+    // Not awaited: the checker may still be loading, and saving and undoing must not wait for it.
+    read();
   });
+}
+
+async function read() {
+  const about = wanted();
+  const view = await ask("rules");
+  delete view.notices;
+  if (about !== wanted()) return;
+  clearTimeout(retrying);
+  if (view.offline || work.place?.trouble?.message) retrying = setTimeout(refresh, RETRY);
+  if (JSON.stringify(view) !== JSON.stringify(work.view)) show(view);
+  if (view.errors?.length) work.verdict = work.view;
+  else if (work.verdict ? work.verdict.errors : proving !== about) prove();
+  tell("verdict");
 }
 
 /** @param {Reply | null} view */

@@ -1,8 +1,5 @@
 // One worker and its queue. Python cannot be interrupted there, so work is stopped by ending the worker.
 
-// Work that nobody wants any more gets this long to end by itself, which is mostly quicker than a new start.
-const GRACE = 2500;
-
 /** @typedef {import("./shapes.js").Reply} Reply */
 /** @typedef {{route: string, body: Record<string, unknown>, language: string, done: (reply: Reply) => void}} Task */
 
@@ -13,6 +10,9 @@ export class Runner {
   #worker = null;
   #isReady = false;
   #ending = 0;
+  /** Work that nobody wants any more gets as long to end by itself as a new start would take. */
+  #grace = 0;
+  #started = 0;
   #load;
   #onReady;
 
@@ -31,6 +31,7 @@ export class Runner {
     const worker = (this.#worker = new Worker(script, { type: "module" }));
     worker.onmessage = ({ data }) => (data.fault ? this.#fail(data.fault) : this.#hear(JSON.parse(data.reply)));
     worker.onerror = (event) => this.#fail(event.message ?? "worker");
+    this.#started = performance.now();
     worker.postMessage({ parts });
   }
 
@@ -49,7 +50,7 @@ export class Runner {
     this.#tasks = this.#tasks.filter((task) => task === running || !unwanted.includes(task));
     if (running && unwanted.includes(running) && (atOnce || !this.#ending)) {
       clearTimeout(this.#ending);
-      this.#ending = setTimeout(() => this.#restart(), atOnce ? 0 : GRACE);
+      this.#ending = setTimeout(() => this.#restart(), atOnce ? 0 : this.#grace);
     }
   }
 
@@ -65,7 +66,10 @@ export class Runner {
   /** @param {Reply} reply */
   #hear(reply) {
     if (this.#isReady) this.#finish(reply);
-    else this.#onReady();
+    else {
+      this.#grace = performance.now() - this.#started;
+      this.#onReady();
+    }
     this.#isReady = true;
     this.#next();
   }

@@ -21,7 +21,9 @@ async function start(parts) {
   for (const part of [parts.solver, parts.libraries, parts.checker]) {
     pyodide.unpackArchive(await part.arrayBuffer(), "zip", { extractDir });
   }
-  respond = pyodide.pyimport("yoromeki.api.page.worker").respond;
+  const checker = pyodide.pyimport("yoromeki.api.page.worker");
+  checker.prepare();
+  respond = checker.respond;
 }
 
 self.onmessage = async ({ data }) => {
