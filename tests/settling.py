@@ -39,7 +39,7 @@ def random_house(chance, parent, share):
     return draft
 
 
-def settle_at_random(draft, chance):
+def settle_at_random(draft, chance, only_priorities=False):
     """Takes the findings in any order and gives any answer. No answer may break an example."""
     answers, without_example = 0, []
     while (report := report_of(draft)).findings:
@@ -48,7 +48,8 @@ def settle_at_random(draft, chance):
             finding = findings.pop(chance.randrange(len(findings)))
             question = question_of(draft, finding)
             assert question.answers, f"{finding.headline} has no answer in\n{draft.text}"
-            answer = chance.choice(question.answers)
+            ranks = [one for one in question.answers if "_exception" not in one.draft.text]
+            answer = chance.choice((only_priorities and ranks) or question.answers)
             assert not answer.draft.failures, answer.draft.text
             if len(answer.draft.model.examples) == len(draft.model.examples):
                 without_example.append(answer.words.say("en"))

@@ -13,8 +13,8 @@ SPECIAL = "SA CA HQ HK HA DQ CQ SQ C4 SJ HJ DJ CJ S2 H2 D2 C2".split()
 LAST_RESORTS = ("highest_of_suit", "low_jacks", "led_joker")
 
 
-def mixture(seed, shuffled):
-    """Four to twelve options. Their clashes are settled at random, or all the trick rules are shuffled."""
+def mixture(seed, shuffled, only_priorities=True):
+    """Four to twelve options. Their clashes get random priorities, or all the trick rules are shuffled."""
     chance = random.Random(seed)
     while True:
         draft = draft_of('ruleset "Random" extends catalogue\n')
@@ -24,7 +24,7 @@ def mixture(seed, shuffled):
         for name in chance.sample(names, chance.randint(4, 12)):
             draft = switched(draft, name, on=True)
         draft = in_any_order(draft, chance) if shuffled else draft
-        outcome = settle_at_random(draft, chance)
+        outcome = settle_at_random(draft, chance, only_priorities)
         if outcome.verdict == "proved":
             return api.Rules(outcome.draft.loaded, outcome.draft.choice)
 

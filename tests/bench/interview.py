@@ -1,6 +1,6 @@
 """Interviews the shipped houses and random mixtures: python tests/bench/interview.py [FIRST_SEED COUNT]
 
-An odd seed shuffles all of a mixture's trick rules. An even one settles its clashes at random.
+An odd seed shuffles all of a mixture's trick rules. An even one gives its clashes random priorities.
 Exits 1 if a target is missed.
 """
 
@@ -15,6 +15,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from helpers import rules_from
 from tables import agreement, mixture, settings_of
 from yoromeki import api
+from yoromeki.learning.examining import sparing_most
 from yoromeki.learning.house import Writer
 from yoromeki.learning.interview import Answer, Interview
 from yoromeki.learning.symbolic_replies import said_in
@@ -25,17 +26,18 @@ TRICKS = 5000
 
 
 def interviewed(name, truth):
-    interview, answers, waits = Interview(api.load("catalogue").loaded, settings_of(truth)), [], []
+    interview, waits = Interview(api.load("catalogue").loaded, settings_of(truth)), []
+    given, clashes = [], []
     while True:
         started = time.perf_counter()
-        if interview.contradiction(answers):
-            answers[-1] = answers[-1]._replace(said=None)
+        while clash := interview.contradiction(answers := sparing_most(given, clashes)):
+            clashes.append(clash)
         request = interview.question(answers)
         waits.append(time.perf_counter() - started)
         if not request:
             break
         reply = truth.answer(request)
-        answers.append(Answer(request, None if "error" in reply else said_in(request, reply)))
+        given.append(Answer(request, None if "error" in reply else said_in(request, reply)))
     house = Writer(interview, answers, is_finished=True).house("Found", "en")
     tricks, agreed = (
         sum(one.request["ask"] == "winner" for one in answers),
@@ -43,7 +45,7 @@ def interviewed(name, truth):
     )
     counts = f"{tricks:2} tricks of {len(answers):2} questions, {len(house.text.splitlines()):2} lines"
     print(
-        f"{name:14} {counts}, {agreed:7.2%}, {house.verdict}, {len(house.missed)} missed, wait {max(waits):.2f} s",
+        f"{name:14} {counts}, {agreed:7.2%}, {house.verdict}, wait {max(waits):.2f} s",
         flush=True,
     )
     return tricks, agreed * (house.verdict == "proved"), waits

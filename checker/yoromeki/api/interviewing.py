@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from yoromeki import cards
 from yoromeki.learning.examining import examined
-from yoromeki.learning.house import Writer
+from yoromeki.learning.house import House, Writer
 from yoromeki.learning.interview import Answer, Interview, outright
 from yoromeki.learning.scenes import Scene, setting_question
 from yoromeki.messages import Series, Text, quoted
@@ -41,8 +41,10 @@ class _Back(Exception):
 
 
 def of_program(settings: Mapping[str, int], command: Sequence[str], timeout: float, language: str) -> Outcome:
-    interview, answers, skipped, left_out = examined(load_shipped(widest_house()), settings, command, timeout)
-    outcome = _outcome(interview, answers, language, is_finished=True)
+    interview, answers, house, skipped, left_out = examined(
+        load_shipped(widest_house()), settings, command, timeout, language
+    )
+    outcome = _outcome(interview, answers, house)
     notes = [Text("interview.skipped", asks=quoted(skipped))] * bool(skipped)
     notes += [Text("interview.left_out", count=left_out)] * bool(left_out)
     return outcome._replace(lines=[*outcome.lines, *(Line(one, 2, "caution") for one in notes)])
@@ -51,14 +53,16 @@ def of_program(settings: Mapping[str, int], command: Sequence[str], timeout: flo
 def of_person(settings: Mapping[str, int], show: Show, ask: Ask, language: str) -> Outcome:
     talk = _Talk(settings, show, ask)
     show([Line(Text("interview.keys"), tone="quiet")])
-    while True:
+    is_finished = False
+    while not is_finished:
         try:
-            if not talk.go_on():
-                return _outcome(talk.interview, talk.answers, language, is_finished=True)
+            is_finished = not talk.go_on()
         except _Back:
             talk.go_back()
         except (_Stop, KeyboardInterrupt):
-            return _outcome(talk.interview, talk.answers, language, is_finished=False)
+            break
+    writer = Writer(talk.interview, talk.answers, is_finished=is_finished)
+    return _outcome(talk.interview, talk.answers, writer.house(Text("web.new_title").say(language), language))
 
 
 class _Talk:
@@ -174,10 +178,7 @@ def _answer_lines(answer: Answer, interview: Interview) -> Iterator[Line]:
     )
 
 
-def _outcome(interview: Interview, answers: list[Answer], language: str, *, is_finished: bool) -> Outcome:
-    house = Writer(interview, answers, is_finished=is_finished).house(
-        Text("web.new_title").say(language), language
-    )
+def _outcome(interview: Interview, answers: list[Answer], house: House) -> Outcome:
     counts = Counter(one.request["ask"] for one in answers)
     lines = [Line(), *(Line(one, 2 if one else 0, "quiet") for one in house.text.splitlines()), Line()]
     is_proved = house.verdict == "proved"

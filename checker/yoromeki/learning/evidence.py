@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from yoromeki import cards
@@ -69,6 +69,13 @@ class Evidence:
         if answer := self.checked(with_id(request), system):
             self.kept[answer.name] = answer
         return answer
+
+    def said_of(self, system: System) -> Callable[[Json], Said | None]:
+        def said(request: Json) -> Said | None:
+            answer = self.ask(request, system)
+            return answer.said if answer and answer.said != UNSETTLED else None
+
+        return said
 
     def checked(self, request: Json, system: System) -> Answer | None:
         """The answer to a request that has been put. A skip, an error or a crash says nothing."""

@@ -1,7 +1,7 @@
 """The rule file that an interview's answers come to."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -24,6 +24,8 @@ from yoromeki.rulebook.words import title_of
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.writing import string
 
+Witness = Callable[[Json], Said | None]
+
 _SURE = 0.9  # of the houses that are still possible
 _MOST_NAMED = 8
 _WIDTH = {"en": 100, "ja": 50}
@@ -41,10 +43,14 @@ def child_of(parent: Model, text: str, language: str) -> Draft:
     return Draft(text, partial(Source, "house.yoro"), language, parents=lambda name: parent)
 
 
-def oracle_of(learner: Learner, house: Combination, request: Json) -> tuple[Said | None, bool]:
+def oracle_of(learner: Learner, house: Combination, ask: Witness, request: Json) -> tuple[Said | None, bool]:
+    """Where the house has no answer, or several houses still differ, it asks."""
     forecast = learner.forecast(request)
     said = forecast.under(Position(house))
-    return said, bool(said) and learner.particles.share(forecast.fits(said or ())) >= _SURE
+    if said and learner.particles.share(forecast.fits(said)) >= _SURE:
+        return said, True
+    heard = ask(request)
+    return heard or said, bool(heard) and said in (None, heard)
 
 
 class Writer:
@@ -56,15 +62,17 @@ class Writer:
         self._house = self._learner.plainest()
         self._system = self._learner.system
 
-    def house(self, title: str, language: str) -> House:
+    def house(self, title: str, language: str, ask: Witness = lambda request: None) -> House:
         model, learner = self._system.model, self._learner
         head = f"ruleset {string(title)} extends {shipped_name(model)}"
         text = "\n".join([*self._notes(language), "", head, "", *self._switches(language)]).rstrip() + "\n"
-        is_guess = partial(self._is_guess, asks=["winner"])
-        draft, _ = with_order(child_of(model, text, language), learner, self._house, is_guess)
+        oracle = partial(oracle_of, learner, self._house, ask)
+        draft, _ = with_order(
+            child_of(model, text, language), learner, self._house, lambda one: not oracle(one)[1]
+        )
         places = [index for index, one in enumerate(self._answers) if one.said]
         known = [(one.request, one.said) for one in self._answers if one.said]
-        draft, report = proved(draft, known, partial(oracle_of, learner, self._house))
+        draft, report = proved(draft, known, oracle)
         missed = [places[index] for index in misses(draft, known)]
         return House(draft.text, report.verdict, self._doubtful, missed)
 

@@ -51,8 +51,9 @@ def learned_order(system: System, evidence: Evidence) -> LearnedOrder | None:
     lines += (f"use {key.name}" for key in choice.options - choose(model).options)
     lines += (f"set {key.name} = {value}" for key, value in choice.settings.items())
     draft = child_of(model, "\n".join([*lines, ""]), "en")
-    draft, stated = with_order(draft, learner, house, lambda fact: "winner" not in asks)
-    draft, _ = proved(draft, known_from(evidence, system), partial(oracle_of, learner, house))
+    oracle = partial(oracle_of, learner, house, evidence.said_of(system))
+    draft, stated = with_order(draft, learner, house, lambda request: not oracle(request)[1])
+    draft, _ = proved(draft, known_from(evidence, system), oracle)
     written = [one for one in Layout(draft).statements if not one.items]
     if not written:
         return None

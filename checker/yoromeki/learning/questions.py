@@ -1,6 +1,6 @@
 """Questions worth asking: many drawn at random, and rare ones that z3 finds."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import permutations, product
 from random import Random
@@ -23,7 +23,7 @@ from yoromeki.protocol.requests import Requests, game_request
 from yoromeki.runtime.game import Game, Table
 from yoromeki.runtime.random_play import play_on, random_game
 from yoromeki.runtime.records import record_of
-from yoromeki.runtime.special import special_groups
+from yoromeki.runtime.special import singled_out, special_groups
 from yoromeki.solve.budget import Meter
 from yoromeki.solve.search import QUICK, Goal, Reached, Search
 
@@ -65,21 +65,28 @@ class Questions:
         return self._about_game(ask, self._dealt(combination))
 
     def _read_by(self, ask: str) -> tuple[list[Input], list[int]]:
-        """With the cards that its rules single out. One that is named alone comes up more often."""
-        groups = [[*cards.each_card(group)] for group in special_groups(self._system, ask) if group]
-        return inputs_of(self._system, ask), [card for group in groups for card in group * (4 // len(group))]
+        return inputs_of(self._system, ask), self._weighted(special_groups(self._system, ask))
 
-    def drawn(self, ask: str) -> Values:
-        """A random position, crowded with special cards."""
+    def cards_in(self, *terms: Expr) -> list[int]:
+        return self._weighted(singled_out(terms))
+
+    def _weighted(self, special: Iterable[int]) -> list[int]:
+        """A card that is named alone is there more often."""
+        deck = self._state.shape.deck.mask
+        groups = [[*cards.each_card(group & deck)] for group in sorted(special) if group & deck]
+        return [card for group in groups for card in group * (4 // len(group))]
+
+    def drawn(self, ask: str, theme: Sequence[int] = ()) -> Values:
+        """A random position, crowded with special cards, or with these."""
         s, rng = self._state, self._rng
         values = {one.variable: self._value(one) for one in self._inputs(ask)[0]}
         if ask in ("winner", "legal"):
             values |= dict.fromkeys(s.table, 0) | {s.named_suit: rng.randrange(NO_SUIT)}
             values[s.position] = s.shape.players if ask == "winner" else rng.choice([0, 1, *s.seats])
-            loyalty, crowding = rng.random() * 1.2, rng.random() * 0.8
+            loyalty, crowding = rng.random() * 1.2, rng.random() * 0.8 + 0.7 * bool(theme)
             for place in s.table[: values[s.position]]:
-                values[place] = self._card(ask, values, crowding, loyalty)
-        return self._with_full_hand(ask, values)
+                values[place] = self._card(ask, values, crowding, loyalty, theme)
+        return self._with_full_hand(ask, values, theme)
 
     def varied(self, ask: str, values: Values) -> Values:
         """The position with one thing changed."""
@@ -101,21 +108,32 @@ class Questions:
                 values[field.variable] = rng.randrange(NO_SUIT) if is_named else self._value(field)
         return self._with_full_hand(ask, values)
 
+    def values_in(self, ask: str, found: Position) -> Values:
+        """A position of z3's, in the form of those that are drawn."""
+        read = {one.variable: found.of(one.variable) for one in self._inputs(ask)[0]}
+        values = self.drawn(ask) | read
+        if values.get(self._state.named_suit) == NO_SUIT:
+            values[self._state.named_suit] = self._rng.randrange(NO_SUIT)
+        return values
+
     def _shown(self, values: Values) -> int:
         return sum(values.get(one, 0) for one in (*self._state.table, self._state.hand))
 
-    def _card(self, ask: str, values: Values, crowding: float, loyalty: float) -> int:
+    def _card(
+        self, ask: str, values: Values, crowding: float, loyalty: float, theme: Sequence[int] = ()
+    ) -> int:
         """A new one: special, or else of the first card's suit, with these chances."""
-        rng, special = self._rng, self._inputs(ask)[1]
+        rng = self._rng
         left, lead = self._state.shape.deck.value & ~self._shown(values), values[self._state.table[0]]
         suit = cards.suit_of(lead) if lead and rng.random() < loyalty else 0
-        if special and rng.random() < crowding:
+        if rng.random() < crowding and (
+            special := [one for one in theme or self._inputs(ask)[1] if one & left]
+        ):
             fitting = [card for card in special if card & suit] if rng.random() < 0.3 else special
-            if card := rng.choice(fitting or special) & left:
-                return card
+            return rng.choice(fitting or special)
         return cards.any_card(left & suit or left, rng)
 
-    def _with_full_hand(self, ask: str, values: Values) -> Values:
+    def _with_full_hand(self, ask: str, values: Values, theme: Sequence[int] = ()) -> Values:
         s = self._state
         if ask == "legal":
             size = (
@@ -126,7 +144,7 @@ class Questions:
             while values[s.hand].bit_count() > size:
                 values[s.hand] ^= cards.any_card(values[s.hand], self._rng)
             while values[s.hand].bit_count() < size:
-                values[s.hand] |= self._card(ask, values, 0.3, 0.1)
+                values[s.hand] |= self._card(ask, values, 0.3, 0.1, theme)
         return values
 
     def request(self, ask: str, values: Values) -> Json:

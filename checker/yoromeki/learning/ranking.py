@@ -15,19 +15,23 @@ class OpenOrder:
     def __init__(self, model: Model) -> None:
         self._above = rules_above(model)
         self._places = {key: place for place, key in enumerate(from_the_top(model))}
-        answering = model.answering.get(WINNER, [])
-        self._about_tricks = {rule.key for rule in answering}
-        winning = {rule.key for rule in answering if rule.claim.form == "wins"}
+        rules = model.answering.get(WINNER, [])
+        # Such a bar may ask whether a rule applies, which would then ask about the bar.
+        self._conditional_bars = {
+            one.key for one in rules if one.claim.form != "wins" and one.claim.condition
+        }
+        winning = {rule.key for rule in rules if rule.claim.form == "wins"}
         self.movable = [key for key in self._places if key in winning]  # as the files have them
         self.flags: dict[tuple[Key, Key], Expr] = {}  # made as the lowering asks for them
 
     def __call__(self, one: Key, other: Key) -> Expr:
         if one is other:
             return FALSE
+        if not self._conditional_bars.isdisjoint((one, other)):
+            return x.truth(one in self._above[other])
         first, second = sorted((one, other), key=self._places.__getitem__)
-        is_free = first not in self._above[second] and first not in self._about_tricks
         flipped = FALSE
-        if is_free or (first in self.movable and second in self.movable):
+        if first not in self._above[second] or {first, second}.issubset(self.movable):
             name = f"flip {self._places[first]} {self._places[second]}"
             flipped = self.flags.setdefault((first, second), x.flag(name))
         return flipped if one is second else x.not_(flipped)
@@ -35,7 +39,7 @@ class OpenOrder:
     @property
     def moves(self) -> dict[tuple[Key, Key], Expr]:
         """The flags between movable rules."""
-        return {pair: flag for pair, flag in self.flags.items() if pair[0] in self.movable}
+        return {pair: flag for pair, flag in self.flags.items() if {*pair}.issubset(self.movable)}
 
     def transitivity(self) -> Iterator[Expr]:
         ranks = {key: x.integer(f"rank {self._places[key]}", 0, len(self.movable)) for key in self.movable}

@@ -1,5 +1,7 @@
 """Looks for the position on which the particles disagree most, by hill-climbing from random ones."""
 
+from collections.abc import Iterator
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
@@ -15,6 +17,7 @@ from yoromeki.protocol.adapter import Json
 from yoromeki.runtime.special import plain_cards
 
 _PARENTS = 16
+_DRAWS_FOR_A_NEEDLE = 4
 _CLUTTER = 0.02  # bits that a special card must earn, since each makes a question harder to answer
 
 
@@ -30,12 +33,15 @@ class Splitter:
     def __init__(
         self, system: System, ask: str, particles: Particles, questions: Questions, rng: Random
     ) -> None:
-        self._ask, self._questions, self._rng = ask, questions, rng
+        self._ask, self._questions, self._rng, self._particles = ask, questions, rng, particles
         query, s = system.queries[ask], system.state
         met, fails = x.not_(x.or_(query.lacks_named_suit, stuck(query.checks))), unsettled(query.checks)
         self._branches = [(x.and_(met, x.not_(fails)), query.outputs)]
         self._branches += [] if system.setup.ranking else [(x.and_(met, fails), ())]
-        self._poll = Poll(particles, [term for when, says in self._branches for term in (when, *says)])
+        rules = [say for check in query.checks for say in check.ask.says]
+        self._says = {say: system.lowerer.rules.active(say.rule) for say in rules}
+        terms = [term for when, says in self._branches for term in (when, *says)]
+        self._poll = Poll(particles, [*terms, *(say.applies for say in rules)])
         self._shown, self._plain = (*s.table, s.hand), plain_cards(system, ask)
         self._kept: list[Split] = []
 
@@ -53,9 +59,9 @@ class Splitter:
         questions, share = self._questions, tries // 4
         found: list[Split] = []
         # A poor best may only mean that what is left shows in few positions.
-        for enough in (max(1, least), max(0.5, least), least):
+        for enough in (max(0.7, least), least):
             again, self._kept = self._kept[:share], self._kept[share:]
-            fresh = (questions.drawn(self._ask) for _ in range(share))
+            fresh = self._needles() if enough == least else (questions.drawn(self._ask) for _ in range(share))
             found += map(self._rated, (*(one.values for one in again), *fresh))
             for _ in range(2 * share // _PARENTS):
                 found.sort(key=lambda one: -one.worth)
@@ -73,3 +79,19 @@ class Splitter:
         }
         self._kept = [one for one in reversed(ratings.values()) if one.bits > least / 2]
         return questions.request(self._ask, best.values) if best.bits >= least else None
+
+    def _needles(self) -> Iterator[Values]:
+        """Positions too rare to be hit on, made of the cards that a rule or two speak of."""
+        particles, themes = self._particles, {}
+        for say, active in self._says.items():
+            if where := particles.where(active):
+                start = self._rng.randrange(where.bit_length())
+                later = where >> start
+                fixed = x.fixing(particles.particle(start + (later & -later).bit_length() - 1))
+                themes[say] = self._questions.cards_in(*map(fixed, (say.applies, *say.answer)))
+        live = [say for say in themes if themes[say]]
+        pairs = [self._rng.sample(live, 2) for _ in live[1:]]
+        for says in (*([say] for say in live * 3), *pairs):
+            theme = [card for say in says for card in themes[say]]
+            tried = (self._questions.drawn(self._ask, theme) for _ in range(_DRAWS_FOR_A_NEEDLE))
+            yield from islice((one for one in tried if self._poll.at(one).where(says[0].applies)), 1)

@@ -7,7 +7,7 @@ from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Culprits, Probe, Say, Terms, join, only_if
 from yoromeki.ir.expr import EMPTY, FALSE, TRUE, ZERO, Expr
 from yoromeki.lowering.scope import Reader, Scope
-from yoromeki.model.definitions import Definition, Key, Rule
+from yoromeki.model.definitions import WINNER, Definition, Key, Rule
 from yoromeki.model.vocabulary import NOBODY, PhaseName, Type
 
 _NOBODY, _NO_SUIT = x.number(NOBODY), x.number(NO_SUIT)
@@ -92,8 +92,13 @@ class Rules:
             rules = self.live(self._model.versions[key], scope)
             return join(nothing, *(each(one, scope) for one in rules if one.claim.form == "cannot_win"))
 
-        wins = rule.claim.form == "wins"
-        return self.from_above(rule.key, bars, nothing, (each, scope)) if wins else nothing
+        if rule.claim.form != "wins":
+            return nothing
+        if above := self._setup.ranking:
+            barring = (one.key for one in self._model.answering[WINNER] if one.claim.form == "cannot_win")
+            links = {key: holds for key in barring if (holds := above(key, rule.key)) is not FALSE}
+            return join(nothing, *(only_if(holds, bars(key)) for key, holds in links.items()))
+        return self.from_above(rule.key, bars, nothing, (each, scope))
 
     def from_above(self, key: Key, each: Callable[[Key], Expr], nothing: Expr, tag: object) -> Expr:
         """`each` joined over every rule above this one. `tag` tells one `each` from another."""
