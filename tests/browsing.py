@@ -27,8 +27,10 @@ def hosting(folder):
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Plain, directory=folder)) as server:
         server.requests, server.address = [], f"http://127.0.0.1:{server.server_port}/"
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield server
-        server.shutdown()
+        try:
+            yield server
+        finally:
+            server.shutdown()
 
 
 def verdict(page):

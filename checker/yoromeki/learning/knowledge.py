@@ -41,13 +41,16 @@ class Knowledge:
 
     def learn(self, fact: Expr) -> bool:
         """Unless no combination would be left."""
-        possible = fact is TRUE or fact in self.facts or self._solver.solve(fact) is not None
+        possible = fact is TRUE or fact in self.facts or self.allows(fact)
         if possible:
             self._assume(fact)
         return possible
 
     def _combination(self, solution: Position) -> Combination:
         return {variable: solution.of(variable) for variable in self.variables}
+
+    def allows(self, *conditions: Expr) -> bool:
+        return self._solver.solve(*conditions) is not None
 
     def one(self, *conditions: Expr) -> Combination | None:
         solution = self._solver.solve(*conditions)
@@ -60,7 +63,8 @@ class Knowledge:
 
     def plainest(self) -> Combination:
         """With no option on that the answers do not call for."""
-        found = self.nearest_to(self.usual)
+        is_usual = all(map(Position(self.usual).of, self.facts))
+        found = dict(self.usual) if is_usual else self.nearest_to(self.usual)
         assert found is not None
         return found
 

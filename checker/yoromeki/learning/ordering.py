@@ -68,7 +68,7 @@ def _ask_all(learner: Learner, system: System, evidence: Evidence, asks: list[st
         if not answer or answer.request["ask"] not in asks or answer.said == UNSETTLED:
             return False
         fact = learner.fact(answer.request, answer.said)
-        is_news = knowledge.one(x.not_(fact)) is not None
+        is_news = knowledge.allows(x.not_(fact))
         if is_news and not knowledge.learn(fact):
             raise _Contradicted
         return is_news

@@ -157,7 +157,7 @@ class Particles:
         wanted, fitting = [*facts], EVERYONE
         for fact in wanted:
             fitting &= self.where(fact)
-        return bool(fitting) or self._knowledge.one(*wanted) is not None
+        return bool(fitting) or self._knowledge.allows(*wanted)
 
     def some(self) -> Iterator[Position]:
         return (Position(self.particle(index)) for index in range(0, COUNT, COUNT // 16))

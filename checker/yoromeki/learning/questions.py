@@ -56,8 +56,8 @@ class Questions:
         allowed = {one: x.fixing({s.offer: one[0], s.offer_trump: one[1]})(guard) for one in offers}
         by_count = {count: x.or_(*(allowed[count, trump] for trump in trumps)) for count in counts}
         by_trump = {trump: x.or_(*(allowed[count, trump] for count in counts)) for trump in trumps}
-        self._counts = [one for one in counts if knowledge.one(by_count[one]) is not None] or [*counts]
-        sure = [one for one in trumps if knowledge.one(x.not_(by_trump[one])) is None]
+        self._counts = [one for one in counts if knowledge.allows(by_count[one])] or [*counts]
+        sure = [one for one in trumps if not knowledge.allows(x.not_(by_trump[one]))]
         self._trumps = sure or [*range(NO_SUIT)]
 
     def about_games(self, ask: str, combination: Combination) -> list[Json]:

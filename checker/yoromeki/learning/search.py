@@ -98,7 +98,7 @@ class Search:
             told = self.knowledge.told() if answer.request["ask"] == "game" else {}  # only to save time
             forecast = self._symbolic.of(answer.request, x.constants(told))
         fact = forecast.fits(answer.said)
-        news = self.knowledge.one(x.not_(fact)) is not None
+        news = self.knowledge.allows(x.not_(fact))
         possible = not news or self.knowledge.learn(fact)
         self._contradicted |= not possible
         return news and possible

@@ -52,7 +52,7 @@ def unusualness(system: System) -> int:
 
 def _by_deck(system: System) -> Iterator[System]:
     if not (deciding := x.variables(system.state.shape.deck)):
-        yield from [system] if Knowledge(system).one() is not None else []
+        yield from [system] if Knowledge(system).allows() else []
         return
     ranges = [range(variable.low, variable.high + 1) for variable in deciding]
     for count, values in enumerate(product(*ranges)):

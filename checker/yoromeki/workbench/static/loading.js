@@ -34,3 +34,4 @@ host.watch(
   },
 );
 on("language", draw);
+on("house", host.start);

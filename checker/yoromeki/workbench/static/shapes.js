@@ -24,7 +24,7 @@
  * @property {(kind: string) => void} cancel
  * @property {(book: string) => string} addressOf Of the rulebook that was previewed last.
  * @property {(listener: (state: Loading) => void, onNewRelease: () => void) => void} watch
- * @property {() => void} start Again, after it has failed to load.
+ * @property {() => void} start All that is not running, even after a failure to load.
  */
 
 export {};

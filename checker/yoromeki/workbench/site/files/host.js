@@ -58,14 +58,15 @@ function keepForOffline() {
 }
 
 /** @param {string} [fault] */
-const onReady = (fault) => tell({ stage: fault ? "not_loaded" : "ready", share: 1 });
+function onReady(fault) {
+  tell({ stage: fault ? "not_loaded" : "ready", share: 1 });
+  if (!fault) start(slow);
+}
 const quick = new Runner(load, onReady);
 const slow = new Runner(load, (fault) => fault && onReady(fault));
-
-function start() {
-  for (const runner of [quick, slow]) runner.start().catch((error) => onReady(String(error)));
-}
-start();
+const start = (/** @type {Runner} */ runner) => runner.start().catch((error) => onReady(String(error)));
+// An interview needs only this one for a long while, and two starts slow each other down.
+start(quick);
 
 let book = "";
 
@@ -89,5 +90,5 @@ export const host = {
     [watcher, onRelease] = [listener, onNewRelease];
     listener(state);
   },
-  start,
+  start: () => [quick, slow].forEach(start),
 };
