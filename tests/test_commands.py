@@ -185,7 +185,7 @@ def test_judge_loads_no_heavy_library():
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_command_has_its_help(language):
     commands = re.findall(r"^  ([a-z]+)  ", run("--help", lang=language).out, re.MULTILINE)
-    assert len(commands) == 15
+    assert len(commands) == 17
     for command in commands:
         status, out, _ = run(command, "--help", lang=language)
         assert status == 0 and f"yoromeki {command}" in out

@@ -59,6 +59,14 @@ def test_a_house_is_learned_in_few_questions(house, tmp_path):
     assert "do not give" not in result.out and "# guess" not in result.out
 
 
+def test_a_rule_that_a_table_does_not_play_is_dropped(tmp_path):
+    truth, path = rules_from('ruleset "" extends standard drop reverse_jack'), tmp_path / "found.yoro"
+    run("interview", "-o", path, *flags(FIVE | {"jokers": 0}), "--", *adapter_for(tmp_path, truth, "winner"))
+    assert path.read_text("utf-8").count("ruling ") == 1 and "\n  drop reverse_jack\n" in path.read_text(
+        "utf-8"
+    )
+
+
 def test_a_clash_over_what_may_be_played_is_learned_either_way(tmp_path):
     hand = {"ask": "legal", "trump": "H", "trick": 1, "table": [], "hand": ["JK", "S4"], "called": "SA"}
     for index, order in enumerate(

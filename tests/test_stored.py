@@ -31,7 +31,9 @@ def test_a_house_keeps_its_verdict_and_its_replies(name):
     house, report = HOUSES[name], rules_of(name).check().to_json()
     assert report["verdict"] == house["verdict"]
     assert {(one["kind"], one["question"]) for one in report["findings"]} == {*map(tuple, house["findings"])}
-    assert house["verdict"] != "proved" or report["proved"]["examples"] == house["examples"]
+    if house["verdict"] == "proved":
+        gained = report["proved"]["examples"] - house["examples"]
+        assert gained == 0 or (gained > 0 and house["rules"] == "catalogue"), "only the catalogue grows"
     for request, reply in exchanges_of(name):
         assert plain(rules_of(name).answer(request)) == plain(reply), request
 

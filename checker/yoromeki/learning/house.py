@@ -13,7 +13,7 @@ from yoromeki.learning.interview import Answer, Interview, outright
 from yoromeki.learning.knowledge import Combination
 from yoromeki.learning.learner import Learner
 from yoromeki.learning.proving import misses, proved
-from yoromeki.learning.rulings import with_order
+from yoromeki.learning.rulings import Ranker
 from yoromeki.learning.symbolic_replies import Said
 from yoromeki.messages import Series, Text
 from yoromeki.model import choices
@@ -67,9 +67,9 @@ class Writer:
         head = f"ruleset {string(title)} extends {shipped_name(model)}"
         text = "\n".join([*self._notes(language), "", head, "", *self._switches(language)]).rstrip() + "\n"
         oracle = partial(oracle_of, learner, self._house, ask)
-        draft, _ = with_order(
-            child_of(model, text, language), learner, self._house, lambda one: not oracle(one)[1]
-        )
+        draft = Ranker(
+            child_of(model, text, language), learner, self._house, lambda one: oracle(one)[1]
+        ).draft
         places = [index for index, one in enumerate(self._answers) if one.said]
         known = [(one.request, one.said) for one in self._answers if one.said]
         draft, report = proved(draft, known, oracle)

@@ -10,7 +10,7 @@ from yoromeki.learning.house import child_of, oracle_of
 from yoromeki.learning.interview import ASKS
 from yoromeki.learning.learner import Learner
 from yoromeki.learning.proving import Known, proved
-from yoromeki.learning.rulings import Precedence, with_order
+from yoromeki.learning.rulings import Precedence, Ranker
 from yoromeki.learning.search import ask_until_in_vain
 from yoromeki.learning.symbolic_replies import UNSETTLED
 from yoromeki.model.choices import choose
@@ -52,13 +52,15 @@ def learned_order(system: System, evidence: Evidence) -> LearnedOrder | None:
     lines += (f"set {key.name} = {value}" for key, value in choice.settings.items())
     draft = child_of(model, "\n".join([*lines, ""]), "en")
     oracle = partial(oracle_of, learner, house, evidence.said_of(system))
-    draft, stated = with_order(draft, learner, house, lambda request: not oracle(request)[1])
-    draft, _ = proved(draft, known_from(evidence, system), oracle)
+    ranker = Ranker(draft, learner, house, lambda request: oracle(request)[1])
+    if ranker.dropped:  # the program lacks a rule, which is no matter of order
+        return None
+    draft, _ = proved(ranker.draft, known_from(evidence, system), oracle)
     written = [one for one in Layout(draft).statements if not one.items]
     if not written:
         return None
     rulings = "\n" + draft.text[written[0].start :]
-    return LearnedOrder(child_of(model, f"{lines[0]}\n{rulings}", "en").loaded, rulings, stated)
+    return LearnedOrder(child_of(model, f"{lines[0]}\n{rulings}", "en").loaded, rulings, ranker.stated)
 
 
 def _ask_all(learner: Learner, system: System, evidence: Evidence, asks: list[str]) -> None:
@@ -76,6 +78,10 @@ def _ask_all(learner: Learner, system: System, evidence: Evidence, asks: list[st
     def put(request: Json) -> bool:
         return learn(evidence.ask(request, system))
 
+    assert learner.order
+    own = (one for one in system.model.priorities if not one.span.source.shipped and not one.option)
+    for flag in (flag for one in own if (flag := learner.order.flags.get((one.higher, one.lower)))):
+        knowledge.learn(x.not_(flag))
     for answer in evidence.answers_for(system):
         learn(answer)
     learner.questions.keep_to_contracts_of(knowledge)

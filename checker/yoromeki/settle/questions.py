@@ -16,7 +16,6 @@ from yoromeki.ir.asks import LegalAsk, WinnerAsk
 from yoromeki.messages import Speakable, Text
 from yoromeki.model.definitions import Definition, Rule
 from yoromeki.model.order import question_text
-from yoromeki.rulebook.words import title_of
 from yoromeki.runtime.examples import Failure
 from yoromeki.runtime.game import Game
 from yoromeki.runtime.records import record_of
@@ -102,10 +101,7 @@ def _doing_without(draft: Draft, definitions: Iterable[Definition]) -> Iterator[
             yield Offer(without, [switched(draft, option.name, on=False)])
         elif isinstance(one, Rule) and one.level:
             without = Text("settle.do_without", name=called(one))
-            title = Text("settle.title_without", rule=title_of(one))
-            sentence = Text("settle.dropped", name=called(one))
-            drop = writing.ruling(draft.model, f"no_{one.name}", title, sentence, f"drop {one.name}")
-            yield Offer(without, [draft.adding(drop)])
+            yield Offer(without, [draft.adding(writing.dropping(draft.model, one))])
 
 
 def _failing(draft: Draft) -> Counter[str]:

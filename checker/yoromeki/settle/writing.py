@@ -91,6 +91,14 @@ def priority(model: Model, higher: Rule, lower: Sequence[Rule], sentence: Speaka
     return ruling(model, f"{higher.name}_first", title, sentence, f"{higher.name} overrides {names(lower)}")
 
 
+def dropping(model: Model, rule: Rule) -> str:
+    title, sentence = (
+        Text("settle.title_without", rule=title_of(rule)),
+        Text("settle.dropped", name=called(rule)),
+    )
+    return ruling(model, f"no_{rule.name}", title, sentence, f"drop {rule.name}")
+
+
 def replacement(rule: Rule, claim: str, addition: Speakable) -> str:
     """The rule with another claim under its old condition. It keeps its rank."""
     title = f" {string(rule.prose.title)}" if rule.prose.title else ""

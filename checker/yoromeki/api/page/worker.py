@@ -7,13 +7,12 @@ from yoromeki.api import DEFAULT_TIMEOUT, InputError
 from yoromeki.api.page import ANSWERED_AT_ONCE, BadRequest, Editor, Json, errors_view, fault_view
 from yoromeki.settle.workspace import starter, widest_house
 
-gc.set_threshold(100_000)  # as for the command line
-
 
 def prepare() -> None:
     """What nearly every first call would wait for."""
     import yoromeki.api.page.interview  # noqa: F401
 
+    gc.set_threshold(100_000)  # as for the command line
     Editor().rules({"text": starter(widest_house(), "en")}, "en")
 
 
