@@ -67,6 +67,51 @@ def test_a_rule_that_a_table_does_not_play_is_dropped(tmp_path):
     )
 
 
+@pytest.mark.parametrize("option", ["no_revolution", "sixteen_point_cards"])
+@pytest.mark.parametrize("lowest", [13, 15])
+def test_who_won_tells_the_point_cards_from_the_revolution(option, lowest, tmp_path):
+    truth, path = api.load("catalogue", [option], FIVE | {"minimum_bid": lowest}), tmp_path / "found.yoro"
+    run("interview", "-o", path, *flags(settings_of(truth)), "--", *adapter_for(tmp_path, truth, "outcome"))
+    assert api.load(path).choice.options == truth.choice.options
+
+
+LENIENT = """
+import json, sys, engine
+for line in sys.stdin:
+    request = json.loads(line.replace('"XK"', '"DK"'))
+    is_ours = request["ask"] == "winner" and len(request["cards"]) == 5
+    print(json.dumps(engine.answer(request) if is_ours else {"id": request["id"], "skip": True}), flush=True)
+"""
+
+
+def test_a_program_may_skip_other_tables_and_take_cards_that_do_not_exist(tmp_path):
+    adapter_for(tmp_path, api.load("standard", ["joker_second"], {"jokers": 1}))
+    (tmp_path / "lenient.py").write_text(LENIENT)
+    run("interview", "-o", path := tmp_path / "found.yoro", "--", sys.executable, tmp_path / "lenient.py")
+    assert (
+        "set players = 5\nset jokers = 1  # guess\n" in path.read_text()
+        and "use joker_second\n" in path.read_text()
+    )
+
+
+def test_switching_a_rule_off_leaves_the_learned_order_of_the_others(tmp_path):
+    text = """ruleset "" extends catalogue use doyomeki, hunting_jack
+    ruling r: doyomeki overrides hunting_jack
+    rule top: highest(trumps) wins when highest_trump applies overrides speculation"""
+    truth, path = rules_from(text), tmp_path / "found.yoro"
+    run("interview", "-o", path, *flags(FIVE | {"jokers": 0}), "--", *adapter_for(tmp_path, truth, "winner"))
+    truth = rules_from(text.replace("use doyomeki,", "use"))
+    edit = {"do": "switch", "name": "doyomeki", "on": False}
+    assert (
+        agreement(
+            truth,
+            rules_from(Editor().rules({"text": path.read_text("utf-8"), "edit": edit}, "en")["text"]),
+            500,
+        )
+        == 1
+    )
+
+
 def test_a_clash_over_what_may_be_played_is_learned_either_way(tmp_path):
     hand = {"ask": "legal", "trump": "H", "trick": 1, "table": [], "hand": ["JK", "S4"], "called": "SA"}
     for index, order in enumerate(
@@ -198,3 +243,14 @@ def test_the_file_that_identify_writes_proves_whatever_it_found(tmp_path, briefl
     truth, path = api.load("standard", ["yoromeki", "joker_second"], {"jokers": 2}), tmp_path / "found.yoro"
     run("identify", "as_told", "-o", path, "--", *adapter_for(tmp_path, truth, "winner"))
     assert api.load(path).check().verdict == "proved" and agreement(truth, api.load(path), 500) == 1
+
+
+def test_what_identify_adds_for_the_proof_changes_as_little_as_it_can(tmp_path, briefly):
+    path, program = (
+        tmp_path / "found.yoro",
+        [sys.executable, "-m", "yoromeki", "answer", "as_told", "--use=yoromeki"],
+    )
+    run("identify", "as_told", "--set=jokers=0", "-o", path, "--", *program)
+    report, text = api.load(path).check(), path.read_text("utf-8")
+    assert (report.verdict, report.warnings) == ("proved", [])
+    assert "waive every_bid_can_be_won" in text and "may play otherwise" in text

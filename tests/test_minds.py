@@ -70,7 +70,7 @@ def test_a_deleted_rule_takes_its_rulings_and_examples_along():
     player.settle("S3")
     assert len(player.own) > 1 and "example" in player.text
     player.set("players", 4)
-    player.remove("三の逆転")
+    assert "も、一緒に削除しました" in player.remove("三の逆転")
     player.set("players", 5)
     assert player.text == earlier
 
@@ -120,6 +120,7 @@ def test_a_rule_that_cannot_apply_rests():
     player.set("jokers", 0)
     player.set("players", 5)
     assert player.own == []
+    player.edit("wins", title="五枚", card="S3", **{"with": ["SA", "S4", "S5", "S6"]})
     player.set("players", 4)
     assert player.own == ["最後"]
 
@@ -165,6 +166,12 @@ def test_an_answer_that_leaves_a_rule_no_trick_is_told():
         for games in (verdict["games"], []):
             warnings = [one["words"] for one in player.job(games=games)["warnings"]]
             assert sum("「よろめき」で勝つことは、決してありません" in one for one in warnings) == count
+
+
+def test_the_warning_points_at_the_priority_that_is_to_blame():
+    rules = "rule a: SA wins overrides yoromeki\nrule b: H2 wins when SA not in trick overrides yoromeki\n"
+    (warning,) = Player("standard", "use yoromeki\n" + rules).job()["warnings"]
+    assert warning["line"] == 3
 
 
 def test_taking_back_an_answer_that_others_imply_names_them():
@@ -243,6 +250,11 @@ def test_a_japanese_reader_meets_no_code(parent, rest):
     replies += [player.job("compare", other=other)] if parent == "spade_call" else []
     assert len(words := read_by_a_player(replies)) > 10
     assert [one for one in words if CODE.search(one)] == []
+
+
+def test_a_comparison_leaves_out_rulings_on_rules_that_are_off():
+    rows = Editor().contrast({"text": 'ruleset "" extends standard', "house": "as_told"}, "ja")["rows"]
+    assert ["全員パスは配り直し", "あり", "なし"] in rows and "よろめき" not in str(rows)
 
 
 def test_a_comparison_starts_with_what_differs_under_the_houses_names():

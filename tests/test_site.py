@@ -134,6 +134,7 @@ def test_the_first_questions_need_no_checker(without_checker):
     expect(page.locator("#asked")).to_have_text("宣言は、最低何枚からですか？")
 
 
+@pytest.mark.slow
 def test_a_newcomer_gets_from_the_link_to_a_proved_house(warm):
     page, truth = warm, api.load("low_joker")
     for value in (5, 1, 13):
@@ -235,6 +236,34 @@ def test_files_open_as_people_save_them_and_may_extend_each_other(warm):
     expect(warm.locator("#toast")).to_contain_text("大きすぎます")
 
 
+def test_a_house_keeps_its_parent_whatever_is_opened_or_removed(warm):
+    def open_file(name, title, rest):
+        data = f'ruleset "{title}" extends {rest}\n'.encode()
+        warm.set_input_files("#picker", {"name": name, "mimeType": "text/plain", "buffer": data})
+        expect(warm.locator("#house-name")).to_have_text(title)
+
+    def players_of(title):
+        warm.click("#houses")
+        warm.locator("#house-list .answer", has_text=title).click()
+        assert verdict(warm) == "proved"
+        return warm.input_value("#setting-players")
+
+    open_file("a.yoro", "六人の親", "catalogue set players = 6 # secret")
+    open_file("b.yoro", "その子", "a")
+    open_file("a.yoro", "よその親", "catalogue set players = 4")
+    assert players_of("その子") == "6"
+    warm.click("#houses")
+    warm.get_by_role("button", name="六人の親を削除").click()
+    warm.click("#remove-house")
+    warm.keyboard.press("Escape")
+    assert players_of("その子") == "6"
+    opened(warm, FRIDAY + "# shared\n").click("[data-open=book]")
+    warm.click("#share")
+    code = warm.input_value("#link").split(".")[-2]
+    assert json.loads(zlib.decompress(base64.urlsafe_b64decode(code + "=="))) == [FRIDAY + "# shared\n"]
+    warm.keyboard.press("Escape")
+
+
 def test_random_edits_are_undone_one_by_one(warm):
     page, chance = opened(warm, FRIDAY + "# random\n"), random.Random(2)
     texts, text = [page.input_value("#text")], page.locator("#text")
@@ -333,6 +362,7 @@ def test_the_whole_book_is_printed_and_the_sheet_alone(warm):
     assert len(PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages) == 1
 
 
+@pytest.mark.slow
 def test_long_work_is_cancelled_and_the_page_goes_on(warm):
     page = opened(warm, 'ruleset "長い卓" extends hunting_jacks\n')
     page.click("[data-open=book]")
@@ -376,6 +406,7 @@ def test_a_full_or_blocked_store_is_reported(without_checker, fault):
     assert download.value.path().read_text(encoding="utf-8") == FRIDAY
 
 
+@pytest.mark.slow
 def test_it_works_offline_after_one_visit_and_a_new_release_replaces_it(browser, root, tmp_path):
     shutil.copytree(root / UNDER, folder := tmp_path / "site")
     is_kept = "async () => (await caches.keys()).length === 1 && Boolean(navigator.serviceWorker.controller)"

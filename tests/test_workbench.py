@@ -244,3 +244,30 @@ def test_a_renamed_file_is_missed_and_its_text_stays(workbench):
     assert page.input_value("#text") == SIMPLE and not workbench.file.exists()
     page.click("#restore")
     assert workbench.saved_text() == SIMPLE
+
+
+def test_typing_in_another_tabs_rescued_text_loses_neither(workbench):
+    workbench.open(SIMPLE)
+    first, second = workbench.page, workbench.page.context.new_page()
+    second.goto(workbench.address)
+    assert workbench.verdict() == "proved"
+    workbench.file.write_text(SIMPLE + "# theirs\n")
+    first.fill("#text", SIMPLE + "# first\n")
+    expect(first.locator("#banner")).to_contain_text("was changed elsewhere")
+    second.click("#houses")
+    second.get_by_role("button", name="Changes that did not reach house.yoro").click()
+    second.fill("#text", SIMPLE + "# second\n")
+    assert verdict(second) == "proved"
+    kept = second.evaluate("JSON.stringify(localStorage)")
+    assert "# first" in kept and "# second" in kept and second.input_value("#text").endswith("# second\n")
+
+
+def test_a_damaged_file_is_named_and_left_alone(workbench):
+    workbench.open(SIMPLE)
+    workbench.file.write_bytes(damaged := b"ruleset \x81\xff\xfe\x80")
+    workbench.page.reload()
+    expect(workbench.page.locator("#banner")).to_contain_text("house.yoro")
+    assert workbench.file.read_bytes() == damaged
+    workbench.file.write_text(SIMPLE)
+    workbench.page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(workbench.page.locator("#text")).to_have_value(SIMPLE)

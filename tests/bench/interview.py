@@ -45,10 +45,10 @@ def interviewed(name, truth):
     )
     counts = f"{tricks:2} tricks of {len(answers):2} questions, {len(house.text.splitlines()):2} lines"
     print(
-        f"{name:14} {counts}, {agreed:7.2%}, {house.verdict}, wait {max(waits):.2f} s",
+        f"{name:14} {counts}, {agreed:7.2%}, {house.report.verdict}, wait {max(waits):.2f} s",
         flush=True,
     )
-    return tricks, agreed * (house.verdict == "proved"), waits
+    return tricks, agreed * (house.report.verdict == "proved"), waits
 
 
 @deep()

@@ -41,12 +41,13 @@ class _Back(Exception):
 
 
 def of_program(settings: Mapping[str, int], command: Sequence[str], timeout: float, language: str) -> Outcome:
-    interview, answers, house, skipped, left_out = examined(
+    interview, answers, house, skipped, left_out, refused = examined(
         load_shipped(widest_house()), settings, command, timeout, language
     )
     outcome = _outcome(interview, answers, house)
     notes = [Text("interview.skipped", asks=quoted(skipped))] * bool(skipped)
     notes += [Text("interview.left_out", count=left_out)] * bool(left_out)
+    notes += [Text("interview.refused", count=refused)] * bool(refused)
     return outcome._replace(lines=[*outcome.lines, *(Line(one, 2, "caution") for one in notes)])
 
 
@@ -91,6 +92,9 @@ class _Talk:
             return True
         request = self._again.pop().request if self._again else self.interview.question(self.answers)
         if not request:
+            self._show([Line(), Line(Text("interview.no_more"), tone="heading")])
+            if self._ask(Text("interview.prompt_done")) == _BACK:
+                raise _Back
             return False
         scene = Scene(request, self.interview.tricks)
         self._show([Line(), Line(scene.question, tone="heading"), *_scene_lines(scene)])
@@ -144,7 +148,12 @@ class _Talk:
         for number, place in enumerate(places, 1):
             self._show([Line(f"{number}."), *_answer_lines(answers[place], self.interview)])
         numbered = {str(number): place for number, place in enumerate(places, 1)} | {_DONT_KNOW: places[-1]}
-        return next(numbered[one] for one in self._typed(Text("interview.prompt_outcome")) if one in numbered)
+        try:
+            return next(
+                numbered[one] for one in self._typed(Text("interview.prompt_outcome")) if one in numbered
+            )
+        except _Back:
+            return places[-1]
 
 
 def _card_among(word: str, codes: list[str]) -> str:
@@ -181,7 +190,7 @@ def _answer_lines(answer: Answer, interview: Interview) -> Iterator[Line]:
 def _outcome(interview: Interview, answers: list[Answer], house: House) -> Outcome:
     counts = Counter(one.request["ask"] for one in answers)
     lines = [Line(), *(Line(one, 2 if one else 0, "quiet") for one in house.text.splitlines()), Line()]
-    is_proved = house.verdict == "proved"
+    is_proved = house.report.verdict == "proved"
     lines.append(
         Line(
             Text("interview.proved" if is_proved else "report.undecided"), tone="good" if is_proved else "bad"
@@ -195,7 +204,8 @@ def _outcome(interview: Interview, answers: list[Answer], house: House) -> Outco
             2,
         )
     )
+    lines += (Line(Text("words.warning", message=one.message), 2, "caution") for one in house.report.warnings)
     if house.missed:
         lines.append(Line(Text("interview.missed"), tone="caution"))
         lines += (line for place in house.missed for line in _answer_lines(answers[place], interview))
-    return Outcome(house.text, house.verdict, lines)
+    return Outcome(house.text, house.report.verdict, lines)

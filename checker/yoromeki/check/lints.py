@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 
 from yoromeki.check.findings import Caution
@@ -59,19 +59,22 @@ def overruled(prover: Prover, known: Collection[Rule] = ()) -> Iterator[Caution]
     links = [one for one in model.priorities if not one.span.source.shipped]
     above = rules_above(model, system.choice.options) if links else {}
     causes = {
-        rule: link
-        for link in links
+        rule: over
         for rule in chain(*model.versions.values())
-        if (rule.key.option or not rule.span.source.shipped)
-        and rule.claim.form in ("wins", "answer", "may", "must", "must_not")
-        if rule not in known and (rule.key is link.lower or link.lower in above[rule.key])
-        if system.lowerer.rules.active(rule) is TRUE and not rule.claim.if_possible
+        if (rule.key.option or not rule.span.source.shipped) and rule not in known and links
+        if rule.claim.question and rule.claim.form != "cannot_win" and not rule.claim.if_possible
+        if system.lowerer.rules.active(rule) is TRUE
+        if (over := [one for one in links if one.lower is rule.key or one.lower in above[rule.key]])
     }
-    beaten = _never([prover], [*causes], _has_its_way) if causes else []
-    unused = _never([prover], beaten, _applies) if beaten else []
-    for rule in (rule for rule in beaten if rule not in unused):
-        key = "warnings.overruled_winner" if rule.claim.form == "wins" else "warnings.overruled_rule"
-        yield Caution("overruled_rule", (rule.name,), causes[rule].span, Text(key, name=rule.name))
+    for rule in _never([prover], [*causes], _has_its_way) if causes else []:
+        meeting = (one for one in causes[rule] if not _never([prover], [rule], partial(_meets, {one.higher})))
+        if link := next(meeting, None):
+            key = "warnings.overruled_winner" if rule.claim.form == "wins" else "warnings.overruled_rule"
+            yield Caution("overruled_rule", (rule.name,), link.span, Text(key, name=rule.name))
+
+
+def _meets(higher: Collection[Key], ask: Ask, say: Say) -> Expr:
+    return x.and_(say.applies, x.or_(*(one.applies for one in ask.says if one.rule.key in higher)))
 
 
 def _stands(ask: Ask, say: Say) -> Expr:

@@ -52,6 +52,8 @@ def web_command(
 def site_command(output: str) -> None:
     from yoromeki.workbench.site import write_site
 
+    if not output.strip() or Path(output).is_file():
+        raise refusal("site.no_folder", folder=output)
     size = write_site(Path(output), lambda words: console.show([Line(words, tone="quiet")]))
     console.show([Line(Text("site.wrote", folder=output, megabytes=f"{size / 1e6:.1f}"), tone="good")])
-    console.show([Line(Text("site.serve", folder=output))])
+    console.show([Line(Text("site.serve", folder=f'"{output}"' if " " in output else output))])

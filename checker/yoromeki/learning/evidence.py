@@ -56,11 +56,15 @@ class Evidence:
     def replies_to(self, requests: Sequence[Json]) -> list[Reply | None]:
         named = [with_id(request) for request in requests]
         self.questions.update(request["id"] for request in named)
-        for some in ([one] for one in named) if self._is_tactful else [named]:
+        answered: set[str] = set()
+        for some in ([one] for one in named) if self._is_tactful else [named] * bool(named):
             self.program.send([one for one in some if one["ask"] not in self.skipped])
             self.program.wait()
-            if self._is_tactful and is_skip(self.program.replies.get(some[0]["id"], {})):
-                self.skipped.add(some[0]["ask"])
+            ask, reply = some[0]["ask"], self.program.replies.get(some[0]["id"], {})
+            # Several at once are probes, and a program may skip a table that is not its own.
+            if self._is_tactful and is_skip(reply) and (len(named) == 1 or ask not in answered):
+                self.skipped.add(ask)
+            answered |= set() if is_refusal(reply) else {ask}
         self._stop_if_hung()
         return [self.program.replies.get(request["id"]) for request in named]
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
+from yoromeki.check.reporting import Report
 from yoromeki.diagnostics import Source
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Position
@@ -33,7 +34,7 @@ _WIDTH = {"en": 100, "ja": 50}
 
 class House(NamedTuple):
     text: str
-    verdict: str
+    report: Report
     doubtful: list[Option]  # left off, as a guess
     missed: list[int]  # the places of the answers that the file does not give
 
@@ -54,13 +55,15 @@ def oracle_of(learner: Learner, house: Combination, ask: Witness, request: Json)
 
 
 class Writer:
-    def __init__(self, interview: Interview, answers: Sequence[Answer], *, is_finished: bool) -> None:
+    def __init__(
+        self, interview: Interview, answers: Sequence[Answer], *, is_finished: bool, left_out: int = 0
+    ) -> None:
         """The answers hold no contradiction."""
         self._interview, self._answers, self._learner = interview, answers, interview.learner
         self._learner.particles.hold(interview.facts(answers).values())
         self._settled = interview.settled(answers, is_finished=is_finished)
         self._house = self._learner.plainest()
-        self._system = self._learner.system
+        self._system, self._left_out = self._learner.system, left_out
 
     def house(self, title: str, language: str, ask: Witness = lambda request: None) -> House:
         model, learner = self._system.model, self._learner
@@ -74,7 +77,9 @@ class Writer:
         known = [(one.request, one.said) for one in self._answers if one.said]
         draft, report = proved(draft, known, oracle)
         missed = [places[index] for index in misses(draft, known)]
-        return House(draft.text, report.verdict, self._doubtful, missed)
+        if count := len(missed) + self._left_out:
+            draft = draft.adding(f"# {Text('interview.file_missed', count=count).say(language)}")
+        return House(draft.text, report, self._doubtful, missed)
 
     def _is_guess(self, fact: Expr, asks: Sequence[str]) -> bool:
         """Once no question is left, the houses that differ only say the same in other words."""

@@ -14,12 +14,14 @@ from yoromeki.learning.house import child_of
 from yoromeki.learning.ordering import LearnedOrder, known_from
 from yoromeki.learning.proving import proved
 from yoromeki.limits import deep
-from yoromeki.messages import Series, Text, quoted
+from yoromeki.messages import Series, Text, quoted, spoken
 from yoromeki.model.choices import choose, setting_value
 from yoromeki.model.definitions import Key
 from yoromeki.protocol.adapter import Adapter, Json
 from yoromeki.report.page import Line, render
 from yoromeki.report.wording import Named
+from yoromeki.settle.causes import is_guess
+from yoromeki.settle.editing import Layout
 from yoromeki.settle.tidying import tidied
 
 FORMAT = 1
@@ -39,7 +41,13 @@ class Identification:
         model, choice = system.model, system.choice
         self._model = model.parent if order and model.parent else model
         self._order, self._known = order, known_from(evidence, system)
-        self._rulings = [one for one in model.rules if order and one.span.source is model.source]
+        rulings = (one for one in model.rules if order and one.span.source is model.source)
+        self._rulings = [
+            Text("identify.guess", ruling=one.prose)
+            if is_guess(model.source.text, one.span.start)
+            else one.prose
+            for one in rulings
+        ]
         self._on = [key for key in model.options if key in choice.options and key not in untold]
         self._contradictions = [with_rules(one, self._adapter) for one in contradictions or ()]
         self._skips = [ask for ask in ASKS if not evidence.answers(ask)]
@@ -61,7 +69,7 @@ class Identification:
             "unknown": self.unknown,
             "unknown_settings": self.unknown_settings,
             "order": [[one.higher.name, one.lower.name] for one in self._order.stated] if self._order else [],
-            "rulings": [one.prose.say(language) for one in self._rulings],
+            "rulings": [spoken(one, language) for one in self._rulings],
             "questions": self._questions,
             "checked": self._checks[False],
             "skips": self._skips,
@@ -80,7 +88,7 @@ class Identification:
             yield Line(Text("identify.set", settings=Series(settings, plain=True)), 2)
         if self._rulings:
             yield Line(Text("identify.order"), 2)
-            yield from (Line(one.prose, 4) for one in self._rulings)
+            yield from (Line(one, 4) for one in self._rulings)
         if self._untold:
             yield Line(Text("identify.unknown"), 2, "caution")
             definitions = {**model.options, **model.settings}
@@ -111,7 +119,9 @@ class Identification:
             if key not in self._untold or value != setting_value(model, inherited, key):
                 lines.append(f"set {key.name} = {value}")
         text = "\n".join(lines).rstrip() + "\n" + (self._order.rulings if self._order else "")
-        return proved(tidied(child_of(model, text, language)), self._known)[0].text
+        draft, _ = proved(tidied(child_of(model, text, language)), self._known)
+        has_guesses = any(is_guess(draft.text, one.start) for one in Layout(draft).statements)
+        return draft.adding(*[f"# {Text('identify.file_guesses').say(language)}"] * has_guesses).text
 
     def _parent(self, place: Path) -> str:
         source = self._model.source

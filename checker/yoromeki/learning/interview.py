@@ -1,7 +1,7 @@
 """An interview: the questions about tricks, hands and results, for one who may not know, and may err."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from yoromeki.protocol.adapter import Json
 ASKS = ("winner", "legal", "outcome")
 _MOST = {"winner": 60, "legal": 25, "outcome": 10}
 _MOST_UNKNOWN_IN_A_ROW = 5
-_TRIES = {"winner": 160, "legal": 160, "outcome": 64}
+_TRIES = {"winner": 160, "legal": 160, "outcome": 240}
 _LEAST_BITS = 0.07
 
 
@@ -39,11 +39,13 @@ def outright(loaded: Loaded) -> list[Setting]:
 class Interview:
     """It keeps no answers of its own, so any of them can be taken back."""
 
-    def __init__(self, loaded: Loaded, settings: Mapping[str, int]) -> None:
-        """A setting that is not given has its usual value, as a guess."""
+    def __init__(self, loaded: Loaded, settings: Mapping[str, int], unsure: Container[str] = ()) -> None:
+        """A setting that is not given has its usual value, as a guess. So is one that is `unsure`."""
         model = loaded.model
         given = choices.choose(model, (), settings)
-        self.guessed = [one.key for one in outright(loaded) if one.key not in given.settings]
+        self.guessed = [
+            one.key for one in outright(loaded) if one.key not in given.settings or one.name in unsure
+        ]
         values = {key: choices.setting_value(model, given, key) for key in self.guessed}
         opened = choices.opened(model, replace(given, settings=values | {**given.settings}))
         systems = System(loaded, opened).by_shape()

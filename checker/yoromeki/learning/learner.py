@@ -13,7 +13,14 @@ from yoromeki.learning.polling import Poll, information
 from yoromeki.learning.questions import Questions
 from yoromeki.learning.ranking import OpenOrder
 from yoromeki.learning.splitting import Splitter
-from yoromeki.learning.symbolic_replies import UNSETTLED, Said, SymbolicAdapter, SymbolicReply
+from yoromeki.learning.symbolic_replies import (
+    UNSETTLED,
+    Said,
+    SymbolicAdapter,
+    SymbolicReply,
+    possible,
+    read_inputs,
+)
 from yoromeki.protocol.adapter import Json
 
 _TRIES = 64
@@ -71,7 +78,8 @@ class Learner:
         return SymbolicReply([one for one in branches if not self.order or one.says != UNSETTLED])
 
     def fact(self, request: Json, said: Said) -> Expr:
-        return self.forecast(request).fits(said)
+        can_happen = x.fixing(read_inputs(self.system, request))(possible(self.system, request["ask"]))
+        return x.and_(can_happen, self.forecast(request).fits(said))
 
     def bits(self, forecast: SymbolicReply) -> float:
         poll, camps = Poll(self.particles, forecast.terms), []

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from yoromeki.check.checker import check
 from yoromeki.check.findings import Finding
+from yoromeki.check.lints import overruled
 from yoromeki.check.reporting import Report
 from yoromeki.flow.queries import QUESTION_OF
 from yoromeki.learning.symbolic_replies import Said, said_in
@@ -16,6 +17,8 @@ from yoromeki.settle.causes import as_guess
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.switching import switched
 from yoromeki.settle.tidying import tidied
+from yoromeki.solve.budget import Meter
+from yoromeki.solve.prover import Prover
 
 Known = Sequence[tuple[Json, Said]]
 # What the house would say of a position that nobody was asked about, and whether that is sure.
@@ -57,8 +60,14 @@ def _answered(draft: Draft, finding: Finding, known: Known, oracle: Oracle) -> D
             known = [*known, (request, said)] if said else known
     if not question.answers:
         return draft
-    best = min((one.draft for one in question.answers), key=lambda one: len(misses(one, known)))
-    return best if is_sure else replace(best, text=as_guess(best.text, len(draft.text)))
+
+    def harm(answered: Draft) -> tuple[int, bool, int]:
+        """A waiver changes no game."""
+        changes_play = len(answered.model.waivers) == len(draft.model.waivers)
+        return len(misses(answered, known)), changes_play, len([*overruled(Prover(answered.system, Meter()))])
+
+    best = min((one.draft for one in question.answers), key=harm)
+    return best if is_sure else replace(best, text=as_guess(best.text, len(draft.text), draft.language))
 
 
 def _with_less(draft: Draft, report: Report) -> Draft:

@@ -1,6 +1,7 @@
 """Writes a learned order of trick rules as rulings, only for the rules that can meet in a trick."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from yoromeki.check.fixes import unused_name
@@ -11,13 +12,14 @@ from yoromeki.ir.expr import FALSE
 from yoromeki.learning.knowledge import Combination, new_solver
 from yoromeki.learning.learner import Learner
 from yoromeki.messages import Series, Text
-from yoromeki.model.definitions import Key, Rule
+from yoromeki.model.definitions import Rule
 from yoromeki.model.order import rules_above
 from yoromeki.protocol.adapter import Json
 from yoromeki.rulebook.words import title_of
 from yoromeki.settle import writing
 from yoromeki.settle.causes import GUESS, causes_of, marked
 from yoromeki.settle.draft import Draft
+from yoromeki.settle.writing import called
 
 
 class Precedence(NamedTuple):
@@ -37,6 +39,7 @@ class Ranker:
         says = learner.system.flow.ask("winner").says
         self._says = {say.rule.key: say for say in says if self._fixed(say.applies) is not FALSE}
         self.stated: list[Precedence] = []  # from the top
+        self._above = cache(lambda text: rules_above(self.draft.model, self.draft.choice.options))
         self.dropped: list[Rule] = []
         order = [self._says[key] for key in learner.order.under(house) if key in self._says]
         self._placed: dict[Say, str] = {}  # each with the rule that speaks for it: itself, or its copy
@@ -56,7 +59,9 @@ class Ranker:
             if one
         )
         self.draft = self.draft.adding(
-            marked(statement, [*causes, *[GUESS] * (not all(map(self._is_sure, tricks)))])
+            marked(
+                statement, [*causes, *[GUESS[self.draft.language]] * (not all(map(self._is_sure, tricks)))]
+            )
         )
 
     def _drop(self, say: Say, order: list[Say]) -> bool:
@@ -82,44 +87,50 @@ class Ranker:
         return before == after
 
     def _place(self, say: Say) -> None:
-        """Over those placed so far. No priority can lift a rule over one above it, but a copy can."""
-        draft, rule = self.draft, say.rule
-        above, names = rules_above(draft.model, draft.choice.options), draft.model.names["rule"]
-        keys = {one: names[name] for one, name in self._placed.items()}
-        met = [one for one in keys if self._beats(say, one)]
+        """Over those placed so far. No priority can lift a rule over one above it, but a copy can.
+
+        A ruling names one lower rule, so that switching a rule off takes no other's place with it. A copy
+        stays whatever becomes of those below it, since without it the files' order would quietly be back.
+        """
+        rule, met = say.rule, [one for one in self._placed if self._beats(say, one)]
         self._placed[say] = rule.name
-        if not (beaten := [one for one in met if rule.key not in above[keys[one]]]):
-            return
-        is_copied = any(keys[one] in above[rule.key] for one in beaten)
-        beaten = met if is_copied else beaten
-        tops = [one for one in beaten if not any(keys[other] in above[keys[one]] for other in beaten)]
-        rules, lower = [one.rule for one in tops], [keys[one] for one in tops]
-        name, claim = (
-            unused_name(draft.model, f"{rule.name}_first"),
-            [f"{rule.name} overrides {writing.names(lower)}"],
-        )
-        if is_copied:
-            claim = [
-                *_copy(rule, lower, [one.rule for key, one in self._says.items() if key in above[rule.key]])
-            ]
-            self._placed[say] = name
-        copies = (f"rule {keys[one].name}" for one in tops if keys[one].name != one.rule.name)
-        causes = [*causes_of(draft, (rule, *rules), copied=is_copied), *copies]
-        self._add(_statement(name, rule, rules, claim), causes, (self._beats(say, one) for one in tops))
-        self.stated[:0] = (Precedence(rule, one) for one in rules)
+        if any(self._is_above(self._placed[one], rule.name) for one in met):
+            tops = self._highest({one: one.rule.name for one in met})
+            bars = [one.rule for one in self._says.values() if self._is_above(one.rule.name, rule.name)]
+            claim = _copy(rule, [one.rule for one in tops], bars)
+            self._placed[say] = self._state(say, tops, claim, causes_of(self.draft, [rule], copied=True))
+        for one in self._highest({one: self._placed[one] for one in met}):
+            higher, lower = self._placed[say], self._placed[one]
+            if not self._is_above(higher, lower):
+                copies = (f"rule {self._placed[it]}" for it in (say, one) if self._placed[it] != it.rule.name)
+                causes = [*causes_of(self.draft, (rule, one.rule)), *copies]
+                self._state(say, [one], [f"{higher} overrides {lower}"], causes)
+
+    def _is_above(self, higher: str, lower: str) -> bool:
+        """By name, since each reading of the file has keys of its own."""
+        names = self.draft.model.names["rule"]
+        return names[higher] in self._above(self.draft.text)[names[lower]]
+
+    def _highest(self, names: dict[Say, str]) -> list[Say]:
+        return [
+            one for one in names if not any(self._is_above(other, names[one]) for other in names.values())
+        ]
+
+    def _state(self, say: Say, lower: list[Say], claim: Iterable[str], causes: Iterable[str]) -> str:
+        """Gives the new ruling's name."""
+        rule, rules, name = say.rule, [one.rule for one in lower], f"{say.rule.name}_first"
+        title = Text("settle.title_first", rule=title_of(rule))
+        sentence = Text("settle.comes_first", higher=called(rule), lower=Series(map(called, rules)))
+        ruling = writing.ruling(self.draft.model, name, title, sentence, "\n  ".join(claim))
+        name = unused_name(self.draft.model, name)
+        self._add(ruling, causes, (self._beats(say, one) for one in lower))
+        self.stated[:0] = [Precedence(rule, one) for one in rules if (rule, one) not in self.stated]
+        return name
 
 
-def _copy(rule: Rule, lower: list[Key], higher: list[Rule]) -> Iterator[str]:
+def _copy(rule: Rule, lower: list[Rule], higher: list[Rule]) -> Iterator[str]:
     assert rule.claim.subject
     yield f"{writing.code(rule.claim.subject)} wins when {rule.name} applies"
     yield f"overrides {writing.names(lower)}"
     if bars := [one for one in higher if one.claim.form == "cannot_win"]:
         yield f"yields to {writing.names(bars)}"
-
-
-def _statement(name: str, rule: Rule, lower: list[Rule], claim: list[str]) -> str:
-    title = Text("settle.title_first", rule=title_of(rule)).say("ja")
-    sentence = Text(
-        "settle.comes_first", higher=writing.called(rule), lower=Series(map(writing.called, lower))
-    )
-    return writing.statement(f"ruling {name} {writing.string(title)}", sentence, *claim)

@@ -12,7 +12,7 @@ from yoromeki.ir.evaluate import Values
 from yoromeki.learning.particles import Particles
 from yoromeki.learning.polling import Poll, information
 from yoromeki.learning.questions import Questions
-from yoromeki.learning.symbolic_replies import stuck, unsettled
+from yoromeki.learning.symbolic_replies import possible, stuck, unsettled
 from yoromeki.protocol.adapter import Json
 from yoromeki.runtime.special import plain_cards
 
@@ -36,6 +36,7 @@ class Splitter:
         self._ask, self._questions, self._rng, self._particles = ask, questions, rng, particles
         query, s = system.queries[ask], system.state
         met, fails = x.not_(x.or_(query.lacks_named_suit, stuck(query.checks))), unsettled(query.checks)
+        met = x.and_(met, possible(system, ask))
         self._branches = [(x.and_(met, x.not_(fails)), query.outputs)]
         self._branches += [] if system.setup.ranking else [(x.and_(met, fails), ())]
         rules = [say for check in query.checks for say in check.ask.says]

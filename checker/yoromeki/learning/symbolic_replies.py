@@ -73,6 +73,12 @@ def stuck(checks: Iterable[Check]) -> Expr:
     return x.or_(*(x.and_(when, ask.troubles.get("stuck", FALSE)) for ask, when in checks))
 
 
+def possible(system: System, ask: str) -> Expr:
+    """A house with fewer point cards than a result speaks of cannot be the one that answered."""
+    points, is_read = system.queries.points, {one.variable for one in system.queries[ask].inputs}.__contains__
+    return x.at_most(points, system.state.shape.all_points) if is_read(points) else TRUE
+
+
 def inputs_of(system: System, ask: str) -> list[Input]:
     """Without the open options, settings and order, which a query reads as it reads a request's fields."""
     inputs, setup = system.queries[ask].inputs, system.setup

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from yoromeki import cards
+from yoromeki.messages import catalogue
 from yoromeki.model.definitions import Definition, Model, Rule
 from yoromeki.model.load import load_shipped, shipped, shipped_name
 from yoromeki.settle.draft import Draft
 
-GUESS = "guess"  # no cause, but a mark: nobody has said so
+GUESS = catalogue("interview")["guess"]  # by language. It is no cause, but a mark: nobody has said so.
 _LEAD = "# goes with: "
 _LISTED = re.compile(rf'[^\n]*?{_LEAD}([^"\n]*)(?:\n|\Z)')
 
@@ -19,9 +20,13 @@ def marked(statement: str, causes: Iterable[str]) -> str:
     return f"{head}  {_LEAD}{listed}{end}{rest}" if listed else statement
 
 
-def as_guess(text: str, start: int) -> str:
+def is_guess(text: str, start: int) -> bool:
+    return not {*GUESS.values()}.isdisjoint(causes_in(text, start))
+
+
+def as_guess(text: str, start: int, language: str) -> str:
     """With the mark on each ruling from there on."""
-    return text[:start] + re.sub(rf"(?m)^(?!example ).*{_LEAD}.*", rf"\g<0>, {GUESS}", text[start:])
+    return text[:start] + re.sub(rf"(?m)^(?!example ).*{_LEAD}.*", rf"\g<0>, {GUESS[language]}", text[start:])
 
 
 def causes_in(text: str, start: int = 0) -> list[str]:
@@ -61,6 +66,8 @@ def holds(draft: Draft, cause: str) -> bool:
             return bool((cards.parse_card(name) or 0) & shape.deck.value)
         case "players":
             return name == str(shape.players)
+        case "cards" if name.isdecimal():
+            return int(name[:9]) <= shape.players
         case "trick" if name.isdecimal():
             return int(name[:9]) <= shape.hand_size
         case "extends" if name in shipped() and model.parent:

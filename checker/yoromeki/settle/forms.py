@@ -39,7 +39,8 @@ def winning_rule(draft: Draft, title: str, winner: str, present: Sequence[str]) 
     key = "settle.form_wins_with" if others else "settle.form_wins"
     sentence = Text(key, card=words, others=Series(said for _, said in others))
     claim = f"{code} wins" + writing.when(f"{other} in trick" for other, _ in others)
-    causes = _causes(draft, [winner, *present])
+    count = len({winner, *present})
+    causes = [*_causes(draft, [winner, *present]), *[f"cards {count}"] * (count > 2)]
     return draft.adding(marked(writing.statement(_head(draft, title), sentence, claim), causes))
 
 

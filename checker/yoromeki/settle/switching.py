@@ -11,11 +11,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from yoromeki.diagnostics import InputError
-from yoromeki.messages import catalogue
 from yoromeki.model import choices
 from yoromeki.model.choices import Choice
 from yoromeki.model.definitions import Key, Model
 from yoromeki.model.names import find, lookup
+from yoromeki.settle.causes import GUESS
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.editing import Layout, Statement, cut
 from yoromeki.settle.resting import at_rest, rested, resting, woken
@@ -25,8 +25,7 @@ from yoromeki.spelling import fold, lined, without_comments
 from yoromeki.syntax import tree
 
 _BROUGHT = "brought along"
-_GUESSES = tuple(catalogue("interview")["guess"].values())
-_REMARK = re.compile(rf"""[^\S\n]*# ({"|".join((_BROUGHT, *_GUESSES))})$""", re.MULTILINE)
+_REMARK = re.compile(rf"""[^\S\n]*# ({"|".join((_BROUGHT, *GUESS.values()))})$""", re.MULTILINE)
 
 
 class Item(NamedTuple):
@@ -41,7 +40,7 @@ class Item(NamedTuple):
 
     @property
     def is_guess(self) -> bool:
-        return self.remark in _GUESSES
+        return self.remark in GUESS.values()
 
     @property
     def line(self) -> str:
@@ -96,8 +95,11 @@ def with_parent(draft: Draft, name: str) -> Draft:
 
 
 def with_title(draft: Draft, title: str) -> Draft:
-    header = Layout(draft).file.header.span
-    return draft.spliced(header.start, header.end, f"ruleset {string(title)}")
+    """Of two titles, the one in the reader's language."""
+    span, prose, _ = Layout(draft).file.header
+    titles = (prose.title, title) if draft.language == "ja" else (title, prose.japanese_title)
+    written = " ".join(map(string, titles if prose.japanese_title else [title]))
+    return draft.spliced(span.start, span.end, f"ruleset {written}")
 
 
 def _without(model: Model, choice: Choice, options: Iterable[Key]) -> Choice:

@@ -22,7 +22,12 @@ def names_of(ours: System, theirs: System, language: str) -> list[str]:
 
 
 def contrast(ours: System, theirs: System, language: str) -> Json:
-    a, b = (dict(_rows(one, language)) for one in (ours, theirs))
+    files = [[one.source for one in side.model.lineage] for side in (ours, theirs)]
+    shared = sum(one == other for one, other in zip(*files, strict=False))
+    a, b = (
+        dict(_choices(one, language)) | dict(_rules(one, shared, language) if shared else ())
+        for one in (ours, theirs)
+    )
     yes, no = (Text(f"web.{key}").say(language) for key in ("has", "lacks"))
     rows = []
     for title in (title for title in a | b if a.get(title) != b.get(title)):
@@ -33,8 +38,7 @@ def contrast(ours: System, theirs: System, language: str) -> Json:
     return {"names": names_of(ours, theirs, language), "rows": rows}
 
 
-def _rows(system: System, language: str) -> Iterator[Row]:
-    """The settings, the options, and the rules that are written on top of the first file."""
+def _choices(system: System, language: str) -> Iterator[Row]:
     model, choice = system.model, system.choice
     yield Text("web.players").say(language), system.state.shape.players
     for key in (key for key in model.settings if key.name != "players"):
@@ -42,14 +46,26 @@ def _rows(system: System, language: str) -> Iterator[Row]:
     yield from (
         (title_of(one).say(language), "") for key, one in model.options.items() if key in choice.options
     )
+
+
+def _rules(system: System, shared: int, language: str) -> Iterator[Row]:
+    """Those that are written on top of the files that both extend, and that bear on something."""
+    model, active = system.model, system.lowerer.rules.active
     for rule in chain(*model.versions.values()):
-        is_bare_drop = rule.claim.form == "drop" and not rule.prose.say(language)
-        if rule.level and not rule.option and not is_bare_drop and system.lowerer.rules.active(rule) is TRUE:
-            title = title_of(rule).say(language)
-            yield (
-                Text("web.reworded", title=title).say(language) if rule.replaces else title,
-                rule.prose.say(language),
-            )
+        claim, title = rule.claim, title_of(rule).say(language)
+        targets = [model.versions[key] for key in claim.targets if key.kind == "rule"]
+        in_use = [any(system.setup.on(one.key.option) is TRUE for one in versions) for versions in targets]
+        bears = all(in_use) if claim.form == "priority" else any(in_use) or not in_use
+        if rule.level >= shared and not rule.option and bears and active(rule) is TRUE:
+            if claim.form == "drop" and not rule.prose.say(language):
+                yield from (
+                    (Text("settle.title_without", rule=title_of(one[0])).say(language), "") for one in targets
+                )
+            else:
+                yield (
+                    Text("web.reworded", title=title).say(language) if rule.replaces else title,
+                    rule.prose.say(language),
+                )
 
 
 def comparison_view(comparison: Comparison, language: str) -> Json:

@@ -44,6 +44,12 @@ def edited(draft: Draft, edit: Mapping[str, Any]) -> tuple[Draft, list[Text]]:
     applied = _applied(draft, edit)
     after = tidied(adopted(draft, applied))
     notices = [*_switched_too(draft, after, edit.get("name")), *_moved(applied, after)]
+    if edit["do"] == "remove" and (
+        others := [*(Counter(_titles(draft, edit["start"])) - Counter(_titles(applied)))]
+    ):
+        notices.insert(
+            0, Text("web.removed_too", parts=Series(Text("settle.quoted", title=one) for one in others))
+        )
     if edit["do"] == "remove" and (implying := still_implying(draft, edit["start"], after)) is not None:
         key = "web.still_implied" if implying else "web.still_given"
         notices.append(Text(key, rules=Series(map(called, implying))))
@@ -107,8 +113,8 @@ def _moved(before: Draft, after: Draft) -> Iterator[Text]:
             yield Text(f"web.{key}", parts=Series(Text("settle.quoted", title=one) for one in titles))
 
 
-def _titles(draft: Draft) -> Iterator[object]:
-    for one in Layout(draft).statements:
+def _titles(draft: Draft, but: int = -1) -> Iterator[object]:
+    for one in (one for one in Layout(draft).statements if one.start != but):
         if isinstance(one.what, tree.Example):
             yield from () if causes_in(draft.text, one.start) else [one.what.prose.title]
         elif not isinstance(one.what, tree.Use | tree.Set | tree.Drop):

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from yoromeki.api.page.edits import BadRequest, field
+from yoromeki.api.page.plain import Plain
 from yoromeki.api.page.views import rules_view
 from yoromeki.diagnostics import InputError
 from yoromeki.learning.house import Writer
@@ -68,9 +69,14 @@ def house_view(body: Any, language: str) -> Json:
         raise BadRequest("the answers contradict each other")
     writer = Writer(interview, answers, is_finished=field(body, "finished", bool))
     house = writer.house(field(body, "title", str), language)
-    doubtful = [title_of(one).say(language) for one in house.doubtful]
-    return {"text": house.text, "verdict": house.verdict, "doubtful": doubtful, "missed": house.missed} | {
-        "rules": [*_learned(house.text, language)]
+    plain = Plain(language, house.report.model)
+    return {
+        "text": house.text,
+        "verdict": house.report.verdict,
+        "rules": [*_learned(house.text, language)],
+        "warnings": [plain(one.message) for one in house.report.warnings],
+        "doubtful": [title_of(one).say(language) for one in house.doubtful],
+        "missed": house.missed,
     }
 
 

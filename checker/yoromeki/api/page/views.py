@@ -12,7 +12,7 @@ from yoromeki.model.outline import choosable, group_of, option_prose, parts_of
 from yoromeki.model.vocabulary import GROUPS
 from yoromeki.protocol.adapter import Json
 from yoromeki.rulebook.words import title_of
-from yoromeki.settle.causes import GUESS, causes_in
+from yoromeki.settle.causes import is_guess
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.editing import Layout
 from yoromeki.settle.switching import items
@@ -148,5 +148,5 @@ def _own_rules(draft: Draft) -> Iterator[Json]:
                 "title": spoken(title, draft.language),
                 "sentence": what.prose.say(draft.language),
                 "ruling": getattr(what, "is_ruling", waiver),
-                "guess": GUESS in causes_in(draft.text, start),
+                "guess": is_guess(draft.text, start),
             }

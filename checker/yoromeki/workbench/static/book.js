@@ -17,15 +17,16 @@ async function build(kind, use = (reply) => download(reply.name, reply.text)) {
   if (building.has(kind)) return;
   building.add(kind);
   drawDownloads();
-  const reply = await ask("job", { kind });
+  const [text, reply] = [work.text, await ask("job", { kind })];
   building.delete(kind);
   drawDownloads();
-  if (reply.name) use(reply);
+  if (reply.name) use(reply, text);
   else toast(...(reply.errors ?? []).map((error) => error.message));
 }
 
-function printOut({ text }) {
-  putOnPaper(text);
+function printOut(reply, text) {
+  if (text !== work.text) return;
+  putOnPaper(reply.text);
   print();
 }
 

@@ -42,7 +42,9 @@ async function compare(event) {
   const proving = ask("job", { kind: "compare", ...other });
   const contrast = await ask("contrast", other);
   const listed = contrast.rows && summary(/** @type {any} */ (contrast));
-  if (mine === comparisons) fill(panel, listed, busy());
+  if (mine !== comparisons) return;
+  fill(panel, listed, busy());
+  byId("compare")?.scrollIntoView();
   const reply = await proving;
   if (mine === comparisons) fill(panel, listed, proof(reply));
 }

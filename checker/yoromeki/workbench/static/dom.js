@@ -42,8 +42,10 @@ export function openDialog(title, ...children) {
   steady(byId("dialog-body"));
 }
 
-/** It stays until it is closed, or another takes its place. */
+let toastTimer;
 export function toast(...messages) {
+  clearTimeout(toastTimer);
+  if (messages.length) toastTimer = setTimeout(toast, 8000 + 200 * messages.join("").length);
   fill(byId("toast-words"), messages.map((message) => h("p", null, message)));
   byId("toast").classList.toggle("shown", messages.length > 0);
 }

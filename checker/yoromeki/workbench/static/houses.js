@@ -5,8 +5,8 @@ import { host } from "./host.js";
 import { base64, houseIn, isLink } from "./link.js";
 import { DISK } from "./places.js";
 import { call, language, say } from "./server.js";
-import { discard, everyKept, keep, kept, memory, newId, parentsOf, titleOf } from "./shelf.js";
-import { disk, on, open, replaceText, tell, work } from "./work.js";
+import { everyKept, keep, kept, memory, newId, parentsOf, remove, titleOf } from "./shelf.js";
+import { disk, on, open, reload, replaceText, tell, work } from "./work.js";
 
 const MOST_FILE_BYTES = 500_000;
 
@@ -53,8 +53,8 @@ export function addBlank() {
 
 /** @param {Omit<import("./shelf.js").Kept, "id" | "edited">} house */
 function receive(house) {
-  const same = everyKept().find((one) => !one.rescues && one.text === house.text && one.file === (house.file ?? one.file) && JSON.stringify(one.parents ?? {}) === JSON.stringify(house.parents ?? {}));
-  open(same?.id ?? keep({ ...house, id: newId() }));
+  const same = everyKept().find((one) => !one.rescues && one.text === house.text && one.file === (house.file ?? one.file) && JSON.stringify(parentsOf(one)) === JSON.stringify(parentsOf(house)));
+  open(same?.id ?? keep({ ...house, id: newId(), opened: Date.now() }));
   toast(say(same ? "already_here" : "received", { title: titleOf(house.text, language) || say("untitled") }));
   openTab("rules");
 }
@@ -83,23 +83,26 @@ export async function followLink() {
 
 export const downloadFile = () => download(work.place?.name ?? `${titleOf(work.text, language) || "house"}.yoro`, work.text);
 
-/** Opens what this tab had open, or else the latest house. False if there is none. */
+/** Opens what this tab had open, or else the latest house, or else the interview. */
 export function resume() {
   const ids = [memory("sessionStorage").get("open"), ...ownHouses().map(({ id }) => id).filter((id) => id !== DISK || !disk?.isNew)];
   const untold = everyKept().filter(({ id, rescues }) => rescues && !rescues.isTold && id !== disk?.rescue);
   for (const { rescues, ...house } of untold) if (rescues) keep({ ...house, rescues: { ...rescues, isTold: true } });
-  if (untold.length) toast(say("has_rescued"));
   // `yoromeki web` is about its file, even a new one.
-  return (disk?.isNew ? ids.slice(0, 1) : ids).some((id) => id && open(id));
+  const isOpen = ids[0] !== "interview" && (disk?.isNew ? ids.slice(0, 1) : ids).some((id) => id && open(id));
+  if (!isOpen) tell("interview");
+  if (untold.length) toast(say("has_rescued"));
 }
 
 /** @param {Listed} house */
 function confirmRemoval({ id, title, text }) {
-  const remove = () => {
-    discard(id);
-    if (work.place?.id === id && !resume()) {
+  const onclick = () => {
+    remove(id);
+    toast();
+    if (work.place?.id !== id) reload();
+    else {
       work.place = null;
-      tell("interview");
+      resume();
     }
     list();
   };
@@ -108,7 +111,7 @@ function confirmRemoval({ id, title, text }) {
     h("div.row", null,
       h("button", { onclick: () => download(kept(id)?.file ?? `${title}.yoro`, text) }, say("keep_mine")),
       h("button", { onclick: list, autofocus: true }, say("keep_house")),
-      h("button.danger", { id: "remove-house", onclick: remove }, say("remove"))));
+      h("button.danger", { id: "remove-house", onclick }, say("remove"))));
 }
 
 function list() {
@@ -126,7 +129,8 @@ function list() {
     h("div.answers", null,
       h("button.primary", { id: "new-interview", onclick: closing(() => tell("interview")) }, say("new_by_interview")),
       h("button", { id: "new-blank", onclick: closing(addBlank) }, say("new_blank")),
-      h("button", { id: "new-file", onclick: closing(pickFile) }, say("open_file"))),
+      h("button", { id: "new-file", onclick: closing(pickFile) }, say("open_file")),
+      h("button.small-only", { onclick: closing(() => byId("language")?.click()) }, say("other_language"))),
     h("p.quiet", null, say("kept_here")));
 }
 

@@ -1,7 +1,7 @@
 // "How does your table play?" The answers are kept in the browser, so that a reload goes on where it was.
 
 import { card, problems, rich, waiting } from "./cards.js";
-import { byId, fill, h, openTab, range, steady } from "./dom.js";
+import { byId, fill, h, openTab, range, steady, toast } from "./dom.js";
 import { host } from "./host.js";
 import { addBlank, addHouse, drawTitle, pickFile, unusedTitle } from "./houses.js";
 import { call, language, say } from "./server.js";
@@ -28,6 +28,7 @@ let step = null;
 let picked = [];
 let turn = 0;
 let isWriting = false;
+let isFinished = false;
 
 const outright = () => host.texts.outright[language];
 const panel = /** @type {HTMLElement} */ (byId("interview"));
@@ -58,21 +59,21 @@ async function write(finished) {
   const mine = ++turn;
   // The last answer is the one that cannot stand with the others.
   const answers = step?.at_odds ? state.answers.slice(0, -1) : state.answers;
-  [step, isWriting] = [null, true];
+  [step, isWriting, isFinished] = [null, true, finished];
   draw();
   const [house, shown] = await Promise.all([
     call("job", { kind: "house", ...body(), answers, finished, title: unusedTitle() }),
     answers.length ? call("interview", { ...body(), answers, again: answers[0].request }) : { scenes: [] },
   ]);
   if (mine !== turn) return;
-  step = house.errors ? house : { house, scenes: shown.scenes, finished };
+  step = house.errors ? house : { house, scenes: shown.scenes };
   isWriting = false;
   draw();
 }
 
 function back() {
   if (isWriting) host.cancel("house");
-  if (step?.house && !step.finished) go();
+  if ((isWriting || step?.house) && !isFinished) go();
   else if (state.answers.length) go({ answers: state.answers.slice(0, -1), again: state.answers.at(-1)?.request });
   else go({ values: state.values.slice(0, -1), again: undefined });
 }
@@ -128,11 +129,12 @@ function given(index) {
     h("button", { onclick: () => askAgain(index) }, say("ask_again")));
 }
 
-/** @param {{text: string, verdict: string, doubtful: string[], missed: number[], rules: Learned[]}} house */
+/** @param {{text: string, verdict: string, doubtful: string[], missed: number[], warnings: string[], rules: Learned[]}} house */
 function result(house) {
   const rule = (/** @type {Learned} */ one) => h("li", null, one.title && h("b", null, one.title), rich(one.words), one.guess && h("span.count.guess", null, say("guess")));
   return [
     h("ul.learned", null, house.rules.map(rule)),
+    house.warnings.map((words) => h("p.note.caution", null, rich(words))),
     house.missed.length > 0 && [h("p.note.bad", null, say("missed")), h("ul.givens", null, house.missed.map(given))],
     h("p.note", null, say("unasked"), " ", say("change_later")),
     house.doubtful.length > 0 && h("details.why", null, h("summary", null, say("many_doubtful", { count: house.doubtful.length })), h("p", null, house.doubtful.join(say("comma")))),
@@ -184,12 +186,12 @@ function draw() {
     count === 0 && isAsking && h("p.row.other-ways", null,
       h("button.link", { id: "skip-interview", onclick: addBlank }, say("new_blank")), h("button.link", { onclick: pickFile }, say("open_file"))),
     h("div.row.even.thumb", null,
-      h("button", { id: "interview-back", disabled: count === 0 && isAsking, onclick: back }, say(step?.house && !step.finished ? "ask_more" : "one_back")),
+      h("button", { id: "interview-back", disabled: count === 0 && isAsking, onclick: back }, say(!isAsking && !isFinished ? "ask_more" : "one_back")),
       step?.house && h("button.primary", { id: "take-house", onclick: take }, say("take_house")),
       isAsking && h("button", { id: "dont-know", disabled: !dontKnow, onclick: dontKnow }, say("dont_know")),
       isAsking && h("button", { id: "interview-stop", onclick: () => write(false) }, say("stop_here"))));
   steady(byId("interview-body"));
-  if (step?.house) steady(byId("take-house"));
+  steady(byId(step?.house ? "take-house" : "dont-know") ?? panel);
   scrollTo(0, 0);
   if (hadFocus && !panel.contains(document.activeElement)) byId("asked")?.focus({ preventScroll: true });
 }
@@ -197,10 +199,12 @@ function draw() {
 on("interview", () => {
   const earlier = store.get(KEY);
   document.body.dataset.screen = "interview";
+  memory("sessionStorage").set("open", "interview");
+  toast();
   drawTitle();
   go(Array.isArray(earlier?.values) && Array.isArray(earlier.answers) ? { ...blank(), ...earlier } : blank());
 });
-on("language", () => document.body.dataset.screen === "interview" && (step?.house ? write(step.finished) : go()));
+on("language", () => document.body.dataset.screen === "interview" && (step?.house ? write(isFinished) : go()));
 on("house", () => {
   turn += 1;
   document.body.dataset.screen = "work";

@@ -16,7 +16,7 @@ function retry() {
 
 function draw() {
   const { stage, share } = state;
-  const words = stage !== "ready" && say(stage, { percent: Math.floor(100 * share) });
+  const words = stage !== "ready" && say(stage === "downloading" && share >= 1 ? "starting" : stage, { percent: Math.floor(100 * share) });
   const bar = stage === "not_loaded" ? h("button", { onclick: retry }, say("try_again")) : h("progress", { "aria-label": words, ...(share < 1 && { value: share }) });
   const release = hasNewRelease && [h("span", null, say("new_release")), h("button", { onclick: () => location.reload() }, say("reload"))];
   document.body.dataset.loading = stage;

@@ -2,6 +2,7 @@
 // Starts the page, and looks after its frame: the language, the tabs, undo, and whether the work is saved.
 
 import "./book.js";
+import { rich } from "./cards.js";
 import "./compare.js";
 import { byId, fill, h, openTab, toast } from "./dom.js";
 import { downloadFile, drawTitle, followLink, resume } from "./houses.js";
@@ -33,12 +34,13 @@ function savingWords() {
 }
 
 function restore() {
-  disk.restore();
+  work.place.restore();
   refresh();
 }
 
 let shownTrouble;
 function drawSaving() {
+  if (!work.place) return;
   const { trouble, name } = work.place;
   byId("undo").disabled = !work.past.length;
   byId("redo").disabled = !work.future.length;
@@ -46,10 +48,10 @@ function drawSaving() {
   byId("saved").title = work.place.file?.path ?? "";
   if (shownTrouble === (shownTrouble = language + JSON.stringify(trouble))) return;
   fill(byId("banner"), trouble && [
-    h("span", null, say(trouble.kind, { name, ...trouble })),
+    h("span", null, rich(say(trouble.kind, { name, ...trouble }))),
     h("button", { id: "keep-mine", onclick: downloadFile }, say("keep_mine")),
     trouble.kind === "changed" && h("button", { id: "take-theirs", onclick: () => reload({ overUnsaved: true }) }, say("take_theirs")),
-    trouble.kind === "missing" && h("button", { id: "restore", onclick: restore }, say("restore")),
+    ["missing", "removed"].includes(trouble.kind) && h("button", { id: "restore", onclick: restore }, say("restore")),
   ]);
 }
 
@@ -74,12 +76,12 @@ byId("language").onclick = () => {
 addEventListener("keydown", undoByKeys);
 addEventListener("focus", () => reload());
 // The second click of a double click would land on whatever the first one has put there.
-addEventListener("click", (event) => event.detail > 1 && event.target.closest("#own, #verdict, #house-list") && event.stopPropagation(), true);
+addEventListener("click", (event) => event.detail > 1 && event.target.closest("#own, #verdict, #house-list, .thumb") && event.stopPropagation(), true);
 byId("toast-close").onclick = () => toast();
 matchMedia("(min-width: 60rem)").onchange = ({ matches }) => matches && document.querySelector(".narrow-only[aria-current=true]") && openTab("rules");
 on("file", drawSaving);
 openTab("rules");
 translate();
-if (!(await followLink()) && !resume()) tell("interview");
+if (!(await followLink())) resume();
 if (disk?.isNew && disk.file.nearby?.length) toast(say("is_new", disk), say("nearby", { files: disk.file.nearby.join(", ") }));
 document.body.hidden = false;

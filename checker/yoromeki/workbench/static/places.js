@@ -1,11 +1,11 @@
 // Where the open house is saved: in this browser, or in the file of `yoromeki web`.
 
 import { call } from "./server.js";
-import { discard, everyKept, isStored, keep, kept, memory, newId, parentsOf, stored } from "./shelf.js";
+import { discard, everyKept, forget, isStored, keep, kept, memory, newId, parentsOf, stored } from "./shelf.js";
 
 export const DISK = "disk";
 
-/** Why a text is not saved. @typedef {{kind: "changed" | "missing" | "not_saved" | "no_store" | "unsafe", message?: string}} Trouble */
+/** Why a text is not saved. @typedef {{kind: "changed" | "missing" | "removed" | "not_saved" | "no_store" | "unsafe", message?: string}} Trouble */
 
 const [local, session] = [memory("localStorage"), memory("sessionStorage")];
 
@@ -19,7 +19,8 @@ export class InBrowser {
   constructor(house) {
     this.id = house.id;
     this.house = house;
-    this.saved = house.text;
+    /** What the store was last seen to hold. */
+    this.base = stored(house.id)?.text;
     this.trouble = isStored(house.id) ? null : { kind: "no_store" };
   }
 
@@ -29,32 +30,42 @@ export class InBrowser {
 
   /** What a request must say of it. @param {string} text */
   about(text) {
-    return { text, kept: parentsOf({ ...this.house, text }) };
+    return { text, kept: parentsOf({ ...(kept(this.id) ?? this.house), text }) };
   }
 
   /** If another tab has changed the house meanwhile, both texts are kept. @param {string} text */
   note(text) {
     const there = stored(this.id);
     // Writing back what another tab wrote could undo its next keystroke.
-    if (there && text === this.saved && !this.trouble) return;
-    if (there && isStored(this.id) && ![this.saved, text].includes(there.text)) {
+    if (there && text === this.base && !this.trouble) return;
+    this.house = kept(this.id) ?? this.house;
+    this.hasForked = Boolean(there && ![this.base, text].includes(there.text));
+    // A rescued text is another tab's to write and to delete.
+    if (this.hasForked || this.house.rescues) {
+      forget(this.id);
       this.id = newId();
-      this.hasForked = true;
+      this.house = { ...this.house, file: undefined, rescues: undefined };
     }
-    this.house = { ...this.house, id: this.id, text, edited: Date.now() };
-    keep(this.house);
-    this.saved = text;
+    keep((this.house = { ...this.house, id: this.id, text, edited: Date.now() }));
+    this.base = stored(this.id)?.text;
     this.trouble = isStored(this.id) ? null : { kind: "no_store" };
   }
 
   /** @param {string} text */
   async save(text) {
-    if (this.trouble) this.note(text);
+    if (this.trouble?.kind === "no_store") this.note(text);
   }
 
   /** The text as it now is elsewhere, if that may take the place of the one here. */
   async read() {
-    return (this.saved = kept(this.id)?.text ?? this.saved);
+    if (!isStored(this.id)) return undefined;
+    this.base = stored(this.id)?.text;
+    this.trouble = this.base === undefined ? { kind: "removed" } : null;
+    return this.base;
+  }
+
+  restore() {
+    this.trouble = { kind: "no_store" };
   }
 }
 
@@ -107,7 +118,7 @@ export class OnDisk {
   /** @param {string} text */
   note(text) {
     this.text = text;
-    if (text === this.saved) discard(this.rescue);
+    if (text === this.saved || (this.file.errors && !text)) discard(this.rescue);
     else if (kept(this.rescue)?.text !== text || kept(this.rescue)?.rescues?.version !== this.file.version) {
       session.set("rescue", this.#rescued(this.rescue, text, this.file.version));
     }
@@ -117,7 +128,7 @@ export class OnDisk {
   /** @param {string} text */
   async save(text) {
     const { path, version } = this.file;
-    const reply = text === this.saved ? this.file : await call("file", { text, path, version }, "PUT");
+    const reply = text === this.saved || this.file.errors ? this.file : await call("file", { text, path, version }, "PUT");
     const there = reply.changed ? await call("file") : null;
     const isThere = there?.path === path && there?.version && there.text === text;
     if (isThere || (reply !== this.file && reply.version)) {
@@ -132,7 +143,8 @@ export class OnDisk {
   /** The text as it now is on the disk, if that may take the place of the one here. */
   async read() {
     const file = await call("file");
-    if (file.errors || file.path !== this.file.path || this.text !== this.saved) return this.text;
+    const isFirstRead = this.file.errors && !this.text;
+    if (file.errors || (!isFirstRead && (file.path !== this.file.path || this.text !== this.saved))) return this.text;
     if (!file.version && this.file.version) this.#lose(this.file.version);
     else [this.file, this.saved, this.text] = [file, file.text, file.text];
     return this.text;

@@ -5,7 +5,7 @@ import { byId, fill, h, openDialog } from "./dom.js";
 import { host } from "./host.js";
 import { linkTo } from "./link.js";
 import { call, say } from "./server.js";
-import { work } from "./work.js";
+import { disk, work } from "./work.js";
 
 const QUIET_ZONE = 4;
 
@@ -23,7 +23,8 @@ function code(rows) {
 
 async function share() {
   const url = await linkTo(work.place?.about(work.text) ?? { text: work.text });
-  if (!url) return openDialog(say("share"), h("p", null, say("too_large_to_share")));
+  const hasParentOnDisk = work.place === disk && work.rules?.parent && !work.rules.house;
+  if (!url || hasParentOnDisk) return openDialog(say("share"), h("p", null, say(url ? "share_both_files" : "too_large_to_share")));
   const field = h("input", { type: "text", id: "link", readOnly: true, value: url, "aria-label": say("link"), onfocus: () => field.select() });
   const [picture, outcome] = [h("div", null, waiting("building")), h("span.quiet", { role: "status" })];
   const copy = async () => {

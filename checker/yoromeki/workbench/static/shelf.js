@@ -1,6 +1,9 @@
 // The houses that this browser keeps. One that the store will not take stays in memory, and that is reported.
 
+import { host } from "./host.js";
+
 const PREFIX = "yoromeki house ";
+const QUOTED = String.raw`(?:"((?:\\.|[^"\\\n])*)"|[“「『＂]([^”」』＂\n]*)[”」』＂])`;
 
 /**
  * @typedef {object} Kept
@@ -8,7 +11,8 @@ const PREFIX = "yoromeki house ";
  * @property {string} text
  * @property {number} edited
  * @property {string} [file] The name that it was opened under, by which others may extend it.
- * @property {Record<string, string>} [parents] Those that came with it in a link.
+ * @property {number} [opened]
+ * @property {Record<string, string>} [parents] Copies of those that are not on the shelf, such as a link brings.
  * @property {{path: string, name: string, version: string, isTold?: boolean}} [rescues] The file that it could not be saved in.
  */
 
@@ -17,6 +21,7 @@ const unstored = new Map();
 
 export const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 export const isStored = (/** @type {string} */ id) => !unstored.has(id);
+export const forget = (/** @type {string} */ id) => unstored.delete(id);
 export const allStored = () => unstored.size === 0;
 export const isAboutHouses = (/** @type {StorageEvent} */ event) => event.key === null || event.key.startsWith(PREFIX);
 
@@ -76,31 +81,38 @@ export function keep({ id, ...rest }) {
 export function discard(/** @type {string} */ id) {
   unstored.delete(id);
   store.set(PREFIX + id, null);
-  for (const house of [...unstored.values()]) keep(house);
 }
 
-/** The texts that this one may extend, by their file names. @param {{text: string, id?: string, parents?: Record<string, string>}} house */
-export function parentsOf({ text, id, parents = {} }) {
-  const found = { ...parents };
-  const plain = (/** @type {string} */ words) => words.normalize("NFKC").toLowerCase();
-  const files = everyKept().filter((one) => one.id !== id);
-  for (const child of new Set([text, ...Object.values(found)])) add(child);
-  return found;
+const plain = (/** @type {string} */ name) => name.normalize("NFKC").toLowerCase().replace(/^.*[\\/]/, "").replace(/\.yoro$/, "");
 
-  function add(/** @type {string} */ child) {
-    const named = plain(child).replace(/#.*/g, "").match(/\bextends\s*(["“「『].*|\S+)/)?.[1] ?? "";
-    for (const { file, text } of files) {
-      if (!file || file in found || !named.includes(plain(file).replace(/\.yoro$/, ""))) continue;
-      found[file] = text;
-      add(text);
-    }
-  }
+/**
+ * The texts that this one extends, by their file names. Of files with one name, it takes the last that was opened
+ * before it, or else the first after. So a file that is opened later changes no house that could be read.
+ * @param {Partial<Kept> & {text: string}} house @returns {Record<string, string>}
+ */
+export function parentsOf({ text, id, opened = Infinity, parents = {} }, children = /** @type {unknown[]} */ ([])) {
+  const header = text.replace(new RegExp(`(${QUOTED})|[#＃].*`, "g"), "$1").normalize("NFKC");
+  const found = header.match(new RegExp(String.raw`ruleset\s*(?:${QUOTED}\s*){1,2}extends\s*(?:${QUOTED}|([^\s"]+))`, "i"));
+  const named = found?.slice(3).find(Boolean);
+  if (!named || host.texts.houses.en.some((one) => one.name === named.toLowerCase())) return {};
+  const isNamed = (/** @type {string | undefined} */ file) => file !== undefined && plain(file) === plain(named);
+  if (Object.keys(parents).some(isNamed)) return parents;
+  const files = everyKept().filter((one) => isNamed(one.file) && ![id, ...children].includes(one.id));
+  files.sort((a, b) => (a.opened ?? 0) - (b.opened ?? 0));
+  const parent = files.findLast((one) => (one.opened ?? 0) < opened) ?? files[0];
+  return parent?.file ? { ...parentsOf(parent, [...children, id]), [parent.file]: parent.text } : {};
+}
+
+/** A house that extends it keeps its own copy. */
+export function remove(/** @type {string} */ id) {
+  const before = everyKept().filter((one) => one.id !== id).map((one) => /** @type {const} */ ([one, parentsOf(one)]));
+  discard(id);
+  for (const [house, parents] of before) if (JSON.stringify(parentsOf(house)) !== JSON.stringify(parents)) keep({ ...house, parents });
 }
 
 /** Read from the text, so that the list needs no checker. @param {string} text @param {string} language */
 export function titleOf(text, language) {
-  const quoted = String.raw`(?:"((?:\\.|[^"\\\n])*)"|[“「『＂]([^”」』＂\n]*)[”」』＂])`;
-  const found = text.match(new RegExp(String.raw`^[^#＃\n]*?ruleset\s*${quoted}(?:\s*${quoted})?`, "im")) ?? [];
+  const found = text.match(new RegExp(String.raw`^[^#＃\n]*?ruleset\s*${QUOTED}(?:\s*${QUOTED})?`, "im")) ?? [];
   const title = (language === "ja" && (found[3] ?? found[4])) || (found[1] ?? found[2] ?? "");
   return title.replace(/\\(.)/g, "$1").trim();
 }

@@ -93,4 +93,7 @@ function draw() {
 
 on("view", draw);
 byId("search").oninput = drawCatalogue;
-byId("title").onchange = (event) => edit({ do: "title", title: event.target.value });
+let named = null;
+byId("title").oninput = () => (named = work.place);
+byId("title").onchange = (event) => named === work.place && edit({ do: "title", title: event.target.value });
+on("house", () => byId("title").blur());

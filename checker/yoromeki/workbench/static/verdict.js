@@ -4,9 +4,8 @@
 import { card, lines, problems, rich, seatName, trick, waiting } from "./cards.js";
 import { byId, fill, h, openDialog, openTab, reveal, steady, toast } from "./dom.js";
 import { goTo } from "./editor.js";
-import { host } from "./host.js";
 import { say } from "./server.js";
-import { answer, on, prove, work } from "./work.js";
+import { answer, on, prove, stopProof, work } from "./work.js";
 
 let asked = 0;
 
@@ -92,7 +91,7 @@ function replay(frames) {
 }
 
 const VIEWS = {
-  checking: () => waiting("checking_long", work.view && (() => host.cancel("check"))),
+  checking: () => waiting("checking_long", work.view && stopProof),
   findings: question,
   proved: (verdict) => [
     h("h2.question.proved", null, say("proved")),
@@ -109,7 +108,7 @@ const VIEWS = {
   stopped: (verdict) => [
     h("h2.question", null, say("stopped")),
     verdict.cancelled ? h("p", null, say("cancelled")) : problems(verdict.errors ?? []),
-    h("p", null, h("button", { onclick: prove }, say("again"))),
+    h("p", null, h("button", { onclick: () => prove() }, say("again"))),
   ],
 };
 

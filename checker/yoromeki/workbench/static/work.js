@@ -44,8 +44,7 @@ export function open(id) {
   const place = id === DISK ? disk : house && new InBrowser(house);
   if (!place) return false;
   clearTimeout(typing);
-  // The file may be waiting for this save.
-  if (disk && work.place === disk) inTurn(() => disk.save(disk.text));
+  toast();
   Object.assign(work, { place, view: null, rules: null, table: null, verdict: null });
   Object.assign(work, { text: house?.text ?? disk?.text, past: [], future: [] }, session.get(historyKey()));
   session.set("open", id);
@@ -59,6 +58,13 @@ export function open(id) {
 let queue = Promise.resolve();
 const inTurn = (/** @type {() => Promise<any>} */ task) => (queue = queue.then(task).catch(reportError));
 
+function afterSaving() {
+  if (!work.place) return;
+  if (document.body.dataset.screen === "work") session.set("open", work.place.id);
+  if (work.place.hasForked) toast(say("forked"));
+  work.place.hasForked = false;
+}
+
 let typing = 0;
 /** @param {string} text */
 function setText(text, { typed = false, remember = true, composing = false } = {}) {
@@ -68,11 +74,7 @@ function setText(text, { typed = false, remember = true, composing = false } = {
   }
   Object.assign(work, { text, verdict: null });
   work.place?.note(text);
-  if (work.place?.hasForked) {
-    work.place.hasForked = false;
-    session.set("open", work.place.id);
-    toast(say("forked"));
-  }
+  afterSaving();
   session.set(historyKey(), { past: work.past, future: work.future });
   clearTimeout(typing);
   // Half-converted Japanese is no error to point out.
@@ -131,6 +133,8 @@ export function refresh() {
   inTurn(async () => {
     if (!work.place) return;
     await work.place.save(work.text);
+    if (disk && disk !== work.place && disk.text !== disk.saved) await disk.save(disk.text);
+    afterSaving();
     tell("file");
     // Not awaited: the checker may still be loading, and saving and undoing must not wait for it.
     read();
@@ -143,7 +147,7 @@ async function read() {
   delete view.notices;
   if (about !== wanted()) return;
   clearTimeout(retrying);
-  if (view.offline || work.place?.trouble?.message) retrying = setTimeout(refresh, RETRY);
+  if (view.offline || disk?.trouble?.message) retrying = setTimeout(refresh, RETRY);
   if (JSON.stringify(view) !== JSON.stringify(work.view)) show(view);
   if (view.errors?.length) work.verdict = work.view;
   else if (work.verdict ? work.verdict.errors : proving !== about) prove();
@@ -161,14 +165,24 @@ let proving = "";
 let proofs = 0;
 const wanted = () => JSON.stringify([work.place?.about(work.text), document.documentElement.lang]);
 
-export async function prove() {
+let isStopped = false;
+export function stopProof() {
+  isStopped = true;
+  host.cancel("check");
+}
+
+export async function prove(patience = RETRY) {
+  isStopped = false;
   const [about, mine] = [(proving = wanted()), ++proofs];
   work.verdict = null;
   tell("verdict");
   const verdict = await ask("job", { kind: "check", games: answered.text === work.text ? answered.games : [] });
+  // The server makes one proof at a time, so another tab's may have ended this one.
+  if (verdict.cancelled && !isStopped) await new Promise((done) => setTimeout(done, patience));
   if (mine !== proofs) return;
   proving = "";
   if (about !== wanted()) return;
+  if (verdict.cancelled && !isStopped) return void prove(2 * patience);
   work.verdict = verdict;
   tell("verdict");
 }
@@ -191,6 +205,6 @@ addEventListener("storage", (event) => {
   if (!isAboutHouses(event)) return;
   // No other tab can take away the only copy of a text.
   if (disk && disk.text !== disk.saved) disk.note(disk.text);
-  if (work.place !== disk && work.place && (kept(work.place.id)?.text ?? work.text) !== work.text) reload();
+  if (work.place && work.place !== disk && kept(work.place.id)?.text !== work.text) reload();
 });
 addEventListener("beforeunload", (event) => allStored() || event.preventDefault());

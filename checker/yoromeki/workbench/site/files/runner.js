@@ -82,7 +82,8 @@ export class Runner {
   }
 
   #stop() {
-    this.#worker?.terminate();
+    // A worker that is ended in mid-call may still report an error.
+    if (this.#worker) Object.assign(this.#worker, { onmessage: null, onerror: () => false }).terminate();
     this.#worker = null;
     this.#isReady = false;
   }

@@ -21,9 +21,7 @@ async function start(parts) {
   for (const part of [parts.solver, parts.libraries, parts.checker]) {
     pyodide.unpackArchive(await part.arrayBuffer(), "zip", { extractDir });
   }
-  const checker = pyodide.pyimport("yoromeki.api.page.worker");
-  checker.prepare();
-  respond = checker.respond;
+  respond = pyodide.runPython("from yoromeki.api.page.worker import prepare, respond; prepare(); respond");
 }
 
 self.onmessage = async ({ data }) => {
