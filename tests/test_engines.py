@@ -101,6 +101,7 @@ def catalogue_choices(model):
     yield from (([key], {}) for key in model.options if key not in model.parent.options)
 
 
+@pytest.mark.slow
 def test_each_catalogue_rule(tmp_path):
     """To halve the time, each shares its engine with one from a distant part of the game."""
     loaded = load("catalogue")

@@ -69,6 +69,7 @@ def test_a_rule_that_a_table_does_not_play_is_dropped(tmp_path):
 
 @pytest.mark.parametrize("option", ["no_revolution", "sixteen_point_cards"])
 @pytest.mark.parametrize("lowest", [13, 15])
+@pytest.mark.slow
 def test_who_won_tells_the_point_cards_from_the_revolution(option, lowest, tmp_path):
     truth, path = api.load("catalogue", [option], FIVE | {"minimum_bid": lowest}), tmp_path / "found.yoro"
     run("interview", "-o", path, *flags(settings_of(truth)), "--", *adapter_for(tmp_path, truth, "outcome"))
@@ -84,6 +85,7 @@ for line in sys.stdin:
 """
 
 
+@pytest.mark.slow
 def test_a_program_may_skip_other_tables_and_take_cards_that_do_not_exist(tmp_path):
     adapter_for(tmp_path, api.load("standard", ["joker_second"], {"jokers": 1}))
     (tmp_path / "lenient.py").write_text(LENIENT)
@@ -94,6 +96,7 @@ def test_a_program_may_skip_other_tables_and_take_cards_that_do_not_exist(tmp_pa
     )
 
 
+@pytest.mark.slow
 def test_switching_a_rule_off_leaves_the_learned_order_of_the_others(tmp_path):
     text = """ruleset "" extends catalogue use doyomeki, hunting_jack
     ruling r: doyomeki overrides hunting_jack
@@ -112,6 +115,7 @@ def test_switching_a_rule_off_leaves_the_learned_order_of_the_others(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_a_clash_over_what_may_be_played_is_learned_either_way(tmp_path):
     hand = {"ask": "legal", "trump": "H", "trick": 1, "table": [], "hand": ["JK", "S4"], "called": "SA"}
     for index, order in enumerate(
@@ -239,12 +243,14 @@ def test_identify_learns_an_order_that_is_not_shipped(tmp_path, briefly):
     assert api.load(path).check().verdict == "proved" and api.load(path).diff(truth).verdict == "same"
 
 
+@pytest.mark.slow
 def test_the_file_that_identify_writes_proves_whatever_it_found(tmp_path, briefly):
     truth, path = api.load("standard", ["yoromeki", "joker_second"], {"jokers": 2}), tmp_path / "found.yoro"
     run("identify", "as_told", "-o", path, "--", *adapter_for(tmp_path, truth, "winner"))
     assert api.load(path).check().verdict == "proved" and agreement(truth, api.load(path), 500) == 1
 
 
+@pytest.mark.slow
 def test_what_identify_adds_for_the_proof_changes_as_little_as_it_can(tmp_path, briefly):
     path, program = (
         tmp_path / "found.yoro",

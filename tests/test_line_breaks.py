@@ -113,8 +113,8 @@ EDITS = [
         ON,
         "use same_two # a\nuse yoromeki|rule b: drop revolution",
     ),
-    ("rule a:|  drop revolution|let b = 1", SIMPLE, "# rule a:|#   drop revolution|let b = 1"),
-    ('rule a: en "one|two" drop revolution\n', SIMPLE, '# rule a: en "one|# two" drop revolution\n'),
+    ("rule a:|  drop revolution|let b = 1", SIMPLE, "#~off rule a:|#~      drop revolution|let b = 1"),
+    ('rule a: en "one|two" drop revolution\n', SIMPLE, '#~off rule a: en "one|#~    two" drop revolution\n'),
     ("let a = 1||rule b: drop revolution|# c", {"do": "remove", "start": len(HEAD) + 11}, "let a = 1|# c"),
 ]
 

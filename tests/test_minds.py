@@ -8,6 +8,7 @@ import pytest
 from yoromeki.api.page import Editor
 from yoromeki.model.load import shipped
 
+SLOW = pytest.mark.slow
 CODE = re.compile(r"[A-Za-z_]{3,}|`|席0|\d行目")
 
 
@@ -184,7 +185,7 @@ def test_taking_back_an_answer_that_others_imply_names_them():
     assert player.remove("甲") == ""
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [16, *(pytest.param(one, marks=SLOW) for one in range(4))])
 def test_random_changes_are_undone_by_their_opposites(seed):
     chance = random.Random(seed)
     player = Player(chance.choice(["catalogue", "catalogue", "low_joker", "quiet_ends"]))
@@ -222,7 +223,11 @@ def read_by_a_player(reply):
 @pytest.mark.parametrize(
     ("parent", "rest"),
     [
-        ("as_told", "use yoromeki, joker_second, napoleon_betrayal, joker_calls_suit set jokers = 2"),
+        pytest.param(
+            "as_told",
+            "use yoromeki, joker_second, napoleon_betrayal, joker_calls_suit set jokers = 2",
+            marks=SLOW,
+        ),
         (
             "simple_as_told",
             'example "例": trick 2: S2 S3 S4 S5 -> S2 example "手": hand S2 -> legal_cards == none',
@@ -232,7 +237,7 @@ def read_by_a_player(reply):
             "use adjutant_go drop no_declarations",
         ),
         ("simple", "always 約束: winner != S2"),
-        ("spade_call", ""),
+        pytest.param("spade_call", "", marks=SLOW),
     ],
 )
 def test_a_japanese_reader_meets_no_code(parent, rest):
@@ -248,6 +253,9 @@ def test_a_japanese_reader_meets_no_code(parent, rest):
     replies = [player.job(), player.editor.judge({"text": player.text, "trick": trick}, "ja")]
     replies.append(player.editor.contrast({"text": player.text, "other": other}, "ja"))
     replies += [player.job("compare", other=other)] if parent == "spade_call" else []
+    draft = re.search(r'<section id="draft">(.*?)</section>|$', player.job("preview")["book"], re.DOTALL)[1]
+    replies.append(re.sub("<[^>]*>", "", draft or ""))
+    assert bool(draft) == (replies[0]["verdict"] != "proved")
     assert len(words := read_by_a_player(replies)) > 10
     assert [one for one in words if CODE.search(one)] == []
 

@@ -220,6 +220,7 @@ def test_a_link_that_is_cut_or_too_large_says_so(without_checker):
     assert titles(page) == ["金曜会"] and page.input_value("#text") == FRIDAY
 
 
+@pytest.mark.slow
 def test_files_open_as_people_save_them_and_may_extend_each_other(warm):
     child = 'ruleset "子の卓" extends "親の卓.yoro"\r\nuse どよめき\r\n'
     for name, data in (("親の卓.yoro.txt", FRIDAY.encode("utf-16")), ("child.yoro", child.encode("cp932"))):
@@ -236,6 +237,7 @@ def test_files_open_as_people_save_them_and_may_extend_each_other(warm):
     expect(warm.locator("#toast")).to_contain_text("大きすぎます")
 
 
+@pytest.mark.slow
 def test_a_house_keeps_its_parent_whatever_is_opened_or_removed(warm):
     def open_file(name, title, rest):
         data = f'ruleset "{title}" extends {rest}\n'.encode()
@@ -264,6 +266,7 @@ def test_a_house_keeps_its_parent_whatever_is_opened_or_removed(warm):
     warm.keyboard.press("Escape")
 
 
+@pytest.mark.slow
 def test_random_edits_are_undone_one_by_one(warm):
     page, chance = opened(warm, FRIDAY + "# random\n"), random.Random(2)
     texts, text = [page.input_value("#text")], page.locator("#text")
@@ -287,6 +290,7 @@ def test_random_edits_are_undone_one_by_one(warm):
     page.fill("#search", "")
 
 
+@pytest.mark.slow
 def test_a_double_click_removes_one_rule_and_the_form_hides_nothing(warm):
     rules = "".join(f'rule {name} "{name}": must not play jacks if possible\n' for name in "甲乙丙")
     page = opened(warm, f"{FRIDAY}set jokers = 1\n{rules}")
@@ -306,6 +310,7 @@ def test_a_double_click_removes_one_rule_and_the_form_hides_nothing(warm):
     expect(page.locator("#form-card")).to_have_class(re.compile("empty"))
 
 
+@pytest.mark.slow
 def test_japanese_is_typed_through_an_input_method(warm):
     page = opened(warm, FRIDAY + "# ime\n")
     keyboard, status = page.context.new_cdp_session(page), page.locator("#status")
@@ -329,6 +334,7 @@ def test_japanese_is_typed_through_an_input_method(warm):
     expect(page.locator("#house-name")).to_have_text("土曜会")
 
 
+@pytest.mark.slow
 def test_a_syntax_error_leaves_no_panel_blank(warm):
     page = opened(warm, 'ruleset "壊れた卓" extends catalogue\nrule :\n')
     assert verdict(page) == "errors"
@@ -343,6 +349,7 @@ def test_a_syntax_error_leaves_no_panel_blank(warm):
         assert_usable(page)
 
 
+@pytest.mark.slow
 def test_the_whole_book_is_printed_and_the_sheet_alone(warm):
     from pypdf import PdfReader
 

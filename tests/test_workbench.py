@@ -214,6 +214,7 @@ def test_a_second_tab_leaves_the_first_ones_unsaved_text_alone(workbench):
     expect(second.locator("#text")).to_have_value(SIMPLE + "# mine\n")
 
 
+@pytest.mark.slow
 def test_an_offline_edit_outlives_the_typed_over_first_line(workbench):
     workbench.start("--lang", "en")
     page, workbench.file = workbench.page, workbench.folder / "my_house.yoro"
@@ -230,6 +231,7 @@ def test_an_offline_edit_outlives_the_typed_over_first_line(workbench):
     assert workbench.saved_text() == SIMPLE + "# offline\n"
 
 
+@pytest.mark.slow
 def test_a_renamed_file_is_missed_and_its_text_stays(workbench):
     workbench.open(SIMPLE)
     page = workbench.page
@@ -246,6 +248,7 @@ def test_a_renamed_file_is_missed_and_its_text_stays(workbench):
     assert workbench.saved_text() == SIMPLE
 
 
+@pytest.mark.slow
 def test_typing_in_another_tabs_rescued_text_loses_neither(workbench):
     workbench.open(SIMPLE)
     first, second = workbench.page, workbench.page.context.new_page()
@@ -262,6 +265,7 @@ def test_typing_in_another_tabs_rescued_text_loses_neither(workbench):
     assert "# first" in kept and "# second" in kept and second.input_value("#text").endswith("# second\n")
 
 
+@pytest.mark.slow
 def test_a_damaged_file_is_named_and_left_alone(workbench):
     workbench.open(SIMPLE)
     workbench.file.write_bytes(damaged := b"ruleset \x81\xff\xfe\x80")

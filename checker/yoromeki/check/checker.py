@@ -125,7 +125,7 @@ def _plainest_first(finding: Finding) -> tuple[int, int]:
 
 def _broken_example(failure: Failure) -> Finding:
     case, system = failure.case, failure.system
-    scene: list[Words] = [" ".join(case.span.text.split())]
+    scene: list[Words] = [wording.Code(" ".join(case.span.text.split()))]
     charges = [(Text("position.decides", rule=wording.Named(rule)), rule.span) for rule in failure.rules]
     if failure.trouble:
         scene.append(wording.headline(failure.trouble))

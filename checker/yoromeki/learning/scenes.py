@@ -58,7 +58,7 @@ class Scene(NamedTuple):
             return [Text("interview.result", bid=request["bid"], points=request["points"])]
         number = request["trick"]
         key = "first_trick" if number == 1 else "last_trick" if number == self.tricks else "trick"
-        trick = Text(f"interview.{key}", number=number, tricks=self.tricks)
+        trick = Text(f"interview.{key}", number=number)
         notes = [
             Text("interview.about", trump=suit_words(fields.a_suit(request["trump"], "trump")), trick=trick)
         ]

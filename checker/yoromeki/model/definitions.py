@@ -211,6 +211,7 @@ class Model:
     waivers: tuple[Definition, ...]
     notes: tuple[Note, ...]
     examples: tuple[Example, ...]
+    japanese_title: str
 
     @property
     def title(self) -> str:
@@ -218,7 +219,7 @@ class Model:
 
     @property
     def name(self) -> "Title":
-        return Title(self.title, self.prose.japanese_title or self.title)
+        return Title(self.title, self.japanese_title or self.title)
 
     @cached_property
     def lineage(self) -> tuple["Model", ...]:

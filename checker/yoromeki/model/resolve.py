@@ -73,6 +73,7 @@ class _Resolver:
         lists: dict[str, Any] = {name: tuple(items) for name, items in self._lists.items()}
         lists |= {"settings": self._settings, "options": self._options, "examples": tuple(self._examples)}
         header, names = file.header, self._names.spaces
+        lists["japanese_title"] = header.japanese_title
         return Model(source, header.span, header.prose, self._parent, names, self._types, **lists)
 
     def _enforce_limits(self, statements: list[object], span: Span) -> None:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from yoromeki.diagnostics import InputError, Source
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.editing import set_aside
-from yoromeki.spelling import lined
+from yoromeki.spelling import LINE_BREAK, lined
 from yoromeki.syntax import tree
 from yoromeki.syntax.parser import parse
 
 _FIRST, _FURTHER = "#~off ", "#~    "
 _RESTING = re.compile(rf"^[^\S\n]*({_FIRST}.*(?:\n#~(?!off ).*)*)", re.MULTILINE)
-_PREFIX = re.compile(rf"^(?:{_FIRST}|#~ {{0,4}})", re.MULTILINE)
+_PREFIX = re.compile(rf"(^|{LINE_BREAK.pattern})(?:{_FIRST}|#~ {{0,4}})")
 
 
 class Resting(NamedTuple):
@@ -27,7 +27,7 @@ class Resting(NamedTuple):
 def resting(draft: Draft) -> Iterator[Resting]:
     """A comment that only looks like one is passed over."""
     for found in _RESTING.finditer(lined(draft.text)):
-        text = _PREFIX.sub("", found[1])
+        text = _PREFIX.sub(r"\1", draft.text[slice(*found.span(1))])
         try:
             statements = parse(Source("", f'ruleset ""\n{text}')).statements
         except InputError:

@@ -96,9 +96,9 @@ def with_parent(draft: Draft, name: str) -> Draft:
 
 def with_title(draft: Draft, title: str) -> Draft:
     """Of two titles, the one in the reader's language."""
-    span, prose, _ = Layout(draft).file.header
-    titles = (prose.title, title) if draft.language == "ja" else (title, prose.japanese_title)
-    written = " ".join(map(string, titles if prose.japanese_title else [title]))
+    span, prose, _, japanese = Layout(draft).file.header
+    titles = (prose.title, title) if draft.language == "ja" else (title, japanese)
+    written = " ".join(map(string, titles if japanese else [title]))
     return draft.spliced(span.start, span.end, f"ruleset {written}")
 
 

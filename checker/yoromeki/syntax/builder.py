@@ -63,8 +63,8 @@ class Builder(Transformer[Token, Any]):
     def header(
         self, keyword: Token, title: Token, japanese: Token | None, parent: Name | None, *prose: _Sentence
     ) -> tree.Header:
-        said = _prose(title, prose)._replace(japanese_title=_string(japanese) if japanese else "")
-        return tree.Header(_span(keyword).to(_span(japanese or title)), said, parent)
+        span = _span(keyword).to(_span(japanese or title))
+        return tree.Header(span, _prose(title, prose), parent, _string(japanese) if japanese else "")
 
     def prose(self, field: Token, *strings: Token) -> _Sentence:
         joint = "" if field == "ja" else " "

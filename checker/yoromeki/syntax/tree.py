@@ -30,7 +30,6 @@ class Prose(NamedTuple):
     en: str = ""
     ja: str = ""
     source: str = ""
-    japanese_title: str = ""  # of a rule set
 
     def say(self, language: str) -> str:
         """The sentence in this language, or else in the other."""
@@ -169,6 +168,7 @@ class Header(NamedTuple):
     span: Span
     prose: Prose
     parent: Name | None
+    japanese_title: str
 
 
 class File(NamedTuple):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from yoromeki import api
-from yoromeki.api.page.plain import Plain
+from yoromeki.api.page.plain import Plain, PlainReport
 from yoromeki.api.page.scenes import place, question_view
 from yoromeki.api.page.views import errors_view
 from yoromeki.check.findings import Caution, Finding
@@ -69,9 +69,13 @@ class Job(NamedTuple):
                 return comparison_view(
                     rules.diff(api.Rules(other.loaded, other.choice), timeout=seconds), language
                 )
-            rules.check(timeout=seconds)
+            report = rules.check(timeout=seconds)
             if self.kind == "preview":
-                return {"book": rules.rulebook("html", language, draft=True)}
+                from yoromeki.rulebook import rulebook
+
+                return {
+                    "book": rulebook(rules.system, PlainReport(**vars(report)), "html", language, sheet=False)
+                }
             name, text = _download(rules, self.kind, language)
             return {"name": name, "text": text}
         except api.NotProved:

@@ -2,8 +2,11 @@
 
 import copy
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
 
+from yoromeki.check.reporting import Report, report_lines
 from yoromeki.messages import Series, Text, catalogue, spoken
 from yoromeki.model.definitions import WINNABLE, Definition, Model
 from yoromeki.protocol.adapter import Json
@@ -70,3 +73,20 @@ class Plain:
             fields["side"] = self._sides.get(fields["side"], fields["side"])
         said = _CODE_WORD.sub("", _NAME_FIELD.sub(r"{\1}", template)).format(**fields)
         return _BESIDE_A_QUOTE.sub("", said) if self.language == "ja" else said
+
+
+class _Reworded(NamedTuple):
+    words: object
+    model: Model
+
+    def say(self, language: str) -> str:
+        return Plain(language, self.model)(self.words)
+
+
+class PlainReport(Report):
+    """For the draft of a rulebook. The page asks questions where the command offers lines to add."""
+
+    def lines(self, *, everything: bool = False) -> Iterator[Line]:
+        report = replace(self, findings=[replace(one, help=()) for one in self.findings])
+        lines = (one for one in report_lines(report, everything=everything) if one.words)
+        return (one._replace(words=_Reworded(one.words, self.model)) for one in lines)

@@ -1,6 +1,6 @@
 // "How does your table play?" The answers are kept in the browser, so that a reload goes on where it was.
 
-import { card, problems, rich, waiting } from "./cards.js";
+import { card, cardName, problems, rich, waiting } from "./cards.js";
 import { byId, fill, h, openTab, range, steady, toast } from "./dom.js";
 import { host } from "./host.js";
 import { addBlank, addHouse, drawTitle, pickFile, unusedTitle } from "./houses.js";
@@ -124,8 +124,9 @@ function controls(scene) {
 /** An earlier answer, with the way to take it back. @param {number} index */
 function given(index) {
   const [scene, { picks }] = [step?.scenes[index], state.answers[index]];
-  const words = picks.length ? scene.request.ask === "outcome" && say(`won_${picks[0]}`) : say("dont_know");
-  return h("li.given", null, h("small", null, scene.words), table(scene, picks), words && h("b", null, words),
+  const { ask } = scene.request;
+  const words = picks.length ? say(ask === "outcome" ? `won_${picks[0]}` : `said_${ask}`, { cards: picks.map(cardName).join(" ") }) : say("dont_know");
+  return h("li.given", null, table(scene, picks), h("b", null, rich(words)),
     h("button", { onclick: () => askAgain(index) }, say("ask_again")));
 }
 
