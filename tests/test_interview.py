@@ -67,6 +67,13 @@ def test_a_rule_that_a_table_does_not_play_is_dropped(tmp_path):
     )
 
 
+@pytest.mark.slow
+def test_the_last_resort_is_kept_when_another_rule_rises_over_it(tmp_path):
+    truth, path = mixture(40, shuffled=False), tmp_path / "found.yoro"
+    run("interview", "-o", path, *flags(settings_of(truth)), "--", *adapter_for(tmp_path, truth, "winner"))
+    assert "drop " not in path.read_text("utf-8") and agreement(truth, api.load(path), 1500) == 1
+
+
 @pytest.mark.parametrize("option", ["no_revolution", "sixteen_point_cards"])
 @pytest.mark.parametrize("lowest", [13, 15])
 @pytest.mark.slow

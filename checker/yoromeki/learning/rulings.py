@@ -65,12 +65,18 @@ class Ranker:
         )
 
     def _drop(self, say: Say, order: list[Say]) -> bool:
-        """A rule that has sunk below all that it meets is one that the table does not play."""
+        """A rule that has sunk so far that it decides no trick is one that the table does not play."""
         draft, rule = self.draft, say.rule
         above = rules_above(draft.model, draft.choice.options)
         risen = [one for one in order[: order.index(say)] if rule.key in above[one.rule.key]]
         shown = next(filter(None, (self._beats(one, say) for one in risen)), None)
-        if not shown or any(self._beats(say, one) for one in order if one is not say):
+        others = [one for one in order if one is not say]
+        alone = x.and_(say.stands, *(x.not_(one.applies) for one in others))
+        if (
+            not shown
+            or any(self._beats(say, one) for one in others)
+            or self._solver.solve(self._fixed(alone))
+        ):
             return False
         drop = writing.dropping(draft.model, rule)
         before, after = (
