@@ -98,7 +98,8 @@ def visit(start, folder):
             print("  the interview, the verdicts, the preview, the link and its code", flush=True)
             is_kept = "return Boolean(navigator.serviceWorker?.controller)"
             one.until(lambda driver: driver.execute_script(is_kept))
-        driver.refresh()
+        driver.get("about:blank")  # Firefox's driver reloads past the service worker
+        driver.get(server.address)
         one.find("#status[data-state=proved]")
         print("  a reload with the host gone", flush=True)
 
