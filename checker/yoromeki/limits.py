@@ -32,14 +32,18 @@ OPTIONS = Limit("options", 300)
 SETTINGS = Limit("settings", 100)
 VARIED_VALUES = Limit("varied_values", 100)
 DECLARATIONS = Limit("declarations", 12)
+ANNOUNCEMENTS = Limit("announcements", 20)
 COUNTS = Limit("counts", 50)
 EXTENDS_DEPTH = Limit("extends_depth", 20)
 PLAYERS = Limit("players", 10)
 DECK = Limit("deck", 55)
 INTEGER = Limit("integer", 1_000_000_000)
+SUM = Limit("sum", 1_000_000)
 CORE_SIZE = Limit("core_size", 100_000)
 # Not a refusal: counts of bids and passes stop rising here, which keeps the game's state finite.
 AUCTION_COUNT = 255
+NUMBER_SAID = 99  # the most that can be announced, or told of the discards
+WORTH = 20  # of one card
 
 _FRAMES = 50_000
 _lock, _earlier = threading.Lock(), list[int]()

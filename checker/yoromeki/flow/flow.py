@@ -1,17 +1,21 @@
 """The phases of one rule set, joined into one automaton. Everything else loops over what is here."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from typing import NamedTuple
 
 from yoromeki.flow import promises
 from yoromeki.flow.history import Graph, Invariants, Past, Proved, Tier
 from yoromeki.flow.phase import Phase
+from yoromeki.flow.phases.announcing import SAY, Announcing
 from yoromeki.flow.phases.auction import Auction
 from yoromeki.flow.phases.call import Call
 from yoromeki.flow.phases.deal import Deal
 from yoromeki.flow.phases.exchange import Exchange
+from yoromeki.flow.phases.final_terms import FinalTerms
 from yoromeki.flow.phases.opening import CONTRACT
 from yoromeki.flow.phases.result import RESULT, Scoring
+from yoromeki.flow.phases.trick_extras import hidden_from
 from yoromeki.flow.phases.tricks import TRICK, Tricks
 from yoromeki.flow.phases.volunteering import Volunteering
 from yoromeki.flow.transitions import AT, OVER, Location, Possibility, Result, Transition
@@ -20,18 +24,33 @@ from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Ask, only_if
 from yoromeki.ir.evaluate import Values
 from yoromeki.ir.expr import FALSE, TRUE, Expr
+from yoromeki.ir.state import Spoken
 from yoromeki.lowering.lowerer import Lowerer
 from yoromeki.lowering.scope import Scope, View
-from yoromeki.model.definitions import GAME_QUESTIONS, Analysis, Key, Node, Promise, Rule
+from yoromeki.model.definitions import GAME_QUESTIONS, Analysis, Announcement, Key, Node, Promise, Rule
 
 # Those that a rule file can list in `phases`.
 PHASES: dict[str, type[Phase]] = {one.name: one for one in (Auction, Volunteering, Call, Exchange, Tricks)}
-KINDS = {kind.name: kind for phase in PHASES.values() for kind in phase.kinds}
+KINDS = {kind.name: kind for phase in PHASES.values() for kind in phase.kinds} | {SAY.name: SAY}
+
+
+SEEING = ("kitty_shown", "discards_shown", "discards_told", "partner_known", "face_down", "partner")
+
+
+class Sight(NamedTuple):
+    """Whether a seat knows each of the first three, and what else it is shown or not."""
+
+    kitty: Expr
+    adjutant: Expr
+    discards: Expr
+    discards_told: Expr
+    discards_shown: Expr
+    face_down: Expr  # the cards on the table that it cannot see
 
 
 def every_location() -> list[Location]:
-    """Of all rule sets together. Engines number them in this order."""
-    phases: list[type[Phase]] = [Deal, Volunteering, *PHASES.values(), Scoring]
+    """Of all rule sets together, but for their announcements. Engines number them in this order."""
+    phases: list[type[Phase]] = [Deal, Volunteering, *PHASES.values(), FinalTerms, Scoring]
     return [*dict.fromkeys(at for phase in phases for at in phase.questions), OVER]
 
 
@@ -50,11 +69,16 @@ class Flow:
         self._lowerer, self._state, self._analysis = lowerer, lowerer.state, analysis
         self.phases: list[Phase] = []
         view = View()
-        listed = (PHASES[one.name.lower()] for one in self._state.shape.phases)
-        kinds: list[type[Phase]] = [Deal, *listed, Scoring]
-        for phase in kinds:
-            self.phases.append(phase(lowerer, view))
-            view = self.phases[-1].view_after()
+        *listed, play = (
+            partial(Announcing, one.key) if isinstance(one, Announcement) else PHASES[one.name.lower()]
+            for one in self._state.shape.phases
+        )
+        makers: list[Callable[[Lowerer, View], Phase]] = [Deal, *listed, FinalTerms, play, Scoring]
+        for make in makers:
+            if (phase := make(lowerer, view)).questions:
+                self.phases.append(phase)
+                view = phase.view_after()
+        self.listed = [one for one in self.phases if one.name in PHASES or isinstance(one, Announcing)]
         self.phase_at = {at: phase for phase in self.phases for at in phase.questions}
         self.locations = [*self.phase_at, OVER]
         # Where the game asks each of its questions. One that only rules read is not here.
@@ -69,6 +93,16 @@ class Flow:
             scope = scope or self.scope(self.asked_at[question])
             return self._lowerer.rules.ask(GAME_QUESTIONS[question], scope, declaration)
 
+    def announced_at(self, at: Location) -> Spoken | None:
+        """The announcement that the location belongs to."""
+        phase = self.phase_at.get(at)
+        return phase.said if isinstance(phase, Announcing) else None
+
+    @cached_property
+    def agreed_at(self) -> Location:
+        """The first location at which the contract can no longer change."""
+        return self.asked_at["first_leader"] if self._state.bid in self._state.first_copies else CONTRACT
+
     def asking(self, question: str) -> Transition:
         return self.transitions[self.asked_at[question]]
 
@@ -81,6 +115,12 @@ class Flow:
         self._keep_counters()
         transitions = {at: phase.transitions[at] for at, phase in self.phase_at.items()}
         for phase in self.phases:
+            phase.finish()
+        for index, phase in enumerate(self.phases):
+            for step in (step for earlier in self.phases[:index] for step in earlier.transitions.values()):
+                step.updates |= {
+                    old: step.updates[one] for one, old in phase.rewrites.items() if one in step.updates
+                }
             for copy, (at, when, variable) in phase.snapshots.items():
                 transitions[at].updates[copy] = x.if_(when(transitions[at]), variable, copy)
         for step in transitions.values():
@@ -108,8 +148,25 @@ class Flow:
         return at == CONTRACT or self.graph.precedes(CONTRACT, at)
 
     def groups(self, past: Past) -> Iterator[Invariants]:
-        for phase in self.phases[: self.phases.index(self.phase_at[past.at]) + 1]:
-            yield from phase.invariants(past)
+        """Each phase speaks of its variables as it left them."""
+        copies: dict[Expr, tuple[Expr, Location]] = {}
+        found: list[Invariants] = []
+        for phase in reversed(self.phases):
+            entry = next(iter(phase.questions))
+            if self.phases.index(phase) <= self.phases.index(self.phase_at[past.at]):
+                rename = (earlier := past.before(copies)).as_then()
+                own = [
+                    one._replace(facts=map(rename, one.facts)) if copies else one
+                    for one in phase.invariants(earlier)
+                ]
+                found[:0] = own
+            written = self.graph.written(entry, past.at) if phase.rewrites else set()
+            for one, old in phase.rewrites.items():
+                if one in written:
+                    copies = copies | {one: (old, entry)}
+                else:
+                    found.append(Invariants(Tier.BASIC, [x.equal(one, old)]))
+        return iter(found)
 
     def invariants(
         self, at: Location, tier: Tier | None, about: Collection[Expr] = (), proved: Proved | None = None
@@ -125,7 +182,23 @@ class Flow:
     def knows(self, seat: Expr) -> Mapping[Expr, Expr]:
         """Whether that seat knows each variable that some may not."""
         seen = x.union(*(phase.shows(seat) for phase in self.phases))
-        return {one: known for phase in self.phases for one, known in phase.secrets(seat, seen).items()}
+        known: dict[Expr, Expr] = {}
+        for phase in self.phases:
+            known |= {
+                one: x.or_(known.get(one, FALSE), told) for one, told in phase.secrets(seat, seen).items()
+            }
+        return known
+
+    def sight(self, seat: Expr) -> Sight:
+        s, knows = self._state, self.knows(seat)
+        kitty, adjutant = (knows.get(one, TRUE) for one in (s.kitty, s.adjutant))
+        discards = knows.get(s.discards, kitty)
+        return Sight(kitty, adjutant, discards, s.discards_told, s.discards_shown, hidden_from(s, seat))
+
+    @property
+    def has_secrets_of_its_own(self) -> bool:
+        """Some rule bears on who sees what."""
+        return any(name in self.asked_at for name in SEEING)
 
     @cached_property
     def winnable(self) -> promises.Winnable | None:
@@ -135,7 +208,7 @@ class Flow:
 
     def _keep_promises(self) -> None:
         lowerer = self._lowerer
-        with self.phase_at[CONTRACT].step(CONTRACT):
+        with self.phase_at[self.agreed_at].step(self.agreed_at):
             lowerer.demands.add({self.winnable.ask: TRUE} if self.winnable else {})
         for promise in sorted(lowerer.model.promises, key=lambda one: (one.name, one.level)):
             if (kept := promises.is_kept(lowerer.setup, promise.key)) is FALSE:
@@ -163,9 +236,10 @@ class Flow:
             (node, seat, without), counter = list(counters.items())[kept]
             phase = next(one for one in self.phases if node.op in one.counts)
             with phase.step(phase.counts[node.op]) as step:
-                player, happens = None if seat is None else x.number(seat), phase.counted(step)
+                player, happens = None if seat is None else x.number(seat), phase.counted(step, node.op)
                 scope = phase.scope(step.at)._replace(player=player, without=without)
                 with self._lowerer.demands.when(x.and_(happens, self._is_in_use(node))):
-                    counts = only_if(happens, self._lowerer.one(node.args[0], scope))
-                step.updates[counter] = x.add(counter, x.one_if(counts))
+                    term = self._lowerer.one(node.args[0], scope)
+                added = term if term.kind == "int" else x.one_if(only_if(happens, term))
+                step.updates[counter] = x.add(counter, added)
             kept += 1

@@ -1,6 +1,7 @@
 """The terms in which an invariant speaks of the past."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from copy import copy
 from enum import IntEnum, auto
 from typing import NamedTuple
 
@@ -105,6 +106,16 @@ class Past:
 
     def __init__(self, graph: Graph, at: Location, proved: Proved) -> None:
         self.graph, self.at, self._proved = graph, at, proved
+        self.copies: Mapping[Expr, tuple[Expr, Location]] = {}
+
+    def before(self, copies: Mapping[Expr, tuple[Expr, Location]]) -> "Past":
+        """For a phase whose variables have been rewritten since: each has a copy, as it was at a location."""
+        past = copy(self)
+        past.copies = copies
+        return past
+
+    def as_then(self) -> Callable[[Expr], Expr]:
+        return Substitution({variable: old for variable, (old, _) in self.copies.items()}).apply
 
     def has_left(self, at: Location) -> bool:
         return self.graph.precedes(at, self.at)
@@ -124,6 +135,12 @@ class Past:
     ) -> Visit:
         graph, step = self.graph, self.graph.transitions[at]
         changed = graph.written(at, self.at) | {one.variable for one in step.parameters}
+        for variable, (_, rewriting) in self.copies.items():
+            between = (one for one in (at, *graph.after[at]) if graph.precedes(one, rewriting))
+            if not any(variable in graph.transitions[one].updates for one in between):
+                changed.discard(variable)
         known = {one: one for one in graph.initial if one not in changed} | graph.settled(at) | dict(known)
+        if self.copies:
+            known = dict(zip(known, map(self.as_then(), known.values()), strict=True))
         then = Substitution({one: recorded(name, one) for one in changed if one not in known} | known)
         return Visit(name, step, when, provided, known, then, self._proved.get(at, ()))

@@ -9,11 +9,12 @@ from yoromeki.flow.history import Invariants, Past
 from yoromeki.flow.moves import Kind
 from yoromeki.flow.transitions import Location, Transfer, Transition
 from yoromeki.ir import expr as x
-from yoromeki.ir.asks import Ask, checks_of
+from yoromeki.ir.asks import Ask, Terms, checks_of
 from yoromeki.ir.expr import EMPTY, TRUE, Expr
 from yoromeki.lowering.lowerer import Lowerer
 from yoromeki.lowering.scope import Scope, View
 from yoromeki.model.definitions import GAME_QUESTIONS
+from yoromeki.model.vocabulary import PhaseName
 
 Condition = Callable[[Transition], Expr]
 Zones = Mapping[Expr, Expr]  # each with the condition under which it is the one meant
@@ -32,18 +33,31 @@ class Phase(ABC):
     """It adds its own variables to the state as it is made. The flow asks for its transitions later."""
 
     name: ClassVar[str]
-    questions: ClassVar[Mapping[Location, tuple[str, ...]]]  # at each of its locations, the entry first
+    questions: Mapping[Location, tuple[str, ...]]  # at each of its locations, the entry first
+    extras: ClassVar[Mapping[Location, tuple[str, ...]]] = {}  # asked too, if some rule answers them
+    optional: ClassVar[tuple[Location, ...]] = ()  # left out where nothing is asked there
     kinds: ClassVar[tuple[Kind, ...]] = ()
     counts: ClassVar[Mapping[str, Location]] = {}  # where each kind of count over the past is kept up
 
     def __init__(self, lowerer: Lowerer, view: View) -> None:
         self.lowerer, self.state, self.view = lowerer, lowerer.state, view
+        self.hears = lowerer.rules.hears
+        heard = {at: tuple(filter(self.hears, some)) for at, some in self.extras.items()}
+        asked = {at: (*some, *heard.get(at, ())) for at, some in self.questions.items()}
+        self.questions = {at: some for at, some in asked.items() if some or at not in self.optional}
         self.transitions = {at: Transition(at) for at in self.questions}
+        self.rewrites: dict[
+            Expr, Expr
+        ] = {}  # variables of earlier phases, each with a copy of what they left
         self.snapshots: dict[Expr, tuple[Location, Condition, Expr]] = {}
 
     @abstractmethod
     def build(self, onward: Location) -> None:
         """Fills in the transitions. The next phase starts at `onward`."""
+
+    def finish(self) -> None:
+        """Once all the rules have been read, and it is known which history they call for."""
+        return
 
     def view_after(self) -> View:
         """From which later phases read the rules."""
@@ -53,8 +67,8 @@ class Phase(ABC):
         """In which the questions at that location are asked."""
         return Scope(self.state.turn, self.view)
 
-    def counted(self, step: Transition) -> Expr:
-        """Whether this step is one of those that a count runs over."""
+    def counted(self, step: Transition, kind: str) -> Expr:
+        """Whether this step is one of those that such a count runs over."""
         return TRUE
 
     def leaves(self) -> Mapping[Expr, Expr]:
@@ -74,7 +88,7 @@ class Phase(ABC):
         return EMPTY
 
     def secrets(self, seat: Expr, seen: Expr) -> Mapping[Expr, Expr]:
-        """Variables that not all may know, and whether a seat does that has seen these cards."""
+        """Variables that not all may know, and whether it has told a seat that has seen these cards."""
         return {}
 
     @contextmanager
@@ -89,6 +103,32 @@ class Phase(ABC):
     def read(self, question: str, scope: Scope | None = None) -> Expr:
         scope = scope or Scope(self.state.turn, self.view)
         return self.lowerer.rules.read(GAME_QUESTIONS[question], scope)[0]
+
+    def read_extra(self, question: str, scope: Scope | None = None) -> Terms:
+        """The answer, which is that of silence where the question is not asked."""
+        with self.lowerer.demands.when(x.truth(self.hears(question))):
+            return self.lowerer.rules.read(
+                GAME_QUESTIONS[question], scope or Scope(self.state.turn, self.view)
+            )
+
+    def in_this_phase(self) -> Scope:
+        return Scope(self.state.turn, self.view).giving(phase=x.number(PhaseName[self.name.upper()]))
+
+    def turning_up_the_kitty(self) -> dict[Expr, Expr]:
+        shown = self.state.kitty_shown
+        return (
+            {shown: x.or_(shown, self.read("kitty_shown", self.in_this_phase()))}
+            if self.hears("kitty_shown")
+            else {}
+        )
+
+    def rewriting(self, label: str, *variables: Expr) -> None:
+        for one in variables:
+            old = self.state.remembering(
+                x.renamed(one, f"{one.name}_before_{label}"), self.state.initial[one]
+            )
+            self.rewrites[one] = old
+            self.state.first_copies.setdefault(one, old)
 
     def fail(self, ask: Ask) -> None:
         """A trouble that is no question's."""

@@ -79,7 +79,9 @@ def winnable(lowerer: Lowerer, at_the_end: Scope, stops_early: Expr) -> Winnable
         sides = (asked("side", at_the_end._replace(player=x.number(seat))) for seat in state.seats)
         unsided = at_best(x.or_(*(x.is_(ask.answer[0], NOBODY) for ask in sides)))
         unclaimed = at_best(x.is_(asked("discards_count_for", at_the_end).answer[0], NOBODY))
-        most_lost = x.if_(unsided, shape.all_points, x.if_(unclaimed, shape.kitty_size, ZERO))
+        most_lost = x.if_(
+            unsided, shape.all_points, x.if_(unclaimed, shape.most_points(shape.kitty_size), ZERO)
+        )
         most_left = x.if_(at_best(stops_early), shape.all_points, ZERO)
         unread = x.add(most_lost, ZERO if left in read else most_left) if allies in read else shape.all_points
         rest = x.subtract(shape.all_points, x.total([points, *read]))

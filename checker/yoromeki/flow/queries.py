@@ -1,14 +1,16 @@
 """The adapter protocol's questions about one position, and how a request's fields fill their variables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from yoromeki.cards import NO_SUIT
 from yoromeki.flow.flow import Flow
+from yoromeki.flow.phases.tricks import blocked_cards
 from yoromeki.flow.promises import rival_replacements
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Check, checks_of
 from yoromeki.ir.expr import FALSE, TRUE, ZERO, Expr
+from yoromeki.ir.state import State
 from yoromeki.lowering.lowerer import Lowerer
 from yoromeki.lowering.scope import Scope
 from yoromeki.model.definitions import GAME_QUESTIONS
@@ -20,7 +22,8 @@ from yoromeki.model.vocabulary import NOBODY
 #   nth                          the card at `place` in a list, or none past its end
 #   length                       how long a list is
 #   declared                     whether a list of {"seat", "declare"} holds `name`, by seat `place` if given
-Form = Literal["number", "truth", "suit", "cards", "seat", "card", "nth", "length", "declared"]
+#   said                         the code of the announcement `name` in a list of moves, likewise
+Form = Literal["number", "truth", "suit", "cards", "seat", "card", "nth", "length", "declared", "said"]
 
 
 QUESTION_OF = {"winner": "winner", "legal": "play", "outcome": "outcome", "score": "score"}  # by request
@@ -88,7 +91,14 @@ class Queries:
 
     def _legal(self) -> tuple[Expr, ...]:
         self._read("suit_led", self.scope("legal"))
-        return self._read("play", self.scope("legal"))
+        s, setup, scope = self._lowerer.state, self._lowerer.setup, self.scope("legal")
+        (legal,) = self._read("play", scope)
+        blocked = blocked_cards(
+            s, {self._flow.ask("declare", scope, key): setup.on(key.option) for key in s.declaring}
+        )
+        # It may call for no field that the request could do without before.
+        known = {*x.variables(legal), s.trump, s.trick_number, s.position, *s.table, s.hand, s.named_suit}
+        return (x.minus(legal, blocked) if known.issuperset(x.variables(blocked)) else legal,)
 
     def _outcome(self) -> tuple[Expr, ...]:
         return self._read("outcome", self.scope("outcome"))
@@ -136,7 +146,13 @@ class Queries:
         for key, by_seat in s.declared.items():
             inputs += (Input(by_seat[seat], "declared", "declared", 0, seat, key.name) for seat in s.seats)
             inputs.append(Input(s.declared_now[key], "declared_in_trick", "declared", 0, None, key.name))
-        return {one.variable: one for one in inputs}
+        return {one.variable: one for one in (*inputs, *said_inputs(s))}
+
+
+def said_inputs(state: State) -> Iterator[Input]:
+    for announcement, _, codes, _ in state.said.values():
+        for seat, code in enumerate(codes):
+            yield Input(code, "said", "said", 0, seat if len(codes) > 1 else None, announcement.name)
 
 
 def _by_own_name(variable: Expr) -> Input:

@@ -1,6 +1,6 @@
 """A rule set under one choice of options, as a transition system."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property
 from itertools import product
 from math import prod
@@ -24,9 +24,11 @@ _SHAPING = ("players", "hand_size", "phases")
 class System:
     """Each part is lowered when it is first needed."""
 
-    def __init__(self, loaded: Loaded, choice: Choice, ranking: Ranking | None = None) -> None:
+    def __init__(
+        self, loaded: Loaded, choice: Choice, ranking: Ranking | None = None, hearing: Collection[str] = ()
+    ) -> None:
         self.loaded, self.model, self.choice = loaded, loaded.model, choice
-        self.setup = Setup(self.model, choice, ranking)
+        self.setup = Setup(self.model, choice, ranking, hearing)
         self.lowerer = Lowerer(self.setup)
 
     @property
@@ -49,7 +51,7 @@ class System:
     def auction_reads_other_hands(self) -> bool:
         """Whether judging a bid takes more of the deal than the bidder's own hand."""
         state, bid, review = self.state, self.flow.asking("bid"), self.flow.asking("all_pass")
-        counters = [bid.updates[one] for one in self.lowerer.counters_of("count_bids")]
+        counters = [bid.updates[one] for one in self.lowerer.counters_of("count_bids", "count_passes")]
         shared = set(x.variables(review.updates[state.turn], review.targets[bid.at], *counters))
         for seat in state.seats:
             read = x.variables(x.Substitution({state.turn: x.number(seat)}).apply(bid.guard))

@@ -65,6 +65,8 @@ class Ask:
         self.answer: Terms = ()
         self.player: Expr | None = None  # whom it is about
         self.declaration: Key | None = None
+        self.card = 0  # that it is about, where no move gives one
+        self.blocked = FALSE  # the card in question can be played neither with this declaration nor without
         self.blamed: Culprits = culprits or []  # for a gap: the rules that took an answer away
 
     @property

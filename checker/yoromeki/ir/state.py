@@ -1,13 +1,15 @@
 """The variables that the language's built-in values read. A phase adds those that are its alone."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from yoromeki import limits
 from yoromeki.cards import NO_SUIT
 from yoromeki.ir import expr as x
 from yoromeki.ir.expr import EMPTY, FALSE, Expr
-from yoromeki.model.definitions import Key
-from yoromeki.model.vocabulary import NOBODY, Outcome, PhaseName, has_bids
+from yoromeki.ir.sayings import highest_code
+from yoromeki.model.definitions import Announcement, Key
+from yoromeki.model.vocabulary import NOBODY, Outcome, PhaseName, Speaker, has_bids
 
 UNFINISHED = -1
 REDEAL = max(Outcome) + 1
@@ -18,9 +20,10 @@ class Shape(NamedTuple):
 
     players: int
     hand_size: int
-    phases: tuple[PhaseName, ...]
+    phases: tuple[PhaseName | Announcement, ...]
     deck: Expr
     point_cards: Expr
+    worths: tuple[Expr, ...]  # the cards that are worth at least one point, at least two, and so on
 
     @property
     def has_bids(self) -> bool:
@@ -28,16 +31,42 @@ class Shape(NamedTuple):
 
     @property
     def all_points(self) -> Expr:
-        return x.count(self.point_cards)
+        return x.total(map(x.count, self.worths))
+
+    @property
+    def is_weighted(self) -> bool:
+        """Points are not simply point cards."""
+        return self.worths != (self.point_cards,)
+
+    def most_points(self, cards: Expr) -> Expr:
+        """In that many cards."""
+        return x.multiply(cards, x.number(len(self.worths)))
 
     @property
     def kitty_size(self) -> Expr:
         return x.maximum(x.subtract(x.count(self.deck), x.number(self.players * self.hand_size)), x.ZERO)
 
 
+def points_in(held: Expr, worths: Iterable[Expr]) -> Expr:
+    return x.total(x.count(x.intersection(held, level)) for level in worths)
+
+
+class Spoken(NamedTuple):
+    """The variables of one announcement. Each holds a code of `sayings`."""
+
+    announcement: Announcement
+    name: str  # its own among the declarations
+    codes: list[Expr]  # one for each seat if all speak, or else one
+    saying: Expr  # of the move
+
+
 class State:
-    def __init__(self, shape: Shape, declarations: dict[Key, str]) -> None:
-        """`declarations` gives each one that may be on a name of its own."""
+    def __init__(self, shape: Shape, names: dict[Key, str]) -> None:
+        """`names` gives each declaration that the game may have a name of its own."""
+        announcements = [one for one in shape.phases if isinstance(one, Announcement)]
+        declarations = {
+            key: name for key, name in names.items() if all(key is not one.key for one in announcements)
+        }
         self.shape = shape
         self.initial: dict[Expr, Expr] = {}  # of every variable but the deal's
         self.history: list[Expr] = []  # counts over the past and snapshots, which the rules call for
@@ -59,25 +88,31 @@ class State:
         self.bid = self.integer("bid", 0, max(points, 1))
         self.trump = self.integer("trump", 0, NO_SUIT, NO_SUIT)
 
-        self.called = self._cards("called", single=True)
+        self.called = self.cards("called", single=True)
         self.adjutant = self.integer("adjutant", NOBODY, last_seat)
-        self.discards = self._cards("discards")
+        self.discards = self.cards("discards")
         self.discarded_points = self.integer("discarded_points", 0, points)
 
         self.trick_number = self.integer("trick_number", 1, shape.hand_size + 1)
         self.leader = self.integer("leader", 0, last_seat)
         self.backward = self.flag("backward")
         self.position = self.integer("position", 0, shape.players)  # how many cards are on the table
-        self.table = [self._cards(f"table_{place}", single=True) for place in seats]
+        self.table = [self.cards(f"table_{place}", single=True) for place in seats]
         self.named_suit = self.integer("named_suit", 0, NO_SUIT, NO_SUIT)
-        self.played = self._cards("played")
+        self.played = self.cards("played")
         # Counters beside the sets, since counting over sets stalls a solver.
         self.points_taken = [self.integer(f"points_taken_{seat}", 0, points) for seat in seats]
         self.takers = [self.integer(f"taker_{n + 1}", NOBODY, last_seat) for n in range(shape.hand_size)]
         named = declarations.items()
         self.declared = {key: [self.flag(f"declared_{name}_{seat}") for seat in seats] for key, name in named}
         self.declared_now = {key: self.flag(f"in_trick_{name}") for key, name in declarations.items()}
+        self.said = {one.key: self._said(one, names[one.key]) for one in announcements}
         self.ending = self.integer("ending", UNFINISHED, REDEAL)
+        self.taken = [x.set_variable(f"taken_{seat}", deck) for seat in seats]  # kept only if rules read them
+        self.first_copies: dict[Expr, Expr] = {}  # of a variable that a later phase rewrites: its first value
+        # What the players are shown. A phase puts a variable here if some rule speaks of it.
+        self.kitty_shown, self.discards_shown, self.face_down = FALSE, EMPTY, EMPTY
+        self.discards_told = x.number(NOBODY)
 
         self.hand_on_turn = x.select(self.turn, self.hands, EMPTY)
         self.hand = x.set_variable("hand", deck)  # stands for it, where the seat does not matter
@@ -96,16 +131,26 @@ class State:
     def integer(self, name: str, low: int, high: int, initial: int | None = None) -> Expr:
         return self._add(x.integer(name, int(low), int(high)), x.number(low if initial is None else initial))
 
-    def remembering(self, variable: Expr) -> Expr:
+    def _said(self, announcement: Announcement, name: str) -> Spoken:
+        kind, speaker = announcement.kind, announcement.speaker
+        most, name = (
+            highest_code(kind, self.shape.players, self.shape.all_points.high),
+            f"{name}_{kind}_{speaker}",
+        )
+        speakers = self.seats if speaker is Speaker.PLAYERS else [0]
+        codes = [self.integer(f"said_{name}_{seat}", 0, most) for seat in speakers]
+        return Spoken(announcement, name, codes, x.integer(f"saying_{name}", 0, most))
+
+    def remembering(self, variable: Expr, initial: Expr | None = None) -> Expr:
         """Adds a history variable."""
         if variable not in self.initial:
-            self.history.append(self._add(variable, x.constant(variable.kind, variable.low)))
+            self.history.append(self._add(variable, initial or x.constant(variable.kind, variable.low)))
         return variable
 
     def flag(self, name: str) -> Expr:
         return self._add(x.flag(name), FALSE)
 
-    def _cards(self, name: str, *, single: bool = False) -> Expr:
+    def cards(self, name: str, *, single: bool = False) -> Expr:
         return self._add(x.set_variable(name, self.shape.deck.mask, single=single), EMPTY)
 
     @property
@@ -125,8 +170,16 @@ class State:
     def declared_flags(self) -> list[Expr]:
         return [flag for by_seat in self.declared.values() for flag in by_seat]
 
+    @property
+    def said_codes(self) -> list[Expr]:
+        return [code for one in self.said.values() for code in one.codes]
+
+    @property
+    def on_show(self) -> tuple[Expr, ...]:
+        return self.kitty_shown, self.discards_shown, self.discards_told, self.face_down
+
     def points_in(self, held: Expr) -> Expr:
-        return x.count(x.intersection(held, self.shape.point_cards))
+        return points_in(held, self.shape.worths)
 
     def after(self, seat: Expr, steps: int = 1) -> Expr:
         """That many seats up."""

@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from yoromeki import cards, limits
 from yoromeki.cards import NO_SUIT
+from yoromeki.diagnostics import Span
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Probe, Terms
 from yoromeki.ir.expr import EMPTY, FALSE, ONE, TRUE, ZERO, Expr
-from yoromeki.ir.state import State
+from yoromeki.ir.state import State, points_in
+from yoromeki.lowering import announcements
 from yoromeki.lowering.resolution import Resolver
 from yoromeki.lowering.scope import Scope
-from yoromeki.model.definitions import GAME_QUESTIONS, Node
+from yoromeki.model.definitions import GAME_QUESTIONS, Key, Node
 from yoromeki.model.vocabulary import NOBODY, TOTALS, Side, Type
 
 _NOBODY, _NO_SUIT = x.number(NOBODY), x.number(NO_SUIT)
@@ -45,6 +47,15 @@ def _first(table: Iterable[Expr], wanted: Expr) -> Expr:
     return found
 
 
+def _power(base: Expr, exponent: Expr, span: Span) -> Expr:
+    powers = [ONE]
+    limits.NESTING.enforce(exponent.high, span)
+    for _ in range(exponent.high):
+        powers.append(x.multiply(powers[-1], base))
+        limits.INTEGER.enforce(max(powers[-1].high, -powers[-1].low), span)
+    return x.select(exponent, powers, ONE)
+
+
 _PURE: dict[str, Callable[..., Expr]] = {
     "count": x.count,
     "min": x.minimum,
@@ -76,7 +87,7 @@ _OF_STATE: dict[str, Callable[..., Expr]] = {
     "trick_taker": lambda s, trick: x.select(x.subtract(trick, ONE), s.takers, _NOBODY),
 }
 _OF_PLAYER = {"dealt": ("dealt", EMPTY), "has_passed": ("passed", FALSE)}
-_OF_PLAYER["points_taken"] = ("points_taken", ZERO)
+_OF_PLAYER |= {"points_taken": ("points_taken", ZERO), "taken": ("taken", EMPTY)}
 _SIDES = {"points": Side.NAPOLEON_SIDE, "allies_points": Side.ALLIES}
 _LEGAL = {"legal_cards": "play", "legal_calls": "call", "legal_discards": "discard"}
 # How many times the lowering of a built-in goes round the seats, as a measure of its size.
@@ -101,6 +112,12 @@ def lower(rules: Resolver, node: Node, scope: Scope, operands: list[Expr]) -> Ex
         return _PURE[name](*operands)
     if name == "jokers":
         return x.intersection(lowerer.deck, x.card_set(cards.JOKERS))
+    if name == "power":
+        return _power(operands[0], operands[1], node.span)
+    if name == "points_in":
+        return points_in(operands[0], lowerer.worths)
+    if name in ("card", "phase") and (given := scope.value_of(name)):
+        return given
     state, player = lowerer.state, scope.player or _NOBODY
     lowerer.spend(node.span, _ROUNDS.get(name, 0) * state.shape.players)
     if name == "hand":
@@ -111,15 +128,21 @@ def lower(rules: Resolver, node: Node, scope: Scope, operands: list[Expr]) -> Ex
         return scope.view.values[name]()
     if name in _OF_STATE:
         return _OF_STATE[name](state, *operands)
+    for pile in state.taken if name == "taken" else ():
+        state.remembering(pile)
     if name in _OF_PLAYER:
         return x.select(player, getattr(state, _OF_PLAYER[name][0]), _OF_PLAYER[name][1])
     if name in _LEGAL:
         return rules.read(GAME_QUESTIONS[_LEGAL[name]], scope)[0]
+    if node.key and node.key in state.said:
+        return _of_announcement(rules, name, node.key, scope)
     if node.key and node.key not in state.declared:
         return FALSE
     match name:
         case "player":
             return player
+        case "phase":
+            return _NOBODY
         case "points" | "allies_points":
             return points_of(rules, _SIDES[name], scope)
         case "same_outcome":
@@ -148,6 +171,15 @@ def lower(rules: Resolver, node: Node, scope: Scope, operands: list[Expr]) -> Ex
     # Every other value is the part of the state that has its name.
     plain: Expr = getattr(state, name)
     return plain
+
+
+def _of_announcement(rules: Resolver, name: str, key: Key, scope: Scope) -> Expr:
+    model, state = rules.lowerer.setup.model, rules.lowerer.state
+    if name == "has_declared":
+        return announcements.has_said(model, state, key, scope)
+    said, code = state.said[key], announcements.given_code(model, state, key, scope)
+    ask = rules.ask(GAME_QUESTIONS["declare"], announcements.saying_scope(model, state, said, scope), key)
+    return x.Substitution({said.saying: code}).apply(ask.answer[0])
 
 
 def _same_outcome(rules: Resolver, node: Node, scope: Scope, low: Expr, high: Expr) -> Expr:

@@ -9,6 +9,7 @@ from yoromeki.cards import NO_SUIT
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import LegalAsk, Say, apart, holds_any, join, meet, only_if
 from yoromeki.ir.expr import EMPTY, FALSE, TRUE, Expr
+from yoromeki.ir.sayings import is_spelt
 from yoromeki.lowering.rules import Rules
 from yoromeki.lowering.scope import Scope
 from yoromeki.model.definitions import Key, Rule
@@ -40,6 +41,11 @@ def _for_some(assignments: list[dict[Expr, Expr]], possible: Expr) -> Callable[[
 
 def _moves(rules: Rules, question: Key, scope: Scope, declaration: Key | None) -> _Moves:
     state = rules.lowerer.state
+    if declaration in state.said:
+        announcement, _, _, code = state.said[declaration]
+        spelt = is_spelt(announcement.kind, code, state.shape.deck, state.shape.all_points)
+        codes = [{code: x.number(one)} for one in range(code.high + 1)]
+        return _Moves(TRUE, FALSE, x.is_(code, 0), _for_some(codes, spelt))
     if declaration:
         flag = state.declaring[declaration]
         return _Moves(TRUE, FALSE, x.not_(flag), _for_some([{flag: FALSE}, {flag: TRUE}], TRUE))
@@ -71,7 +77,10 @@ def legal_ask(
 ) -> LegalAsk:
     moves = _moves(rules, question, scope, declaration)
     nothing = moves.nothing
-    relevant = [rule for rule in live if not rule.claim.targets or declaration in rule.claim.targets]
+    is_announced = declaration in rules.lowerer.state.said
+    relevant = [
+        one for one in live if declaration in one.claim.targets or not (one.claim.targets or is_announced)
+    ]
     verdicts = {rule: _verdicts(rules, rule, scope, moves) for rule in relevant}
     reach = {rule: join(nothing, *pair) for rule, pair in verdicts.items() if not rule.claim.if_possible}
     displaced = rules.displacing(list(reach.items()), nothing)
@@ -96,8 +105,12 @@ def legal_ask(
         "gap": holds_any(apart(moves.every, join(nothing, moves.free, *reach.values()))),
         "stuck": x.and_(holds_any(moves.every), x.not_(moves.somewhere(unforbidden))),
     }
+    if is_announced:  # it allows only what some rule allows
+        troubles |= {"gap": FALSE, "stuck": x.not_(moves.somewhere(x.or_(legal, allowed)))}
     # The flow's invariants hold for any answer that is among the moves.
     ask = LegalAsk(question, troubles, says, meet(narrowed, moves.every), moves.every)
+    if declaration and not is_announced:  # another card may still be played
+        ask.blocked, troubles["stuck"] = troubles["stuck"], FALSE
     ask.somewhere, ask.emptied = moves.somewhere, emptied
     ask.ordered = lambda one, other: x.or_(_is_above(rules, one, other), _is_above(rules, other, one))
     return ask

@@ -6,18 +6,18 @@ from typing import NamedTuple
 from yoromeki import cards, limits
 from yoromeki.diagnostics import Span, refusal
 from yoromeki.ir import expr as x
-from yoromeki.ir.asks import Terms, differ
+from yoromeki.ir.asks import Ask, Terms, differ, only_if
 from yoromeki.ir.expr import FALSE, TRUE, ZERO, Expr, Kind
 from yoromeki.ir.state import Shape, State
-from yoromeki.lowering import builtins
+from yoromeki.lowering import announcements, builtins
 from yoromeki.lowering.resolution import Resolver
 from yoromeki.lowering.rules import NOTHING, REDEAL
 from yoromeki.lowering.scope import Demands, Scope
 from yoromeki.lowering.setup import COMPARISONS, Setup
 from yoromeki.messages import Text
-from yoromeki.model.definitions import Key, Let, Node
+from yoromeki.model.definitions import GAME_QUESTIONS, Key, Let, Node
 from yoromeki.model.dependencies import rules_behind, speaks_of_player
-from yoromeki.model.vocabulary import NOBODY, PHASE_ORDERS, PhaseName, Type
+from yoromeki.model.vocabulary import MOST_PHASES, NOBODY, TALLIES, Type
 
 _KINDS: dict[Type, Kind] = {Type.TRUTH: "bool", Type.CARDS: "set"}
 _ARITHMETIC = {"+": x.add, "-": x.subtract, "*": x.multiply, "/": x.divide, "%": x.remainder}
@@ -37,8 +37,10 @@ class Count(NamedTuple):
 
 
 class Lowerer:
-    def __init__(self, setup: Setup) -> None:
-        self.setup = setup
+    def __init__(self, setup: Setup, summing: frozenset[Node] = frozenset()) -> None:
+        """`summing` is the sums over tricks whose bounds are being worked out."""
+        self.setup, self._summing = setup, summing
+        self._sum_bounds: dict[tuple[Node, frozenset[Key]], tuple[int, int]] = {}
         self.model = setup.model
         self.demands = Demands()
         self.rules = Resolver(self)
@@ -61,6 +63,34 @@ class Lowerer:
     def deck(self) -> Expr:
         return self.game_value("deck")[0]
 
+    def worth_asks(self) -> dict[int, Ask]:
+        """For each point card."""
+        asks = {}
+        for card in cards.each_card((point_cards := self.game_value("point_cards")[0]).mask):
+            with self.demands.when(x.meets(x.card_set(card), x.intersection(point_cards, self.deck))):
+                asks[card] = self.rules.ask(GAME_QUESTIONS["worth"], Scope().giving(card=x.card_set(card)))
+                asks[card].card = asks[card].card or card
+        return asks
+
+    @cached_property
+    def worths(self) -> Terms:
+        """The point cards that are worth at least one point, at least two, and so on."""
+        point_cards, alike = self.game_value("point_cards")[0], dict[Expr, int]()
+        if self.rules.is_answered("worth") is FALSE:
+            return (point_cards,)
+        with self.demands.gathered():
+            for card in cards.each_card(point_cards.mask):
+                (worth,) = self.rules.read(GAME_QUESTIONS["worth"], Scope().giving(card=x.card_set(card)))
+                alike[worth] = alike.get(worth, 0) | card
+        most = min(max([1, *(worth.high for worth in alike)]), limits.WORTH)
+        levels = (
+            x.union(
+                *(only_if(x.less(x.number(below), worth), x.card_set(some)) for worth, some in alike.items())
+            )
+            for below in range(most)
+        )
+        return tuple(x.intersection(point_cards, level) for level in levels)
+
     @cached_property
     def state(self) -> State:
         players, hand_size = (self.game_value(name)[0].value for name in ("players", "hand_size"))
@@ -71,15 +101,19 @@ class Lowerer:
             raise refusal("errors.empty_hands", self.game_span("hand_size"), size=hand_size)
         if self.deck.high < players * hand_size:
             raise self.deck_too_small(self.deck.high)
-        phases = tuple(PhaseName(term.value) for term in self.game_value("phases") if term.value != NOBODY)
-        if phases not in PHASE_ORDERS:
-            raise refusal("errors.phases", self.game_span("phases"), Text("errors.phases_help"))
-        point_cards = x.intersection(self.game_value("point_cards")[0], self.deck)
-        possible = [one.key for one in self.model.declarations if self.setup.on(one.option) is not FALSE]
-        names = {key: self._distinct_name(key) for key in sorted(possible, key=self._distinct_name)}
-        return State(Shape(players, hand_size, phases, self.deck, point_cards), names)
+        numbers = [term.value for term in self.game_value("phases")]
+        phases = announcements.phases_of(self.setup, numbers, self.game_span("phases"))
+        point_cards, *worths = (
+            x.intersection(one, self.deck) for one in (*self.game_value("point_cards"), *self.worths)
+        )
+        had = (
+            one for one in self.model.declarations if one in phases or one.key not in self.model.announcements
+        )
+        possible = [one.key for one in had if self.setup.on(one.option) is not FALSE]
+        names = {key: self.distinct_name(key) for key in sorted(possible, key=self.distinct_name)}
+        return State(Shape(players, hand_size, phases, self.deck, point_cards, tuple(worths)), names)
 
-    def _distinct_name(self, key: Key) -> str:
+    def distinct_name(self, key: Key) -> str:
         return key.name if self.model.is_visible(key) else f"{key.name}_{key.level}"
 
     def deck_too_small(self, size: int) -> Exception:
@@ -98,7 +132,7 @@ class Lowerer:
         limits.CORE_SIZE.enforce(self._work, span)
 
     def terms(self, node: Node, scope: Scope) -> Terms:
-        """Most values are one term. A score is two, a contract three and the phases four."""
+        """Most values are one term. A score is two, a contract three and the phases many."""
         self.spend(node.span)
         op, args = node.op, node.args
         if scope.pool is not None and op not in _KEEPS_POOL:
@@ -126,10 +160,16 @@ class Lowerer:
                 return REDEAL
             case "contract":
                 return builtins.contract(*[self.one(arg, scope) for arg in args])
+            case "announcement" if node.key:
+                return (x.number(self.model.phase_number(node.key)),)
+            case "said" if node.key:
+                return tuple(
+                    map(scope.view.read, announcements.value_of(self.model, self.state, node.key, scope))
+                )
             case "phases":
-                if len(args) > len(PhaseName) - 1:
+                if len(args) > MOST_PHASES:
                     raise refusal("errors.phases", node.span, Text("errors.phases_help"))
-                padding = [x.number(NOBODY)] * (len(PhaseName) - 1 - len(args))
+                padding = [x.number(NOBODY)] * (MOST_PHASES - len(args))
                 return (*[self.one(arg, scope) for arg in args], *padding)
         result = self._term(node, scope)
         if result.kind == "int":
@@ -160,7 +200,7 @@ class Lowerer:
             case "count_players" | "sum_players":
                 each = [self._for_player(args[0], x.number(seat), scope)[0] for seat in self.state.seats]
                 return x.total(each if op == "sum_players" else map(x.one_if, each))
-            case "count_bids" | "count_tricks":
+            case _ if op in TALLIES:
                 return scope.view.read(self._counter(node, scope))
         operands = [self.one(arg, scope) for arg in args]
         if op in ("/", "%") and x.can_be_zero(operands[1]):
@@ -219,16 +259,30 @@ class Lowerer:
 
     def _counter(self, node: Node, scope: Scope) -> Expr:
         """A count over the past is a counter that the flow keeps up to date."""
-        most = limits.AUCTION_COUNT if node.op == "count_bids" else self.state.shape.hand_size
         without = scope.without and scope.without & rules_behind(self.model, node)
-        names = sorted(map(self._distinct_name, without))
+        most = limits.AUCTION_COUNT if TALLIES[node.op][0] == "auction" else self.state.shape.hand_size
+        bounds = self._bounds_of_sum(node, without) if node.op == "sum_tricks" else (0, most)
+        names = sorted(map(self.distinct_name, without))
         whole = "_without_".join([self.model.count_names[node], *names])
         counters = []
         for seat in self.state.seats if speaks_of_player(node.args[0]) else (None,):
             name = whole.replace("_in_", "_in_" if seat is None else f"_seat_{seat}_in_", 1)
-            counter = self.state.remembering(x.integer(name, 0, most))
+            counter = self.state.remembering(x.integer(name, *bounds), ZERO)
             counters.append(self.counters.setdefault(Count(node, seat, without), counter))
         return x.select(scope.player, counters, ZERO) if len(counters) > 1 and scope.player else counters[0]
 
-    def counters_of(self, kind: str) -> list[Expr]:
-        return [counter for count, counter in self.counters.items() if count.node.op == kind]
+    def _bounds_of_sum(self, node: Node, without: frozenset[Key]) -> tuple[int, int]:
+        """Its terms may read the sum itself, so they are lowered apart, with the widest that it may be."""
+        if node in self._summing:
+            return -limits.SUM.most, limits.SUM.most
+        if (node, without) not in self._sum_bounds:
+            apart, tricks = Lowerer(self.setup, self._summing | {node}), self.state.shape.hand_size
+            apart._work = self._work
+            term = apart.one(node.args[0], Scope(apart.state.turn, without=without))
+            self._work, (low, high) = apart._work, (min(tricks * term.low, 0), max(tricks * term.high, 0))
+            limits.SUM.enforce(max(high, -low), node.span)
+            self._sum_bounds[node, without] = low, high
+        return self._sum_bounds[node, without]
+
+    def counters_of(self, *kinds: str) -> list[Expr]:
+        return [counter for count, counter in self.counters.items() if count.node.op in kinds]

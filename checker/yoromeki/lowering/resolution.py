@@ -1,6 +1,7 @@
 """The one mechanism by which rules answer: those that stand must agree."""
 
-from yoromeki.cards import NO_SUIT
+from yoromeki import limits
+from yoromeki.cards import NO_SUIT, SUIT_CARDS
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Ask, Say, Terms, ValueAsk, WinnerAsk
 from yoromeki.ir.expr import FALSE, TRUE, ZERO, Expr
@@ -11,6 +12,8 @@ from yoromeki.model.definitions import Key, Rule
 from yoromeki.model.vocabulary import NOBODY, QUESTIONS, Type
 
 _MUST_BE_SOMETHING = (Type.OUTCOME, Type.DIRECTION)
+_MOST = {"worth": limits.WORTH, "discards_told": limits.NUMBER_SAID}
+_SUITED = x.card_set(sum(SUIT_CARDS))
 
 
 class Resolver(Rules):
@@ -80,18 +83,38 @@ class Resolver(Rules):
                 with self._demands.when(stands):
                     answer = self.lowerer.terms(rule.claim.subject, scope)
                     says.append(Say(rule, applies[rule], stands, answer))
-        optional = question.is_built_in and QUESTIONS[question.name].silence_is_no
-        silence = NOTHING[self._model.types[question]] if optional or not says else None
+        optional = question.is_built_in and QUESTIONS[question.name].is_optional
+        silence = self._silence(question) if optional or not says else None
         ask = ValueAsk(question, says, silence, lambda answer: self._usable(question, answer))
-        ask.troubles["gap"] = FALSE if optional else x.or_(x.not_(ask.answered), ask.unusable)
+        ask.troubles["gap"] = x.or_(FALSE if optional else x.not_(ask.answered), ask.unusable)
         return ask
+
+    def _silence(self, question: Key) -> Terms:
+        match question.name if question.is_built_in else "":
+            case "worth":
+                return (x.ONE,)
+            case "suits_to_name":
+                return (_SUITED,)
+            case "partner":
+                return (self.lowerer.state.adjutant,)
+            case "final_contract":
+                state = self.lowerer.state
+                return state.napoleon, state.bid, state.trump
+        return NOTHING[self._model.types[question]]
 
     def _usable(self, question: Key, answer: Terms) -> Expr:
         """Whether the game can go on with this answer. One that it cannot use is a gap."""
-        kind = self._model.types[question]
-        if question.is_built_in and (kind in _MUST_BE_SOMETHING or question.name == "first_leader"):
+        kind, name = self._model.types[question], question.name if question.is_built_in else ""
+        if name and (kind in _MUST_BE_SOMETHING or name == "first_leader"):
             return x.not_(x.is_(answer[0], NOBODY))
         if kind is Type.CONTRACT:
-            most = self.lowerer.state.shape.all_points
-            return x.and_(x.at_most(ZERO, answer[1]), x.at_most(answer[1], most))
-        return TRUE
+            state = self.lowerer.state
+            is_his = x.equal(answer[0], state.napoleon) if name == "final_contract" else TRUE
+            return x.and_(is_his, _up_to(answer[1], state.shape.all_points))
+        if name in _MOST:
+            return _up_to(answer[-1], x.number(_MOST[name]))
+        return x.meets(answer[0], _SUITED) if name == "suits_to_name" else TRUE
+
+
+def _up_to(number: Expr, most: Expr) -> Expr:
+    return x.and_(x.at_most(ZERO, number), x.at_most(number, most))

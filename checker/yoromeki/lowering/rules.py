@@ -7,8 +7,8 @@ from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Culprits, Probe, Say, Terms, join, only_if
 from yoromeki.ir.expr import EMPTY, FALSE, TRUE, ZERO, Expr
 from yoromeki.lowering.scope import Reader, Scope
-from yoromeki.model.definitions import WINNER, Definition, Key, Rule
-from yoromeki.model.vocabulary import NOBODY, PhaseName, Type
+from yoromeki.model.definitions import GAME_QUESTIONS, WINNER, Definition, Key, Rule
+from yoromeki.model.vocabulary import MOST_PHASES, NOBODY, Type
 
 _NOBODY, _NO_SUIT = x.number(NOBODY), x.number(NO_SUIT)
 REDEAL = (_NOBODY, ZERO, _NO_SUIT)
@@ -19,7 +19,7 @@ NOTHING: dict[Type, Terms] = dict.fromkeys(Type, (_NOBODY,)) | {
     Type.SUIT: (_NO_SUIT,),
     Type.CONTRACT: REDEAL,
     Type.SCORE: (FALSE, ZERO),
-    Type.PHASES: (_NOBODY,) * (len(PhaseName) - 1),
+    Type.PHASES: (_NOBODY,) * MOST_PHASES,
 }
 
 
@@ -40,6 +40,14 @@ class Rules:
             dropped = x.or_(*(setup.on(one.option) for one in drops))
             self._active[rule] = x.and_(setup.on(rule.key.option), holds, x.not_(dropped))
         return self._active[rule]
+
+    def is_answered(self, question: str) -> Expr:
+        """Some rule for it is active."""
+        return x.or_(*map(self.active, self._model.answering.get(GAME_QUESTIONS[question], ())))
+
+    def hears(self, question: str) -> bool:
+        """Whether the game asks one of the questions that it asks only if some rule answers."""
+        return question in self._setup.hearing or self.is_answered(question) is not FALSE
 
     def live(self, rules: list[Rule], scope: Scope) -> list[Rule]:
         absent = scope.without | scope.muted

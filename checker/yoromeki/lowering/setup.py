@@ -1,6 +1,6 @@
 """Options and settings as expressions: constants where they are chosen, variables where they are open."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -32,8 +32,11 @@ class Ranking(Protocol):
 
 
 class Setup:
-    def __init__(self, model: Model, choice: Choice, ranking: Ranking | None = None) -> None:
-        self.model, self.choice, self.ranking = model, choice, ranking
+    def __init__(
+        self, model: Model, choice: Choice, ranking: Ranking | None = None, hearing: Collection[str] = ()
+    ) -> None:
+        """The questions in `hearing` are asked even if no rule answers them."""
+        self.model, self.choice, self.ranking, self.hearing = model, choice, ranking, hearing
         self.variables: dict[Key, Expr] = {key: self._variable(key) for key in choice.open}
 
     def _variable(self, key: Key) -> Expr:

@@ -63,7 +63,9 @@ def _permission(claim: tree.Claim, verb: tree.Name, names: Names, checker: Check
 def resolve_case(case: tree.Case, names: Names, checker: Checker) -> Case:
     seen: list[int] = []
     table = tuple(_card(term, seen) for term in case.table)
-    givens = tuple((given.name.text, _given(given, names, seen), given.name.span) for given in case.givens)
+    givens = tuple(
+        (given.name.text, _given(given, names, checker, seen), given.name.span) for given in case.givens
+    )
     said: dict[object, Span] = {}
     for name, value, span in givens:
         if said.setdefault((name, value) if name in _REPEATABLE else name, span) is not span:
@@ -90,19 +92,22 @@ def _card(term: tree.Term, seen: list[int]) -> int:
     return card
 
 
-def _given(given: tree.Given, names: Names, seen: list[int]) -> int | Key:
+def _given(given: tree.Given, names: Names, checker: Checker, seen: list[int]) -> int | Key:
     name, value = given.name, given.values[0]
-    kind = GIVENS.get(name.text)
+    key = None if name.text in GIVENS else find(names.spaces, "declaration", name.text)
+    kind = checker.announced(key) if key else GIVENS.get(name.text)
+    if key and kind in (Type.TRUTH, Type.CONTRACT):
+        kind = None
     if kind is None:
         raise refusal("errors.unknown_given", name.span, suggestion(name.text, GIVENS), name=name.text)
     if not isinstance(kind, Type):
         return names.find(kind, bare_name(value))
     text = value.word.text if value.word else ""
     if kind is Type.CARDS and value.form in ("card", "word"):
-        if name.text in ("called", "card") and len(given.values) > 1:
+        if (key or name.text in ("called", "card")) and len(given.values) > 1:
             raise refusal("errors.one_card", given.values[1].span, name=name.text)
         # The called card, the card being played and the kitty as dealt are also somewhere else.
-        elsewhere = [] if name.text in ("called", "card", "kitty") else seen
+        elsewhere = [] if key or name.text in ("called", "card", "kitty", "taken") else seen
         return sum(_card(term, elsewhere) for term in given.values)
     if kind is Type.SUIT and (suit := cards.parse_trump(text)) is not None:
         return suit

@@ -7,7 +7,15 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from yoromeki.diagnostics import Source, Span
-from yoromeki.model.vocabulary import EVERY_BID_CAN_BE_WON, QUESTIONS, Facets, Type
+from yoromeki.model.vocabulary import (
+    EVERY_BID_CAN_BE_WON,
+    QUESTIONS,
+    TALLIES,
+    Facets,
+    PhaseName,
+    Speaker,
+    Type,
+)
 from yoromeki.syntax.tree import Prose
 
 
@@ -107,6 +115,15 @@ class Promise(Definition):
     condition: Node
 
 
+@dataclass(frozen=True, eq=False)
+class Announcement(Definition):
+    """A declaration that has a phase of its own."""
+
+    kind: Type  # of its value. Without one, it is a yes or a no.
+    speaker: Speaker
+    beside: tuple[bool, PhaseName] | None  # after or before that phase, unless `phases` lists it
+
+
 class Need(NamedTuple):
     key: Key  # an option, or a setting with a comparison
     comparison: str
@@ -197,7 +214,7 @@ class Model:
     prose: Prose
     parent: "Model | None"
     names: Mapping[str, Mapping[str, Key]]  # namespace -> name -> the nearest key
-    types: Mapping[Key, Type]  # of values and questions
+    types: Mapping[Key, Type]  # of values, questions and announcements
     rules: tuple[Rule, ...]
     lets: tuple[Let, ...]
     settings: Mapping[Key, Setting]
@@ -206,7 +223,7 @@ class Model:
     switches: tuple[Switch, ...]
     priorities: tuple[Priority, ...]
     questions: tuple[Definition, ...]
-    declarations: tuple[Definition, ...]
+    declarations: tuple[Definition, ...]  # those that go with a card, and the announcements
     promises: tuple[Promise, ...]
     waivers: tuple[Definition, ...]
     notes: tuple[Note, ...]
@@ -237,6 +254,17 @@ class Model:
         return by_key(self.rules)
 
     @cached_property
+    def announcements(self) -> dict[Key, Announcement]:
+        return {one.key: one for one in self.declarations if isinstance(one, Announcement)}
+
+    def phase_number(self, announcement: Key) -> int:
+        return len(PhaseName) + [*self.announcements].index(announcement)
+
+    def announced_by(self, claim: Claim) -> Announcement | None:
+        """The announcement that a rule allows or forbids."""
+        return self.announcements.get(claim.targets[0]) if claim.verb and claim.targets else None
+
+    @cached_property
     def values(self) -> dict[Key, list[Let]]:
         return by_key(self.lets)
 
@@ -256,7 +284,7 @@ class Model:
         names: dict[Node, str] = {}
         so_far: Counter[str] = Counter()
         for owner, node in ((owner, part) for owner, whole in written for part in whole.walk()):
-            if node.op in ("count_bids", "count_tricks"):
+            if node.op in TALLIES:
                 so_far[owner] += 1
                 names[node] = f"{node.op}_{so_far[owner]}_in_{owner}"
         return names

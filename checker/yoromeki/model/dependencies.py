@@ -6,20 +6,22 @@ from yoromeki.messages import Text
 from yoromeki.model.definitions import GAME_QUESTIONS, WINNER, Analysis, Key, Model, Node, Rule
 from yoromeki.model.order import STRUCTURAL, question_text, rules_above
 from yoromeki.model.vocabulary import (
-    AFTER_BID,
     AFTER_TRICK,
+    ANNOUNCING,
     FUNCTIONS,
     GAME_VALUES,
     PLAYER,
     QUESTIONS,
+    TALLIES,
     VALUES,
+    Builtin,
     Facets,
+    Speaker,
 )
 
 Needs = dict[str, Span]  # each facet, with the place that asks for it
 Without = frozenset[Key]
 
-_TALLIES = {"count_bids": ("auction", AFTER_BID), "count_tricks": ("play", AFTER_TRICK)}
 _OVER_PLAYERS = ("count_players", "sum_players")
 _SEATS = "seats"  # known to every question, but not to the values that decide how many there are
 _SEATED = (*_OVER_PLAYERS, "of", "after", "seat")
@@ -75,7 +77,7 @@ class _Reader:
         for name in GAME_VALUES:
             for let in model.values[model.game_value(name)]:
                 with problems:
-                    needs = self._root(let.value, next(iter(QUESTIONS)))
+                    needs = self._root(let.value, "void_deal")
                     self._allow(needs, frozenset(), Text("questions.setup"))
         own = (one.key for one in model.questions)
         for key in (*GAME_QUESTIONS.values(), *model.values, *own, *model.versions):
@@ -91,7 +93,7 @@ class _Reader:
         # A count reads the past, so it closes no circle, and its condition is a root of its own.
         for tally in self._tallies:
             with problems:
-                offers = _TALLIES[tally.op][1] | (PLAYER if speaks_of_player(tally.args[0]) else set())
+                offers = TALLIES[tally.op][1] | (PLAYER if speaks_of_player(tally.args[0]) else set())
                 self._allow(self._root(tally.args[0]), offers, Text(f"questions.{tally.op}"))
         problems.finish()
         return Analysis(self._needs, self._first_asked | self._always_asked)
@@ -110,7 +112,7 @@ class _Reader:
 
     def _allow(self, needs: Needs, offers: Facets, moment: Text) -> None:
         for facet, span in needs.items():
-            if facet not in offers and not (facet == _SEATS and offers):
+            if facet not in offers and not (facet == _SEATS and "deal" in offers):
                 help = Text("errors.whose_help", name=span.text) if facet == "player" else None
                 raise refusal("errors.not_known_yet", span, help, name=span.text, moment=moment)
 
@@ -130,12 +132,12 @@ class _Reader:
         limits.EXPANDED_NESTING.enforce(depth, span)
 
     def _read_inside(self, node: Node, without: Without) -> Needs:
-        if node.op in _TALLIES:
+        if node.op in TALLIES:
             if node not in self._tallies:
                 self._tallies.append(node)
                 limits.COUNTS.enforce(len(self._tallies), node.span)
             whose = PLAYER if speaks_of_player(node.args[0]) else ()
-            return dict.fromkeys([_TALLIES[node.op][0], *whose], node.span)
+            return dict.fromkeys([TALLIES[node.op][0], *whose], node.span)
         if node.op == "without" and node.key:
             if self._model.versions[node.key][0].claim.form in STRUCTURAL:
                 raise refusal("errors.structural", node.span, name=node.key.name)
@@ -144,7 +146,7 @@ class _Reader:
         if node.op == "jokers":
             self._visit(self._model.game_value("deck"), without, node.span)
         if builtin := _BUILTINS.get(node.op):
-            facets |= builtin.needs
+            facets |= self._needs_of(node, builtin)
             for question in builtin.asks:
                 self._visit(GAME_QUESTIONS[question], without, node.span)
         if node.key and node.op in ("value", "question", "applies", "value_of"):
@@ -156,6 +158,13 @@ class _Reader:
                 inner.pop("player", None)
             needs = inner | needs
         return needs
+
+    def _needs_of(self, node: Node, builtin: Builtin) -> Facets:
+        announced = self._model.announcements.get(node.key) if node.key else None
+        if not announced or node.op == "may_declare":
+            return builtin.needs
+        is_personal = node.op == "has_declared" or announced.speaker is Speaker.PLAYERS
+        return FUNCTIONS["said"].needs | (PLAYER if is_personal else frozenset())
 
     def _visit(self, key: Key, without: Without, span: Span) -> Facets:
         if self._asking:
@@ -205,7 +214,7 @@ class _Reader:
         if not game_question:
             return frozenset(needs)
         self._asking.pop()
-        return game_question.offers
+        return game_question.offers | ({"example"} if game_question.is_unasked else set())
 
     def _rule(self, rule: Rule, without: Without) -> Needs:
         """What it takes to know whether the rule applies."""
@@ -216,7 +225,7 @@ class _Reader:
             facets = self._visit(suspender.key, without, suspender.span)
             needs |= dict.fromkeys(sorted(facets), suspender.span)
         if claim.question and claim.form != "answer":
-            needs = dict.fromkeys(sorted(QUESTIONS[claim.question.name].offers), rule.span) | needs
+            needs = dict.fromkeys(sorted(self._offers(rule, claim.question)), rule.span) | needs
             needs |= self._read(claim.subject, without)
         if claim.form == "wins":
             for other in self._model.answering[WINNER]:
@@ -229,4 +238,7 @@ class _Reader:
     def _within_question(self, rule: Rule, needs: Needs) -> None:
         question = rule.claim.question
         if question and question.is_built_in:
-            self._allow(needs, QUESTIONS[question.name].offers, question_text(question))
+            self._allow(needs, self._offers(rule, question), question_text(question))
+
+    def _offers(self, rule: Rule, question: Key) -> Facets:
+        return ANNOUNCING if self._model.announced_by(rule.claim) else QUESTIONS[question.name].offers

@@ -13,7 +13,8 @@ from yoromeki.syntax.tree import Name, Term
 _SET_OPERATORS = {"+": "union", "-": "minus", "&": "intersection"}
 _QUANTIFIERS = ("count", "any", "every")
 _CARD_HELP = (Type.TRUTH, Type.NUMBER, Type.SUIT)
-_COUNTED = ("players", "bids", "tricks")
+_COUNTED = ("players", "bids", "passes", "tricks")
+_SUMMED = ("players", "tricks")
 
 
 def described(kind: Type) -> Text:
@@ -53,8 +54,11 @@ def unknown_card(name: Name) -> InputError:
 
 
 class Checker:
-    def __init__(self, names: Names, type_of: Callable[[Key, Span], Type]) -> None:
-        self._names = names
+    def __init__(
+        self, names: Names, type_of: Callable[[Key, Span], Type], announced: Callable[[Key], Type | None]
+    ) -> None:
+        """`announced` gives the kind of a declaration's value, if it is an announcement."""
+        self._names, self.announced = names, announced
         self._type_of = type_of
         self.in_example = False
 
@@ -89,7 +93,7 @@ class Checker:
                 value = self.infer(parts[0])
                 return Node(form, value.type, span, (value, self.check(parts[1], Type.PLAYER)))
             case "list":
-                items = [self.infer(part) for part in parts]
+                items = [self._item(part) for part in parts]
                 if items and items[0].type is Type.PHASE:
                     phases = tuple(expect(item, Type.PHASE) for item in items)
                     return Node("phases", Type.PHASES, span, phases)
@@ -99,6 +103,19 @@ class Checker:
             return Node(form, Type.NUMBER, span, tuple(expect(one, Type.NUMBER) for one in operands))
         sets = tuple(expect(one, Type.CARDS) for one in operands)
         return Node(_SET_OPERATORS[form], Type.CARDS, span, sets)
+
+    def _is_phase(self, text: str) -> bool:
+        key = find(self._names.spaces, "declaration", text)
+        return bool(key and self.announced(key))
+
+    def _phase(self, word: Name) -> Node:
+        return Node("announcement", Type.PHASE, word.span, key=self._names.find("declaration", word))
+
+    def _item(self, term: Term) -> Node:
+        """In a list, an announcement hides a name that could not stand there."""
+        node = self.infer(term)
+        fits = node.type in (Type.PHASE, Type.CARDS, Type.SUIT) and node.op not in VALUES
+        return self._phase(term.word) if not fits and term.word and self._is_phase(term.word.text) else node
 
     def _apply(self, op: str, result: Type, term: Term, operand: Type) -> Node:
         return Node(op, result, term.span, tuple([self.check(part, operand) for part in term.parts]))
@@ -158,6 +175,8 @@ class Checker:
         if value:
             value = self._names.find("value", word)
             return Node(value.kind, self._type_of(value, span), span, key=value)
+        if self._is_phase(text) and text not in (*VALUES, *CONSTANTS, *QUESTIONS):
+            return self._phase(word)
         if text in VALUES:
             return Node(text, VALUES[text].type, span)
         if text in CONSTANTS:
@@ -167,7 +186,8 @@ class Checker:
         if cards.looks_like_card(text):
             raise unknown_card(word)
         own = [*spaces["value"], *spaces[ALIASES["value"]], *spaces["setting"]]
-        help = suggestion(text, [*own, *VALUES, *CONSTANTS, *QUESTIONS])
+        readable = (name for name, one in QUESTIONS.items() if self.in_example or not one.is_unasked)
+        help = suggestion(text, [*own, *VALUES, *CONSTANTS, *readable])
         if find(spaces, "rule", text):
             help = Text("errors.rule_as_value_help", name=text)
         elif text in FUNCTIONS:
@@ -187,16 +207,25 @@ class Checker:
                 arguments.append(self.check(part, parameter))
             else:
                 key = self._names.find(parameter, bare_name(part))
-        return Node(word.text, function.type, term.span, tuple(arguments), key)
+        kind = self.announced(key) if key and key.kind == "declaration" else None
+        if key and word.text == ("declared_in_trick" if kind else "said"):
+            raise refusal("errors.announced" if kind else "errors.not_announced", term.span, name=key.name)
+        return Node(
+            word.text,
+            kind if kind and word.text == "said" else function.type,
+            term.span,
+            tuple(arguments),
+            key,
+        )
 
     def _over(self, term: Term, word: Name) -> Node:
         over, body = bare_name(term.parts[0]), term.parts[1]
-        functions, collections = (("sum",), ("players",)) if term.form == "for" else (_QUANTIFIERS, _COUNTED)
+        functions, collections = (("sum",), _SUMMED) if term.form == "for" else (_QUANTIFIERS, _COUNTED)
         for name, allowed in ((word, functions), (over, collections)):
             if name.text not in allowed:
                 raise refusal("errors.counting", name.span, Text("errors.counting_help"), name=name.text)
         if word.text == "sum":
-            return Node("sum_players", Type.NUMBER, term.span, (self.check(body, Type.NUMBER),))
+            return Node(f"sum_{over.text}", Type.NUMBER, term.span, (self.check(body, Type.NUMBER),))
         condition = self.check(body, Type.TRUTH)
         if word.text == "every":
             condition = Node("not", Type.TRUTH, condition.span, (condition,))

@@ -2,7 +2,7 @@
 
 from yoromeki.model.definitions import Definition, Key, Model, Option, Rule, Setting
 from yoromeki.model.load import Loaded
-from yoromeki.model.vocabulary import GAME_VALUES, GROUPS, QUESTIONS
+from yoromeki.model.vocabulary import GAME_VALUES, GROUPS, QUESTIONS, Speaker
 from yoromeki.syntax.tree import Prose
 
 
@@ -30,6 +30,8 @@ def _group_of_part(loaded: Loaded, definition: Definition) -> str:
     while isinstance(definition, Rule) and not definition.claim.question and definition not in seen:
         seen.add(definition)
         definition = model.versions[definition.claim.targets[0]][0]
+    if isinstance(definition, Rule) and (announced := model.announced_by(definition.claim)):
+        return "exchange" if announced.speaker is Speaker.NAPOLEON else GROUPS[0]
     if isinstance(definition, Rule) and definition.claim.question:
         key = definition.claim.question
     if key.kind == "promise":

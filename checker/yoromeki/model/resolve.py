@@ -1,7 +1,8 @@
 """Lays one file on top of its parent's model."""
 
 from collections import Counter
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, TypeVar
 
 from yoromeki import cards, limits
 from yoromeki.diagnostics import InputError, Problems, Source, Span, refusal, suggestion
@@ -12,8 +13,18 @@ from yoromeki.model.claims import resolve_case, resolve_claim
 from yoromeki.model.definitions import GAME_QUESTIONS, Definition, Key, Model, Node
 from yoromeki.model.expressions import Checker, expect
 from yoromeki.model.names import Names
-from yoromeki.model.vocabulary import ANSWER_TYPES, GAME_VALUES, QUESTIONS, Type
+from yoromeki.model.vocabulary import (
+    ANNOUNCED_TYPES,
+    ANSWER_TYPES,
+    GAME_VALUES,
+    QUESTIONS,
+    PhaseName,
+    Speaker,
+    Type,
+)
 from yoromeki.syntax import tree
+
+T = TypeVar("T")
 
 _KINDS: dict[type, str] = {tree.Rule: "rule", tree.Let: "value", tree.Setting: "setting"}
 _KINDS |= {tree.Question: "question", tree.Declaration: "declaration", tree.Promise: "promise"}
@@ -26,13 +37,20 @@ def resolve(source: Source, file: tree.File, parent: Model | None) -> Model:
     return _Resolver(parent).resolve(source, file)
 
 
+def _one_of(word: tree.Name, meanings: Mapping[str, T], message: str = "errors.counting") -> T:
+    if word.text not in meanings:
+        help = Text("words.one_of", choices=quoted(meanings, alternatives=True))
+        raise refusal(message, word.span, help, name=word.text)
+    return meanings[word.text]
+
+
 class _Resolver:
     def __init__(self, parent: Model | None) -> None:
         self._parent = parent
         self._level = len(parent.lineage) if parent else 0
         self._problems = Problems()
         self._names = Names(parent.names if parent else None, self._level)
-        self._checker = Checker(self._names, self._type_of)
+        self._checker = Checker(self._names, self._type_of, lambda key: self._types.get(key))
         game_types = {GAME_QUESTIONS[name]: one.type for name, one in QUESTIONS.items() if one.type}
         self._types: dict[Key, Type] = dict(parent.types if parent else game_types)
         self._settings = dict(parent.settings) if parent else {}
@@ -81,7 +99,10 @@ class _Resolver:
         limits.OPTIONS.enforce(len(self._options) + written[tree.Option], span)
         limits.SETTINGS.enforce(len(self._settings) + written[tree.Setting], span)
         limits.RULES.enforce(len(self._lists["rules"]) + written[tree.Rule] + written[tree.Drop], span)
-        limits.DECLARATIONS.enforce(len(self._lists["declarations"]) + written[tree.Declaration], span)
+        apart = [isinstance(one, model.Announcement) for one in self._lists["declarations"]]
+        apart += (bool(one.announced) for one in statements if isinstance(one, tree.Declaration))
+        limits.DECLARATIONS.enforce(apart.count(False), span)
+        limits.ANNOUNCEMENTS.enforce(apart.count(True), span)
 
     def _declare(self, member: Any, inside: Key | None) -> None:
         kind = _KINDS.get(type(member))
@@ -98,10 +119,10 @@ class _Resolver:
         if isinstance(member, tree.Let):
             self._written[key] = member
         if isinstance(member, tree.Question):
-            if member.type.text not in ANSWER_TYPES:
-                help = Text("words.one_of", choices=quoted(ANSWER_TYPES, alternatives=True))
-                raise refusal("errors.unknown_answer", member.type.span, help, name=member.type.text)
-            self._types[key] = ANSWER_TYPES[member.type.text]
+            self._types[key] = _one_of(member.type, ANSWER_TYPES, "errors.unknown_answer")
+        if isinstance(member, tree.Declaration) and (announced := member.announced):
+            word = announced.kind
+            self._types[key] = _one_of(word, ANNOUNCED_TYPES) if word else Type.TRUTH
 
     def _type_of(self, key: Key, span: Span) -> Type:
         if key not in self._types:
@@ -148,7 +169,7 @@ class _Resolver:
             case tree.Question():
                 lists["questions"].append(Definition(*self._head(member, "value", inside)))
             case tree.Declaration():
-                lists["declarations"].append(Definition(*self._head(member, "declaration", inside)))
+                lists["declarations"].append(self._declaration(member, inside))
             case tree.Promise():
                 condition = self._checker.check(member.condition, Type.TRUTH)
                 head = self._head(member, "promise", inside)
@@ -169,6 +190,20 @@ class _Resolver:
                 self._define_drop(member, inside)
             case tree.Example():
                 self._define_example(member, inside)
+
+    def _declaration(self, member: tree.Declaration, inside: Key | None) -> Definition:
+        head, said = self._head(member, "declaration", inside), member.announced
+        if not said:
+            return Definition(*head)
+        kind, speaker = self._types[head[0]], _one_of(said.speaker, {str(one): one for one in Speaker})
+        if kind is Type.CONTRACT and speaker is not Speaker.NAPOLEON:
+            raise refusal("errors.contract_is_napoleons", said.speaker.span)
+        beside = None
+        if said.relation and said.phase:
+            is_after = _one_of(said.relation, {"before": False, "after": True})
+            phases = {one.name.lower(): one for one in PhaseName if not is_after or one != PhaseName.PLAY}
+            beside = is_after, _one_of(said.phase, phases)
+        return model.Announcement(*head, kind, speaker, beside)
 
     def _define_rule(self, rule: tree.Rule, inside: Key | None) -> None:
         head = self._head(rule, "rule", inside)

@@ -5,7 +5,7 @@ from enum import IntEnum, StrEnum, auto
 from itertools import permutations
 from typing import NamedTuple
 
-from yoromeki import cards
+from yoromeki import cards, limits
 
 
 class Type(StrEnum):
@@ -56,10 +56,22 @@ _MIDDLES = [
 PHASE_ORDERS = [(opening, *middle, PhaseName.PLAY) for opening in _OPENINGS for middle in _MIDDLES]
 
 
-def has_bids(phases: Container[PhaseName]) -> bool:
+def has_bids(phases: Container[object]) -> bool:
     """Whether players offer a count and a trump."""
     return PhaseName.AUCTION in phases
 
+
+class Speaker(StrEnum):
+    """Who makes an announcement: a declaration that has a phase of its own."""
+
+    NAPOLEON = auto()
+    PLAYERS = auto()
+    TABLE = auto()  # nobody chooses it. It comes with the deal.
+
+
+MOST_PHASES = len(PhaseName) - 1 + limits.ANNOUNCEMENTS.most
+ANNOUNCED_TYPES = {str(kind): kind for kind in (Type.CONTRACT, Type.SUIT, Type.NUMBER, Type.PLAYER)}
+ANNOUNCED_TYPES["card"] = Type.CARDS
 
 NOBODY = -1
 TOTALS = ("points", "allies_points", "points_left")
@@ -84,6 +96,10 @@ _TABLE = f"{_PLAY} table"
 AFTER_BID = _facets(f"{_AUCTION} bid bidder")
 AFTER_TRICK = _facets(f"{_TABLE} full")
 PLAYER = _facets("player")
+ANNOUNCING = _facets(f"{_CONTRACT} player phase")
+# Each kind of count over the past: what it takes to read one, and what its condition knows.
+TALLIES = dict.fromkeys(("count_bids", "count_passes"), ("auction", AFTER_BID))
+TALLIES |= dict.fromkeys(("count_tricks", "sum_tricks"), ("play", AFTER_TRICK))
 
 
 class Builtin(NamedTuple):
@@ -101,28 +117,45 @@ class GameQuestion(NamedTuple):
     group: str  # where it stands in a list or a rulebook
     type: Type | None  # none where the answer is which moves are legal
     offers: Facets
-    silence_is_no: bool = False
+    is_optional: bool = False  # it has an answer where no rule applies
+    is_unasked: bool = False  # unless some rule answers it. Only an example reads it by name.
+
+
+def _extra(group: str, kind: Type, offers: Facets) -> GameQuestion:
+    return GameQuestion(group, kind, offers, is_optional=True, is_unasked=True)
 
 
 GROUPS = ("deal", "auction", "exchange", "play", "trick", "result")
 # In the order of play.
 QUESTIONS = {
+    "worth": _extra("deal", Type.NUMBER, _facets("card")),
     "void_deal": GameQuestion("deal", Type.TRUTH, _facets("deal")),
+    "skipped": _extra("exchange", Type.TRUTH, ANNOUNCING),
+    "deal_ends": _extra("deal", Type.TRUTH, ANNOUNCING),
     "bid": GameQuestion("auction", None, _facets(f"{_AUCTION} bid player")),
     "bid_strength": GameQuestion("auction", Type.NUMBER, _facets("deal bid player")),
-    "sits_out": GameQuestion("auction", Type.TRUTH, _facets(f"{_AUCTION} player"), silence_is_no=True),
+    "sits_out": GameQuestion("auction", Type.TRUTH, _facets(f"{_AUCTION} player"), is_optional=True),
     "auction_over": GameQuestion("auction", Type.TRUTH, _facets(_AUCTION)),
     "all_pass": GameQuestion("auction", Type.CONTRACT, _facets(_AUCTION)),
+    "kitty_shown": _extra("auction", Type.TRUTH, _facets(f"{_AUCTION} phase")),
     "call": GameQuestion("exchange", None, _facets(f"{_CONTRACT} player")),
     "discard": GameQuestion("exchange", None, _facets(f"{_CONTRACT} player")),
     "discards_count_for": GameQuestion("exchange", Type.SIDE, _facets(_PLAY)),
+    "discards_shown": _extra("exchange", Type.CARDS, _facets(_CONTRACT)),
+    "discards_told": _extra("exchange", Type.SCORE, _facets(_CONTRACT)),
+    "final_contract": _extra("exchange", Type.CONTRACT, _facets(_CONTRACT)),
+    "partner": _extra("exchange", Type.PLAYER, _facets(_PLAY)),
+    "partner_known": _extra("exchange", Type.TRUTH, _facets(f"{_TABLE} player")),
     "first_leader": GameQuestion("play", Type.PLAYER, _facets(_CONTRACT)),
     "direction": GameQuestion("play", Type.DIRECTION, _facets(_PLAY)),
     "suit_led": GameQuestion("play", Type.SUIT, _facets(_TABLE)),
-    "names_suit": GameQuestion("play", Type.TRUTH, _facets(f"{_TABLE} player card"), silence_is_no=True),
+    "names_suit": GameQuestion("play", Type.TRUTH, _facets(f"{_TABLE} player card"), is_optional=True),
+    "suits_to_name": _extra("play", Type.CARDS, _facets(f"{_TABLE} player card")),
     "play": GameQuestion("play", None, _facets(f"{_TABLE} player")),
     "declare": GameQuestion("play", None, _facets(f"{_TABLE} player card")),
+    "face_down": _extra("play", Type.TRUTH, _facets(f"{_TABLE} player card")),
     "winner": GameQuestion("trick", Type.CARDS, AFTER_TRICK),
+    "seizes": _extra("trick", Type.CARDS, AFTER_TRICK | PLAYER),
     "play_over": GameQuestion("result", Type.TRUTH, _facets(_PLAY)),
     "side": GameQuestion("result", Type.SIDE, _facets(f"{_PLAY} player")),
     "outcome": GameQuestion("result", Type.OUTCOME, _facets(_PLAY)),
@@ -154,6 +187,7 @@ VALUES = {
     "jokers": _builtin(Type.CARDS),
     "redeal": _builtin(Type.CONTRACT),
     "player": _builtin(Type.PLAYER, "player"),
+    "phase": _builtin(Type.PHASE, "phase"),
     "hand": _builtin(Type.CARDS, "deal player"),
     "dealt": _builtin(Type.CARDS, "deal player"),
     "kitty": _builtin(Type.CARDS, "deal"),
@@ -177,6 +211,7 @@ VALUES = {
     "tricks_played": _builtin(Type.NUMBER, "play"),
     "last_trick": _builtin(Type.TRUTH, "play"),
     "played": _builtin(Type.CARDS, "play"),
+    "taken": _builtin(Type.CARDS, "play player"),
     "points_taken": _builtin(Type.NUMBER, "play player"),
     "points": _builtin(Type.NUMBER, "play", "side discards_count_for"),
     "allies_points": _builtin(Type.NUMBER, "play", "side discards_count_for"),
@@ -197,6 +232,8 @@ VALUES = {
 
 FUNCTIONS = {
     "count": _builtin(Type.NUMBER, "", "", Type.CARDS),
+    "points_in": _builtin(Type.NUMBER, "", "worth", Type.CARDS),
+    "power": _builtin(Type.NUMBER, "", "", Type.NUMBER, Type.NUMBER),
     "min": _builtin(Type.NUMBER, "", "", Type.NUMBER, Type.NUMBER),
     "max": _builtin(Type.NUMBER, "", "", Type.NUMBER, Type.NUMBER),
     "highest": _builtin(Type.CARDS, "", "", Type.CARDS),
@@ -217,6 +254,7 @@ FUNCTIONS = {
     "value_of": _builtin(Type.NUMBER, "", "", "setting"),
     "using": _builtin(Type.TRUTH, "", "", "option"),
     "has_declared": _builtin(Type.TRUTH, "play player", "", "declaration"),
+    "said": _builtin(Type.TRUTH, "auction", "", "declaration"),  # or of the announcement's kind
     "declared_in_trick": _builtin(Type.TRUTH, "table", "", "declaration"),
     "may_declare": _builtin(Type.TRUTH, "example", "declare", "declaration"),
 }
@@ -224,7 +262,7 @@ FUNCTIONS = {
 # What an example may say about its position. A string names the namespace of a bare name.
 GIVENS: dict[str, Type | str] = {
     **dict.fromkeys(("trump", "standing_trump", "named_suit"), Type.SUIT),
-    **dict.fromkeys(("hand", "kitty", "called", "discards", "played", "card"), Type.CARDS),
+    **dict.fromkeys(("hand", "kitty", "called", "discards", "played", "taken", "card"), Type.CARDS),
     **dict.fromkeys(("player", "napoleon", "adjutant", "leader", "standing_bidder"), Type.PLAYER),
     **dict.fromkeys(("passed", "trick_taker"), Type.PLAYER),
     **dict.fromkeys(("trick", "bid", "standing_bid", "passes_in_a_row"), Type.NUMBER),

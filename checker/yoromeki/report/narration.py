@@ -11,7 +11,7 @@ from yoromeki.report import wording
 from yoromeki.report.observation import observe, scores_words
 from yoromeki.report.page import Line
 from yoromeki.report.wording import sentence, trouble_lines
-from yoromeki.runtime.explanation import Explanation
+from yoromeki.runtime.explanation import Explanation, explain
 from yoromeki.runtime.game import Game
 from yoromeki.runtime.records import moves_of
 from yoromeki.runtime.replay import Replay
@@ -57,6 +57,17 @@ def _tricks(game: Game, played: list[Move]) -> Iterator[Line]:
             card = show_card(next(move.cards[0] for move in moves if move.seat == taker))
             rules = _deciding(game, "winner", taken[number - 1])
             yield Line(Text("replay.taken", seat=taker, card=card, rules=rules), 6, "quiet")
+            yield from _seizures(game, taken[number - 1], taker)
+
+
+def _seizures(game: Game, position: Position, taker: int) -> Iterator[Line]:
+    step, s = game.system.flow.asking("winner"), game.state
+    for asked in explain(step.checks, position, "seizes"):
+        seat = position.of(asked.ask.player or s.turn)
+        had = position.of(s.taken[seat]) | position.of(s.trick) * (seat == taker)
+        if gained := position.of(step.updates[s.taken[seat]]) & ~had:
+            rules = Series(map(wording.Named, asked.rules))
+            yield Line(Text("replay.seizes", seat=seat, cards=show_cards(gained), rules=rules), 6, "caution")
 
 
 def _ending(result: Replay) -> Iterator[Line]:
@@ -75,6 +86,7 @@ def _ending(result: Replay) -> Iterator[Line]:
     else:
         outcome = wording.value_words(Type.OUTCOME, [game.values[game.state.ending]])
         rules = _deciding(game, "outcome", game.history[-1].position)
-        yield Line(Text("replay.result", outcome=outcome, rules=rules, points=result.points), tone="good")
+        key = "replay.weighted_result" if game.state.shape.is_weighted else "replay.result"
+        yield Line(Text(key, outcome=outcome, rules=rules, points=result.points), tone="good")
         if result.scores is not None:
             yield Line(scores_words(result.scores))

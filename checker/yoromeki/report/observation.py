@@ -3,7 +3,8 @@
 from collections.abc import Container, Iterable, Iterator
 
 from yoromeki.cards import NO_SUIT, show_card, show_cards
-from yoromeki.flow.moves import bid_words, suit_words
+from yoromeki.flow.moves import Move, bid_words, suit_words
+from yoromeki.flow.phases.announcing import SAY
 from yoromeki.flow.system import System
 from yoromeki.flow.transitions import AT, Location
 from yoromeki.ir import expr as x
@@ -87,7 +88,7 @@ class Observation:
             yield Text("position.napoleon_bid", seat=value(s.napoleon), bid=self.bid())
         else:
             yield Text("position.napoleon", seat=value(s.napoleon))
-        if value(s.called):
+        if value(s.called) or s.adjutant in s.first_copies:
             alone = value(s.adjutant) == NOBODY
             yield Text("position.alone") if alone else Text("position.adjutant", seat=value(s.adjutant))
 
@@ -96,6 +97,15 @@ class Observation:
             for seat, flag in enumerate(by_seat):
                 if (among is None or flag in among) and self._value(flag):
                     yield Text("position.declared", seat=seat, name=key.name)
+        yield from self.announcements(among)
+
+    def announcements(self, among: Container[Expr] | None = None) -> Iterator[Words]:
+        s = self._state
+        for announcement, _, codes, _ in s.said.values():
+            for seat, code in enumerate(codes):
+                if (among is None or code in among) and self._known(code):
+                    speaker = seat if codes[1:] else self._known(s.napoleon) or 0
+                    yield Move(SAY, speaker, self._value(code), announcement=announcement).words()
 
     def points_taken(self) -> Series:
         return Series(map(self._value, self._state.points_taken), plain=True)
@@ -105,7 +115,17 @@ class Observation:
         s, value = self._state, self._value
         read = {one for one in x.variables(ask.trouble) if self._position.has(one)}
         name = ask.question.name if ask.question.is_built_in and ask.question.kind == "question" else ""
-        if name == "void_deal" or (not name and not read.isdisjoint(s.dealt) and s.napoleon not in read):
+        announced = self._system.flow.announced_at(self.at) if self.at else None
+        if ask.card:
+            yield show_card(ask.card)
+        elif announced:
+            yield from self.parties() if self.has_contract else ()
+            yield Text("position.announcing", name=announced.announcement.name)
+            if ask.player and not read.isdisjoint((*s.hands, *s.dealt)):
+                yield Text(
+                    "position.holds", seat=value(ask.player), cards=show_cards(self.hand(value(ask.player)))
+                )
+        elif name == "void_deal" or (not name and not read.isdisjoint(s.dealt) and s.napoleon not in read):
             for seat, hand in enumerate(s.dealt):
                 yield Text("position.holds", seat=seat, cards=show_cards(value(hand)))
         elif name and QUESTIONS[name].group == "auction":
@@ -117,12 +137,14 @@ class Observation:
             yield from self._standings(None if name else ask)
         if s.called in read and value(s.called):
             yield Text("position.called", card=show_card(value(s.called)))
+        if s.discards in read and value(s.discards):
+            yield Text("position.discards", cards=show_cards(value(s.discards)))
         if isinstance(ask, LegalAsk) and name in ("play", "discard"):
             yield Text("position.hand", cards=show_cards(value(ask.moves)))
         if s.card in read and value(s.card):
             yield self.playing()
         yield from self.declarations(read)
-        if name in ("side", "score", "sits_out") and ask.player:
+        if name in ("side", "score", "sits_out", "seizes", "partner_known") and ask.player:
             yield Text("position.about", seat=value(ask.player))
 
     def _auction(self, *, with_hand: bool) -> Iterator[Words]:
@@ -140,7 +162,8 @@ class Observation:
         yield from self.parties() if self.has_contract else self._auction(with_hand=False)
         if tricks := value(self._state.trick_number) - 1:
             points = value(flow.result.points)
-            yield Text("position.points", tricks=tricks, taken=self.points_taken(), points=points)
+            key = "position.weighted_points" if self._state.shape.is_weighted else "position.points"
+            yield Text(key, tricks=tricks, taken=self.points_taken(), points=points)
         is_over = self.at == flow.asked_at["score"]
         if promise and is_over and set(x.walk([promise.trouble])) >= {*flow.result.scores}:
             yield scores_words(map(value, flow.result.scores))

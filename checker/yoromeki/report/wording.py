@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from yoromeki.cards import show_cards
-from yoromeki.flow.moves import bid_words, suit_words
+from yoromeki.cards import SUIT_CARDS, SUIT_SIGNS, show_cards
+from yoromeki.flow.moves import bid_words, saying_words, suit_words
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Ask, LegalAsk, Say
@@ -12,7 +12,7 @@ from yoromeki.ir.expr import Expr
 from yoromeki.messages import Text
 from yoromeki.model.definitions import WINNER, Assignment, Definition, Promise, Rule
 from yoromeki.model.order import question_text
-from yoromeki.model.vocabulary import ENUMS, NOBODY, Type
+from yoromeki.model.vocabulary import ENUMS, NOBODY, PhaseName, Type
 from yoromeki.report.observation import Words, observe
 from yoromeki.report.page import Line
 from yoromeki.runtime.troubles import Trouble
@@ -34,6 +34,8 @@ class Named:
 
 def value_words(kind: Type, terms: Sequence[int]) -> Words:
     first = terms[0]
+    if kind is Type.CARDS and first and first == sum(whole := [one for one in SUIT_CARDS if one & first]):
+        return " ".join(SUIT_SIGNS[SUIT_CARDS.index(one)] for one in whole)
     if kind is Type.CARDS:
         return show_cards(first) or Text("words.none")
     if kind is Type.SUIT:
@@ -49,7 +51,8 @@ def value_words(kind: Type, terms: Sequence[int]) -> Words:
     if kind is Type.CONTRACT:
         return Text("position.contract", seat=first, bid=bid_words(terms[1], terms[2]))
     if kind in (Type.PHASE, Type.PHASES):
-        return ", ".join(ENUMS[Type.PHASE](term).name.lower() for term in terms if term != NOBODY)
+        names = {one.value: one.name.lower() for one in PhaseName}
+        return ", ".join(names.get(term, "…") for term in terms if term != NOBODY)
     if kind in ENUMS:
         return Text(f"words.{ENUMS[kind](first).name.lower()}")
     return Text("position.seat", seat=first)
@@ -70,6 +73,18 @@ def _moves_words(system: System, ask: LegalAsk, moves: Expr, position: Position)
     s, value = system.state, position.of
     if moves.kind == "set":
         return show_cards(value(moves))
+    if ask.declaration in s.said:
+        announcement, _, _, saying = s.said[ask.declaration]
+        key = (
+            "silent"
+            if not value(saying)
+            else "declaring"
+            if announcement.kind is Type.TRUTH
+            else "declaring_value"
+        )
+        return Text(
+            f"position.{key}", name=announcement.name, value=saying_words(announcement.kind, value(saying))
+        )
     if ask.declaration:
         declares = value(s.declaring[ask.declaration])
         return Text("position.declaring" if declares else "position.silent", name=ask.declaration.name)

@@ -3,19 +3,21 @@
 from typing import NamedTuple
 
 from yoromeki import cards
-from yoromeki.diagnostics import Problems, refusal
+from yoromeki.diagnostics import Problems, Span, refusal
 from yoromeki.fields import not_in_deck
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import checks_of
 from yoromeki.ir.evaluate import Position
-from yoromeki.ir.state import State
+from yoromeki.ir.sayings import code_of
 from yoromeki.lowering import builtins
+from yoromeki.lowering.announcements import given_code
 from yoromeki.lowering.scope import Scope
 from yoromeki.model.choices import example_choice
-from yoromeki.model.definitions import WINNER, Case, Example, Key, Rule
+from yoromeki.model.definitions import WINNER, Case, Example, Key, Model, Rule
 from yoromeki.model.load import Loaded, checked
-from yoromeki.model.vocabulary import QUESTIONS, TOTALS, Type
+from yoromeki.model.names import lookup
+from yoromeki.model.vocabulary import GIVENS, QUESTIONS, TOTALS, Type
 from yoromeki.runtime.explanation import Explanation
 from yoromeki.runtime.troubles import Inspector, Trouble
 
@@ -58,10 +60,16 @@ def _about_auction(case: Case) -> bool:
     return judges_bid or any(QUESTIONS[name].group == "auction" for name in asked)
 
 
+def _about_a_contract(case: Case, model: Model) -> bool:
+    judged = (one.key for one in case.expected.walk() if one.op == "may_declare" and one.key)
+    return any(model.types.get(key) is Type.CONTRACT for key in judged)
+
+
 def _run(example: Example, case: Case, system: System) -> Failure | None:
-    state, lowerer, bidding = system.state, system.lowerer, _about_auction(case)
+    amending = _about_a_contract(case, system.model)
+    state, lowerer, bidding = system.state, system.lowerer, amending or _about_auction(case)
     numbers = {name: value for name, value, _ in case.givens if isinstance(value, int)}
-    values = _Setting(case, state, bidding).values
+    values = _Setting(case, system, bidding, amending).values
     scope = builtins.offer_scope(state, Scope(state.turn)) if bidding else Scope(state.turn)
     if "points" in numbers:
         left = numbers.get("points_left", 0)
@@ -70,7 +78,12 @@ def _run(example: Example, case: Case, system: System) -> Failure | None:
         scope = scope.giving(**{name: x.number(amounts[name]) for name in TOTALS})
     with lowerer.demands.gathered() as asked:
         holds = lowerer.one(case.expected, scope)
-    values |= dict.fromkeys(state.history, 0)
+    values = dict.fromkeys(state.history, 0) | values
+    values |= {old: values[one] for one, old in state.first_copies.items()}
+    values |= {
+        one.saying: Position(values).of(given_code(system.model, state, key, scope))
+        for key, one in state.said.items()
+    }
     position = Position(values)
     checks = [check for check in checks_of(asked) if position.of(check.when)]
     if len(case.table) != state.shape.players and any(check.ask.question is WINNER for check in checks):
@@ -91,21 +104,48 @@ def _run(example: Example, case: Case, system: System) -> Failure | None:
 class _Setting:
     """The position that a case describes. What it leaves unsaid is as plain as can be."""
 
-    def __init__(self, case: Case, state: State, bidding: bool) -> None:
-        self._case, self._state = case, state
+    def __init__(self, case: Case, system: System, bidding: bool, amending: bool) -> None:
+        self._state = state = system.state
+        self._names = system.model.names
+        announced = [
+            one for one in case.givens if one[0] not in GIVENS or one[1] in system.model.announcements
+        ]
+        self._case = case = case._replace(givens=tuple(one for one in case.givens if one not in announced))
         self._said = {name: value for name, value, _ in case.givens if isinstance(value, int)}
         self.values = {one: value.value for one, value in state.initial.items() if value.op == "const"}
         self.values |= {state.offer: 0, state.offer_trump: cards.NO_SUIT, state.card: 0}
         self.values |= dict.fromkeys(state.declaring.values(), 0)
+        self._said = {"standing_bidder": 0} | self._said if amending else self._said
         self._assign(bidding)
         self._seat_players(bidding)
         self._deal()
+        for given in announced:
+            self._announce(*given)
+        turn, taken = self.values[state.turn], self._said.get("taken", 0)
+        self.values |= dict.fromkeys(state.taken, 0) | {state.taken[turn]: taken}
+        self.values[state.points_taken[turn]] = Position({}).of(state.points_in(x.card_set(taken)))
+
+    def _announce(self, name: str, value: int | Key, span: Span) -> None:
+        key = value if isinstance(value, Key) else lookup(self._names, "declaration", name, span)
+        if key not in self._state.said:
+            raise refusal("replay.no_such_declaration", span, name=key.name)
+        announcement, _, codes, saying = self._state.said[key]
+        code = 1 if isinstance(value, Key) else code_of(announcement.kind, value)
+        if code > saying.high:
+            most = saying.high - (announcement.kind is Type.PLAYER)
+            raise refusal("errors.given_range", span, name=name, low=0, high=most)
+        self.values[codes[self.values[self._state.turn] % len(codes)]] = code
 
     def _assign(self, bidding: bool) -> None:
         s, case = self._state, self._case
         targets = {"bid": s.offer, "trump": s.offer_trump} if bidding else {}
         targets |= {"standing_bid": s.bid, "standing_trump": s.trump, "standing_bidder": s.napoleon}
-        targets |= {"trick": s.trick_number, "hand": s.hands[0], **dict.fromkeys(TOTALS, s.discarded_points)}
+        targets |= {
+            "trick": s.trick_number,
+            "hand": s.hands[0],
+            "taken": s.played,
+            **dict.fromkeys(TOTALS, s.discarded_points),
+        }
         targets |= dict.fromkeys(("player", "declared", "passed", "trick_taker"), s.turn)
         for name, value, span in case.givens:
             variable = targets.get(name) or getattr(s, name)
@@ -118,7 +158,7 @@ class _Setting:
                 raise not_in_deck(next(cards.each_card(value & ~variable.mask)), span)
             elif variable.kind == "int" and not variable.low <= value <= highest:
                 raise refusal("errors.given_range", span, name=name, low=max(variable.low, 0), high=highest)
-            elif name not in ("hand", "passed", "trick_taker", *TOTALS):
+            elif name not in ("hand", "taken", "passed", "trick_taker", *TOTALS):
                 self.values[variable] = value
         if len(case.table) > s.shape.players:
             raise refusal("records.cards_length", case.span, found=len(case.table), players=s.shape.players)
@@ -126,7 +166,8 @@ class _Setting:
             if not card & s.shape.deck.value:
                 raise not_in_deck(card, case.span)
         self.values |= dict(zip(s.table, case.table, strict=False)) | {s.position: len(case.table)}
-        self.values[s.discarded_points] = (self.values[s.discards] & s.shape.point_cards.value).bit_count()
+        self.values[s.discarded_points] = Position(self.values).of(s.points_in(s.discards))
+        self.values[s.played] |= self._said.get("taken", 0)
 
     def _seat_players(self, bidding: bool) -> None:
         s, said, values = self._state, self._said, self.values
@@ -153,7 +194,7 @@ class _Setting:
         hands = {values[s.turn]: said["hand"]} if "hand" in said else {}
         others = [seat for seat in s.seats if seat not in hands]
         placed = sum(self._case.table)
-        for name in ("hand", "kitty", "discards", "played"):
+        for name in ("hand", "kitty", "discards", "played", "taken"):
             placed |= said.get(name, 0)
         rest = list(cards.each_card(s.shape.deck.value & ~placed))[::-1]
         hands |= {seat: sum(rest[n :: len(others)][: s.shape.hand_size]) for n, seat in enumerate(others)}

@@ -13,6 +13,7 @@ from yoromeki.model.definitions import Model
 from yoromeki.runtime.game import Game
 
 FORMAT = 1
+WITH_ANNOUNCEMENTS = 2
 
 
 class Record(NamedTuple):
@@ -26,13 +27,14 @@ class Record(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         hands, moves = [*map(cards.codes, self.hands)], [move.to_json() for move in self.moves]
-        return {"format": FORMAT, "hands": hands, "kitty": cards.codes(self.kitty), "moves": moves}
+        version = WITH_ANNOUNCEMENTS if any(move.announcement for move in self.moves) else FORMAT
+        return {"format": version, "hands": hands, "kitty": cards.codes(self.kitty), "moves": moves}
 
 
 def read_record(data: object, system: System) -> Record:
     record = fields.an_object(data, "game")
-    if (found := fields.a_number(record.get("format", FORMAT), "format")) != FORMAT:
-        raise refusal("records.format", found=found, known=FORMAT)
+    if (found := fields.a_number(record.get("format", FORMAT), "format")) not in (FORMAT, WITH_ANNOUNCEMENTS):
+        raise refusal("records.format", found=found, known=WITH_ANNOUNCEMENTS)
     hands, kitty = read_deal(record, system)
     return Record(hands, kitty, read_moves(fields.required(record, "moves"), "moves", system.model))
 
@@ -61,6 +63,8 @@ def read_moves(data: object, place: str, model: Model) -> tuple[Move, ...]:
 def read_move(data: object, place: str, model: Model) -> Move:
     move = fields.an_object(data, place)
     kinds = [kind for name, kind in KINDS.items() if move.get(name) is not None and move[name] is not False]
+    if kinds[1:] == [KINDS["say"]]:  # in format 1, a field of that name was the author's own
+        kinds.pop()
     if len(kinds) != 1:
         raise refusal("records.one_kind", place=place, kinds=quoted(KINDS, alternatives=True))
     return kinds[0].read(move, place, model)

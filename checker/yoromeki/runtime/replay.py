@@ -72,8 +72,8 @@ def attempt(game: Game, move: Move) -> Objection | None:
         return Objection(Text("replay.game_over"))
     moves = game.transition.moves
     assert moves
-    if move.kind not in moves.kinds:
-        return Objection(Text("replay.wrong_kind", due=Text(f"replay.due_{moves.kinds[0].name}")))
+    if not moves.fits(move):
+        return Objection(Text("replay.wrong_kind", due=moves.due()))
     if reason := moves.objection(move, game.values):
         return Objection(reason)
     steps, wanted = moves.spelling(move), moves.steps_left(game.values)

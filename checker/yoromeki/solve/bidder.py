@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Iterator
-from itertools import count
+from itertools import chain, count
 from random import Random
 
 from yoromeki.cards import NO_SUIT
@@ -24,7 +24,10 @@ class Bidder:
         self._at, self._scene, self._rng = at, scene, rng
         s = self._state
         self._napoleon = scene.get(s.napoleon, NOBODY) if scene.get(s.bids_made, 1) else NOBODY
-        self._trump, self._count = scene.get(s.trump, NO_SUIT), scene.get(s.bid)
+        bid, trump = (s.first_copies.get(one, one) for one in (s.bid, s.trump))
+        self._trump = scene.get(trump, scene.get(s.trump, NO_SUIT))
+        self._count = scene.get(bid, scene.get(s.bid))
+        self._is_loose = bid is not s.bid and bid not in scene  # the contract may be put right later
         self._is_goal = not system.flow.is_contracted(at)
         self._found: dict[int, Values] = {}  # by how many steps come before each
 
@@ -37,12 +40,14 @@ class Bidder:
     def _wanted(self) -> Iterator[Values]:
         if self._count is None:
             return self._bids(self._trump)
-        return iter([self._offer(self._count or 1, self._trump)])
+        lower = range(self._count, 0, -1) if self._is_loose else ()
+        others = (self._offer(amount, trump) for amount in lower for trump in range(NO_SUIT + 1))
+        return chain([self._offer(self._count or 1, self._trump)], others)
 
     def _stands(self, values: Values) -> bool:
         s = self._state
-        planned = values[s.napoleon] == self._napoleon and values[s.trump] == self._trump
-        return planned and self._count in (None, values[s.bid])
+        planned = values[s.trump] == self._trump and self._count in (None, values[s.bid])
+        return values[s.napoleon] == self._napoleon and (planned or self._is_loose)
 
     def moves(self, game: Game, rivalry: float = 0) -> Iterator[Values]:
         """To try in turn. `rivalry` is how often a lower bid is made before Napoleon's."""
@@ -62,7 +67,8 @@ class Bidder:
         """Best first, through passes and the lowest bids, unless the plain way will do."""
         s, scene, order, bid = self._state, self._scene, count(), self._turn.at
         spoken = [*self._turn.updates, *([s.turn] if self._is_goal else [])]
-        free = (s.napoleon, s.trump, s.turn)
+        spoken = [one for one in spoken if self._is_goal or one not in s.first_copies]
+        free = (s.napoleon, s.trump, s.turn, s.first_copies.get(s.trump))
         goals = {}  # z3 gives each a value, but the least and the most that will do say more
         for one in (one for one in spoken if one in scene and one not in free):
             fitting = [n for n in range(min(one.high, _LONGEST_CONTEST) + 1) if holds(scene | {one: n})]
@@ -74,7 +80,7 @@ class Bidder:
                 states = [one for one in states if self._at != bid or one[s.turn] == scene[s.turn]]
             else:
                 picked = game.values | ({} if s.shape.has_bids else {s.napoleon: scene[s.napoleon]})
-                agrees = all(picked[one] == scene[one] for one in (s.napoleon, s.trump))
+                agrees = picked[s.napoleon] == scene[s.napoleon] and picked[s.trump] == self._trump
                 states = [picked] if agrees and game.at != bid and not game.stopped else []
             return any(holds(scene | {one: state[one] for one in spoken}) for state in states)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from yoromeki.flow.phases.result import RESULT
+from yoromeki.flow.phases.trick_invariants import PARTNER
 from yoromeki.flow.phases.tricks import BETWEEN, OPEN, PLAY, TRICK
 from yoromeki.flow.system import System
 from yoromeki.flow.transitions import Location
@@ -26,7 +27,7 @@ def frames(system: System) -> Iterator[Frame]:
     values = {one: one if settled.get(one, one).args else settled.get(one, one) for one in s.initial}
     reached = {OPEN: TRUE}
     plays: tuple[dict[Expr, Expr], ...] = ()
-    trick = (*[PLAY] * s.shape.players, TRICK, BETWEEN)
+    trick = (*[PLAY] * s.shape.players, TRICK, *[PARTNER] * (PARTNER in system.transitions), BETWEEN)
     for at in (OPEN, BETWEEN, *trick * s.shape.hand_size):
         step = system.transitions[at]
         move = {one: x.renamed(one, f"move {len(plays)} {one.name}") for one in step.said}

@@ -20,8 +20,10 @@ from yoromeki.flow.transitions import Location
 from yoromeki.ir import compiler
 from yoromeki.ir.evaluate import Position, Values
 from yoromeki.ir.expr import Expr
+from yoromeki.ir.sayings import code_of
+from yoromeki.ir.state import Spoken
 from yoromeki.model.definitions import Key
-from yoromeki.model.vocabulary import NOBODY
+from yoromeki.model.vocabulary import NOBODY, Type
 from yoromeki.runtime.game import Game, Table
 from yoromeki.runtime.random_play import random_moves
 from yoromeki.solve.bidder import Bidder
@@ -98,7 +100,7 @@ class _Planning:
         s, scene, self._rng = concretiser.state, sketch.scene, concretiser.rng
         self._state, self._scene = s, scene
         value = Position(chosen := concretiser.chosen(scene)).of
-        self._points = value(s.shape.point_cards)
+        self._points, self._worths = value(s.shape.point_cards), [*map(value, s.shape.worths)]
         sizes = [s.shape.hand_size] * len(s.seats) + [value(s.shape.kitty_size)]
         self._deal = LazyDeal(value(s.shape.deck), sizes)
         self._napoleon, self._kept = max(scene.get(s.napoleon, 0), 0), [0] * len(s.seats)
@@ -140,7 +142,7 @@ class _Planning:
         s, piles = self._state, self._deal.piles
         values = self._values | dict(zip(s.hands, piles, strict=False)) | {s.discards: piles[-1], s.stock: 0}
         values |= {one: values[one] or piles[seat] for seat, one in enumerate(s.dealt)}
-        return values | {s.discarded_points: (piles[-1] & self._points).bit_count()}
+        return values | {s.discarded_points: sum((piles[-1] & level).bit_count() for level in self._worths)}
 
     def _seats(self) -> list[int]:
         """In the order in which they play to the scene's trick."""
@@ -170,7 +172,7 @@ class _Planning:
         shown = dict(zip(seats, self._table, strict=False))
         waits = self._of.system.transitions[self._at].moves
         if waits and (hand := scene.get(s.hand, 0)) and not self._sketch.plays:
-            before_play = scene.get(s.turn, 0) if self._at == BID else self._napoleon
+            before_play = self._napoleon if self._at in (CALL, DISCARD) else scene.get(s.turn, 0)
             seat = seats[len(self._table)] if seats else before_play
             shown[seat] = hand
         if self._at == DISCARD:
@@ -316,9 +318,20 @@ class Attempt:
             wished = [script.called] if at == CALL else [*script.discards, *others]
             yield from ({s.card: card} for card in wished)
             yield from random_moves(game, self._rng)
+        elif said := game.system.flow.announced_at(at):
+            yield {said.saying: self._wished(said, values)}
+            yield from random_moves(game, self._rng)
         else:
             picks = (one for one in random_moves(game, self._rng))
             yield from sorted(picks, key=lambda move: scene.get(s.napoleon) not in move.values())
+
+    def _wished(self, said: Spoken, values: Values) -> int:
+        s, scene = self._state, self._sketch.scene
+        code = said.codes[values[s.turn] % len(said.codes)]
+        if code in scene or said.announcement.kind is not Type.CONTRACT:
+            return scene.get(code, 0)
+        contract = [scene.get(one, values[one]) for one in (s.bid, s.trump)]
+        return 0 if contract == [values[s.bid], values[s.trump]] else code_of(Type.CONTRACT, *contract)
 
     def arrivals(self, game: Game) -> list[int]:
         """The steps at which the game may be in the scene."""

@@ -35,6 +35,7 @@ def scene_of(system: System, position: Position, read: Sequence[Expr]) -> Values
         s.leader,
     ]
     cast += [s.backward, s.named_suit, *s.table, *s.declared_flags, *s.declared_now.values()]
+    cast += [*s.first_copies.values(), *(one.codes[0] for one in s.said.values() if not one.codes[1:])]
     scene = {one: position.of(one) for one in (*read, *cast, *system.setup.variables.values())}
     return scene | {s.hand: position.of(s.hand_on_turn)}
 
@@ -102,7 +103,7 @@ class Sketches:
         s, flow, read = self._state, self._system.flow, set(self._read)
         tier = Tier.HISTORY if self._places or read >= {s.called, s.adjutant} else None
         facts = flow.invariants(self._at, tier, read | {s.turn})
-        counters = self._system.lowerer.counters_of("count_bids")
+        counters = self._system.lowerer.counters_of("count_bids", "count_passes")
         if read & {s.bids_made, s.passes, s.passes_in_a_row, *s.passed, *counters}:
             facts += flow.invariants(self._at, Tier.RECENT, (), self._prover.proved)
         return x.and_(*facts)

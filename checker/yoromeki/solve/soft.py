@@ -29,9 +29,10 @@ def few_options(system: System) -> list[Expr]:
 def ordinary_game(system: System, at: Location) -> list[Expr]:
     """Seat 0 is Napoleon with an adjutant, nothing is declared, and middling cards follow suit."""
     s, flow = system.state, system.flow
+    unsaid = [x.is_(code, 0) for code in s.said_codes]
     if not flow.is_contracted(at):
-        return [x.at_most(s.bids_made, x.ONE), x.at_most(s.passes, x.number(s.shape.players))]
-    wishes = [x.not_(x.or_(*by_seat)) for by_seat in s.declared.values()]
+        return [*unsaid, x.at_most(s.bids_made, x.ONE), x.at_most(s.passes, x.number(s.shape.players))]
+    wishes = [*unsaid, *(x.not_(x.or_(*by_seat)) for by_seat in s.declared.values())]
     wishes += [x.is_(s.bids_made, 1), x.is_(s.napoleon, 0)]
     wishes += [x.not_(x.is_(s.adjutant, NOBODY))] if s.adjutant not in flow.graph.settled(at) else []
     has_trump = x.not_(x.is_(s.trump, cards.NO_SUIT)) if s.shape.has_bids else x.TRUE

@@ -10,6 +10,7 @@ from random import Random
 from typing import NamedTuple
 
 from yoromeki.cards import EVERY_CARD, NO_SUIT, any_card, each_card
+from yoromeki.flow.phases.trick_invariants import PARTNER
 from yoromeki.flow.phases.tricks import BETWEEN, OPEN, PLAY, TRICK
 from yoromeki.flow.transitions import AT
 from yoromeki.ir.evaluate import Values
@@ -57,6 +58,7 @@ class TrickPlanner:
         locations, self._state, self._rng = table.system.flow.locations, table.system.state, rng
         routines = (table.routines[locations.index(at)] for at in (OPEN, BETWEEN, PLAY, TRICK))
         self._open, self._between, self._play, self._take = routines
+        self._partner = [table.routines[place] for place, at in enumerate(locations) if at == PARTNER]
         self._playing, self._turn = locations.index(PLAY), table.system.transitions[PLAY]
         self._legal = self._turn.parameters[0].legal
         self.values, self.deal = self._between.run(self._open.run(opened)), deal
@@ -120,7 +122,8 @@ class TrickPlanner:
                 return None
             plays.append(play)
             self._lay(values, place, play)
-        values = self._take.run(values)
+        for routine in (self._take, *self._partner):
+            values = routine.run(values)
         values.update(zip(s.hands, [pile & ~values[s.played] for pile in deal.piles], strict=False))
         return _Planned(values, deal, plays)
 

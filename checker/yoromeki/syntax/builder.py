@@ -168,8 +168,21 @@ class Builder(Transformer[Token, Any]):
     def question(self, name: Name, title: Token | None, *items: object) -> tree.Question:
         return tree.Question(name, _prose(title, items), self.name(_only(Token, items)[0]))
 
-    def declaration(self, name: Name, title: Token | None, *prose: _Sentence) -> tree.Declaration:
-        return tree.Declaration(name, _prose(title, prose))
+    def declaration(
+        self, name: Name, title: Token | None, announced: tree.Announced | None, *prose: _Sentence
+    ) -> tree.Declaration:
+        return tree.Declaration(name, _prose(title, prose), announced)
+
+    def announced(
+        self,
+        _of: Token | None,
+        kind: Token | None,
+        speaker: Token,
+        relation: Token | None,
+        phase: Name | None,
+    ) -> tree.Announced:
+        kind_name, relation_name = (self.name(one) if one else None for one in (kind, relation))
+        return tree.Announced(kind_name, self.name(speaker), relation_name, phase)
 
     def promise(self, keyword: Token, name: Name, title: Token | None, *items: object) -> tree.Promise:
         return tree.Promise(name, _prose(title, items), keyword == "always", _only(Term, items)[0])

@@ -81,9 +81,17 @@ class Question(NamedTuple):
     type: Name
 
 
+class Announced(NamedTuple):
+    kind: Name | None
+    speaker: Name
+    relation: Name | None
+    phase: Name | None
+
+
 class Declaration(NamedTuple):
     name: Name
     prose: Prose
+    announced: Announced | None
 
 
 class Promise(NamedTuple):

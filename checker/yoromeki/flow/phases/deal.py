@@ -28,12 +28,15 @@ def conserved(state: State) -> Iterator[Expr]:
 class Deal(Phase):
     name = "deal"
     questions = {DEAL: ("void_deal",)}
+    extras = {DEAL: ("worth",)}
 
     def build(self, onward: Location) -> None:
         s = self.state
         with self.step(DEAL) as step:
             for ask in promises.rival_replacements(self.lowerer.setup):
                 self.fail(ask)
+            if self.hears("worth"):
+                self.lowerer.worth_asks()
             void = self.read("void_deal")
             step.branch(void, OVER, onward)
             step.updates = {s.ending: x.if_(void, x.number(REDEAL), s.ending)}

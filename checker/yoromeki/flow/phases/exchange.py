@@ -50,6 +50,7 @@ class _Discards(HandMoves):
 class Exchange(Phase):
     name = "exchange"
     questions = {TAKE_KITTY: (), DISCARD: ("discard",)}
+    extras = {TAKE_KITTY: ("kitty_shown",)}
     kinds = (Kind("discard", "cards"),)
 
     def __init__(self, lowerer: Lowerer, view: View) -> None:
@@ -61,7 +62,7 @@ class Exchange(Phase):
         on_turn = at_index(s.hands, s.turn)
         with self.step(TAKE_KITTY) as step:
             step.branch(x.is_(s.shape.kitty_size, 0), onward, DISCARD)
-            step.updates = {left: s.shape.kitty_size}
+            step.updates = {left: s.shape.kitty_size, **self.turning_up_the_kitty()}
             self.transfer(step, {s.stock: TRUE}, on_turn)
         with self.step(DISCARD) as step:
             legal = self.read("discard")
@@ -87,7 +88,7 @@ class Exchange(Phase):
         return only_if(self._has_picked_up(seat), self.state.kitty)
 
     def secrets(self, seat: Expr, seen: Expr) -> Mapping[Expr, Expr]:
-        return {self.state.kitty: self._has_picked_up(seat)}
+        return dict.fromkeys((self.state.kitty, self.state.discards), self._has_picked_up(seat))
 
     def invariants(self, past: Past) -> Iterator[Invariants]:
         s, left = self.state, self._to_discard

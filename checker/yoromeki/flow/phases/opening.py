@@ -13,10 +13,12 @@ from yoromeki.flow.phase import Phase, assigned, at_index
 from yoromeki.flow.phases.deal import as_dealt
 from yoromeki.flow.transitions import OVER, Location, Transition
 from yoromeki.ir import expr as x
+from yoromeki.ir.asks import only_if
 from yoromeki.ir.evaluate import Values
 from yoromeki.ir.expr import EMPTY, ONE, TRUE, ZERO, Expr, Substitution
 from yoromeki.ir.state import REDEAL, State
 from yoromeki.lowering import builtins
+from yoromeki.lowering.lowerer import Lowerer
 from yoromeki.lowering.scope import Scope, View
 from yoromeki.messages import Text
 from yoromeki.model.definitions import GAME_QUESTIONS
@@ -85,7 +87,13 @@ class Offers(Moves):
 
 
 class Opening(Phase):
-    counts = {"count_bids": BID}
+    counts = {"count_bids": BID, "count_passes": BID}
+    extras = {REVIEW: ("kitty_shown",)}
+
+    def __init__(self, lowerer: Lowerer, view: View) -> None:
+        super().__init__(lowerer, view)
+        if self.hears("kitty_shown"):
+            self.state.kitty_shown = self.state.flag("kitty_shown")
 
     @abstractmethod
     def standing_bidder(self) -> Expr:
@@ -95,8 +103,15 @@ class Opening(Phase):
         scope = super().scope(at)
         return builtins.offer_scope(self.state, scope) if at == BID else scope
 
-    def counted(self, step: Transition) -> Expr:
-        return x.and_(step.guard, x.less(ZERO, self.state.offer))
+    def counted(self, step: Transition, kind: str) -> Expr:
+        is_bid = x.less(ZERO, self.state.offer)
+        return x.and_(step.guard, is_bid if kind == "count_bids" else x.not_(is_bid))
+
+    def shows(self, seat: Expr) -> Expr:
+        return only_if(self.state.kitty_shown, self.state.kitty)
+
+    def secrets(self, seat: Expr, seen: Expr) -> Mapping[Expr, Expr]:
+        return {self.state.kitty: self.state.kitty_shown}
 
     @property
     def _has_exchange(self) -> bool:
@@ -134,6 +149,7 @@ class Opening(Phase):
         step.updates = {s.turn: x.if_(over, s.turn, next_turn)}
         step.updates[s.ending] = x.if_(redeal, x.number(REDEAL), s.ending)
         step.updates |= {old: x.if_(all_passed, new, old) for old, new in forced.items()}
+        step.updates |= self.turning_up_the_kitty()
 
     def _standing(self) -> dict[Expr, Expr]:
         """The last bid, over which a forced contract or chance's pick may have been written."""
@@ -149,13 +165,17 @@ class Opening(Phase):
             """Where no contract is ever forced, a request need not say whether one was."""
             with self.lowerer.demands.gathered():
                 never_forced = self.read("all_pass") is x.number(NOBODY)
-            value = self._standing()[variable]
+            value = Substitution(s.first_copies).apply(self._standing()[variable])
             return Substitution({x.less(ZERO, s.bids_made): TRUE}).apply(value) if never_forced else value
 
         parts = {"bidder": s.napoleon, "bid": s.bid, "trump": s.trump}
         values = {f"standing_{name}": partial(standing, variable) for name, variable in parts.items()}
         questions = ("auction_over", "sits_out", "all_pass", "bid_strength")
-        return replace(self.view, values=values).recalling(questions, lambda one: as_dealt(s, one))
+        phases = s.shape.phases[s.shape.phases.index(PhaseName[self.name.upper()]) :]
+        unsaid = {code for said in s.said.values() if said.announcement in phases for code in said.codes}
+        return replace(self.view, values=values).recalling(
+            questions, lambda one: ZERO if one in unsaid else as_dealt(s, one)
+        )
 
     def leaves(self) -> Mapping[Expr, Expr]:
         return {} if self._has_exchange else {self.state.stock: EMPTY, self.state.discards: self.state.kitty}
@@ -204,6 +224,7 @@ class Opening(Phase):
             x.at_most(passers, s.passes),
             x.equal(x.or_(*s.passed), x.less(ZERO, s.passes)),
             *(x.at_most(counter, s.bids_made) for counter in self.lowerer.counters_of("count_bids")),
+            *(x.at_most(counter, s.passes) for counter in self.lowerer.counters_of("count_passes")),
         ]
 
     @abstractmethod

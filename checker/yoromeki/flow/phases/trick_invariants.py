@@ -1,6 +1,6 @@
 """What holds from the first lead on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from yoromeki.cards import NO_SUIT
@@ -17,6 +17,7 @@ OPEN = "open"
 BETWEEN = "between"  # before each trick
 PLAY = "play"
 TRICK = "trick"
+PARTNER = "partner"  # after each trick, if rules say who the adjutant is
 
 
 def may_declare(play: Transition) -> dict[Key, Expr]:
@@ -30,7 +31,8 @@ def singled_out(play: Transition) -> Expr:
 
 
 class TrickInvariants:
-    def __init__(self, lowerer: Lowerer, past: Past) -> None:
+    def __init__(self, lowerer: Lowerer, past: Past, rewrites: Mapping[Expr, Expr]) -> None:
+        self._rewrites = rewrites
         self._lowerer, self._state, self._past, self._at = lowerer, lowerer.state, past, past.at
         self._in_trick, self._play = past.at in (PLAY, TRICK), past.graph.transitions[PLAY]
         self._finished = x.subtract(self._state.trick_number, ONE)
@@ -43,6 +45,12 @@ class TrickInvariants:
         yield Invariants(Tier.RECENT, self._this_trick())
         yield Invariants(Tier.RECENT, self._played_legally(s.seats[:1]))
         yield Invariants(Tier.HISTORY if in_trick else Tier.RECENT, self._counters(), counted)
+        if self._rewrites:
+            yield Invariants(Tier.BASIC, [x.not_(x.equal(s.adjutant, s.napoleon))])
+            yield Invariants(Tier.RECENT, self._partner())
+        if s.taken[0] in self._past.graph.transitions[TRICK].updates:
+            yield Invariants(Tier.HISTORY, self._piles(), s.taken)
+            yield Invariants(Tier.SIZES, self._pile_sizes())
         if not in_trick:
             yield Invariants(Tier.RECENT, self._declarations(named_cards_only=True))
         yield Invariants(Tier.HISTORY, self._declarations(), declared if in_trick else ())
@@ -83,7 +91,7 @@ class TrickInvariants:
         yield opening.went(*(one for one in s.history if one in opening.transition.updates))
         first_leader = opening.then.apply(opening.transition.updates[s.leader])
         yield x.equal(s.leader, x.select(self._finished, [first_leader, *s.takers], ZERO))
-        if self._at != BETWEEN:
+        if self._at not in (BETWEEN, PARTNER):
             known = self._before_card("between", 0)
             known = {one: value for one, value in known.items() if one not in transitions[BETWEEN].updates}
             onward = [at for at in transitions[BETWEEN].targets if (at == PLAY) == self._in_trick]
@@ -94,6 +102,39 @@ class TrickInvariants:
             hand, opened = s.hand_on_turn, napoleons_hand(s, past)
             still = x.if_(x.is_(s.trick_number, 1), x.equal(hand, opened), x.within(hand, opened))
             yield x.implies(x.equal(s.turn, s.napoleon), still)
+
+    def _partner(self) -> Iterator[Expr]:
+        s, is_due = self._state, self._at == PARTNER
+        yield from [x.less(ONE, s.trick_number)] * is_due
+        is_asked = x.less(x.number(1 + is_due), s.trick_number)
+        yield x.or_(is_asked, x.equal(s.adjutant, self._rewrites[s.adjutant]))
+        if not is_due:
+            between = self._past.graph.transitions[BETWEEN].updates
+            known = {
+                one: value for one, value in self._before_card("partner", 0).items() if one not in between
+            }
+            del known[s.adjutant]
+            yield self._past.visit("partner", PARTNER, known, provided=is_asked).went(s.adjutant)
+
+    @property
+    def _is_seized(self) -> Expr:
+        """Cards may have gone from one pile to another."""
+        return self._lowerer.rules.is_answered("seizes")
+
+    def _piles(self) -> Iterator[Expr]:
+        s = self._state
+        yield from x.disjoint(s.taken)
+        yield x.equal(x.union(*s.taken), s.played)
+        for seat, pile in enumerate(s.taken):
+            has_won = x.or_(*(x.is_(taker, seat) for taker in s.takers))
+            yield x.or_(self._is_seized, x.equal(x.some(pile), has_won))
+
+    def _pile_sizes(self) -> Iterator[Expr]:
+        s = self._state
+        for seat, pile in enumerate(s.taken):
+            yield x.equal(s.points_taken[seat], s.points_in(pile))
+            won = x.total(x.if_(x.is_(taker, seat), x.number(s.shape.players), ZERO) for taker in s.takers)
+            yield x.or_(self._is_seized, x.equal(size(pile), won))
 
     def _before_card(self, visit: str, place: int) -> dict[Expr, Expr]:
         """The state just before this card of the trick was played."""
@@ -141,9 +182,11 @@ class TrickInvariants:
         for trick, taker in enumerate(s.takers):
             yield x.equal(x.is_(taker, NOBODY), x.at_most(finished, x.number(trick)))
         for seat, taken in enumerate(s.points_taken):
-            yield x.or_(x.is_(taken, 0), *(x.is_(taker, seat) for taker in s.takers))
+            yield x.or_(self._is_seized, x.is_(taken, 0), *(x.is_(taker, seat) for taker in s.takers))
         if self._in_trick:
-            yield x.at_most(x.total(s.points_taken), x.multiply(finished, x.number(s.shape.players)))
+            yield x.at_most(
+                x.total(s.points_taken), x.multiply(finished, s.shape.most_points(x.number(s.shape.players)))
+            )
         yield from (x.at_most(counter, finished) for counter in self._lowerer.counters_of("count_tricks"))
 
     def _sizes(self) -> Iterator[Expr]:
