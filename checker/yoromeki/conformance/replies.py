@@ -4,12 +4,13 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from yoromeki import fields
+from yoromeki import cards, fields
 from yoromeki.conformance.faults import Fault, Reply, shortened
 from yoromeki.diagnostics import InputError, refusal
 from yoromeki.messages import Speakable, quoted
 from yoromeki.protocol.adapter import Adapter, Json
 from yoromeki.runtime.replay import ENDINGS, NO_RESULT
+from yoromeki.runtime.views import FACE_DOWN, VIEW_FIELDS
 
 REPLY_FIELDS = {
     "winner": ("winner",),
@@ -63,6 +64,8 @@ def failure_of(case: Case, reply: Reply) -> Failure | None:
         return Failure(reply.kind, case, reply)
     if reply.get("error") is not None:
         return Failure("error", case, reply)
+    if lacks_view(case, reply):
+        return None
     try:
         agrees = meaning(case.request, reply) == meaning(case.request, case.expect)
     except InputError as error:
@@ -74,7 +77,9 @@ def meaning(request: Json, reply: Json) -> Json:
     """What the reply says, in one form whatever its spelling. Legal cards become one set."""
     ask = request["ask"]
     if ask == "game":
-        return _of_game(reply)
+        return _of_game(reply) | (
+            _of_view(reply["view"]) if "viewer" in request and reply.get("view") is not None else {}
+        )
     (field,) = REPLY_FIELDS[ask]
     value = fields.required(reply, field)
     if ask == "winner":
@@ -96,6 +101,24 @@ def _of_game(reply: Json) -> Json:
         return {"outcome": outcome}
     points = _number(fields.required(reply, "points"), "points")
     return {"outcome": outcome, "points": points, "scores": _scores(reply.get("scores"))}
+
+
+def _of_view(value: object) -> Json:
+    """A program's own view may have more fields. The order of a set of cards says nothing."""
+    view, found = fields.an_object(value, "view"), {}
+    for name in VIEW_FIELDS:
+        said, place = fields.required(view, name, "view"), f"view.{name}"
+        if isinstance(said, list):
+            held = [one if one == FACE_DOWN else cards.code(fields.a_card(one, place)) for one in said]
+            said = held if name == "table" else sorted(held)
+        found[name] = said
+    return {"view": found}
+
+
+def lacks_view(case: Case, reply: Reply) -> bool:
+    """A program need not have views. It is then not asked about them."""
+    is_plain = isinstance(reply, dict) and reply.get("view") is None and reply.get("error") is None
+    return is_plain and "view" in case.expect
 
 
 def not_one_of(place: str, value: object, names: Iterable[str]) -> InputError:

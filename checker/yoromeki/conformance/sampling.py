@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from yoromeki import cards
-from yoromeki.flow.moves import Move
+from yoromeki.flow.moves import Move, spelt_codes
 from yoromeki.flow.queries import QUESTION_OF
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
@@ -69,13 +69,16 @@ class Sampler:
         top, rng = self._system.state.offer.high, self._rng
         if not self._system.state.shape.has_bids:
             return Move(self._offers[move.kind == self._offers[0]], move.seat)
-        standing = max((one.points for one in so_far.moves), default=0)
+        standing = max((one.points for one in so_far.moves if not one.announcement), default=0)
         count = standing + rng.randint(-1, 1) if standing and rng.random() < 0.8 else rng.randint(1, top)
         return Move(self._offers[0], move.seat, min(max(count, 1), top), rng.randrange(cards.NO_SUIT + 1))
 
     def _other_move(self, move: Move, so_far: Record) -> Move:
         if move.kind in self._offers:
             return self._other_offer(move, so_far)
+        if move.announcement:
+            said = self._system.state.said[move.announcement.key]
+            return move._replace(points=self._rng.choice(spelt_codes(said)))
         if move.kind.value != "card":
             return move
         gone = sum(sum(one.cards) for one in so_far.moves if one.kind.name != "call")

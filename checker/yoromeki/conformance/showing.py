@@ -108,6 +108,7 @@ def _answer(request: Json, reply: Json) -> Words:
         scores = said["scores"]
         shown = shortened(" ".join(f"{score:+}" for score in scores or ()))
         parts.append(Text("conform.no_scores") if scores is None else Text("conform.scores", scores=shown))
+    parts += [_compact(said["view"])] if "view" in said else []
     return Series(parts, plain=True)
 
 
@@ -158,6 +159,13 @@ def _game(failure: Failure, adapter: Adapter) -> Iterator[Words]:
     game = adapter.replayed(game_request(record.up_to(index))).game
     system, state = adapter.system, game.state
     yield Text("conform.a_game", moves=len(record.moves))
+    if (viewer := failure.case.request.get("viewer")) is not None:
+        yield Text("conform.viewer", seat=viewer)
+    yield from (
+        move.words()
+        for move in record.moves[:index]
+        if move.announcement and move.points and game.system.flow.is_contracted(game.at)
+    )
     if (seen := observe(system, game.position)).has_contract:
         yield Series(seen.parties(), plain=True)
     elif moves := record.moves[:index]:

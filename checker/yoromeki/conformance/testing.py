@@ -9,7 +9,7 @@ from yoromeki.conformance.faults import Reply
 from yoromeki.conformance.grouping import grouped, with_rules
 from yoromeki.conformance.program import Program
 from yoromeki.conformance.recordings import read_recording
-from yoromeki.conformance.replies import ASKS, Case, Failure, failure_of, is_skip, not_one_of
+from yoromeki.conformance.replies import ASKS, Case, Failure, failure_of, is_skip, lacks_view, not_one_of
 from yoromeki.conformance.showing import group_lines, headline
 from yoromeki.flow.system import System
 from yoromeki.limits import deep
@@ -56,7 +56,11 @@ class Conformance:
         for case, reply in answered:
             if reply is None:
                 result = "unasked"
-            elif is_skip(reply) or ("error" in case.expect and isinstance(reply, dict)):
+            elif (
+                is_skip(reply)
+                or lacks_view(case, reply)
+                or ("error" in case.expect and isinstance(reply, dict))
+            ):
                 result = "skipped"
             elif failure := failure_of(case, reply):
                 result = "failed"

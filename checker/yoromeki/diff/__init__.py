@@ -15,7 +15,7 @@ from yoromeki.diff.sightings import is_real
 from yoromeki.diff.suspects import Inquiry
 from yoromeki.flow.system import System
 from yoromeki.model.definitions import Node
-from yoromeki.model.vocabulary import GAME_VALUES
+from yoromeki.model.vocabulary import GAME_VALUES, QUESTIONS
 from yoromeki.solve.budget import Meter, OutOfTime
 
 __all__ = ["Comparison", "Difference", "compare"]
@@ -26,7 +26,7 @@ _DEALING = ("players", "hand_size", "deck")
 
 def compare(a: System, b: System, seconds: float, *, quick: bool = False) -> Comparison:
     """`quick` is for the verdict alone: it stops at the first difference, and plays no random games."""
-    meter = Meter(seconds)
+    meter, (a, b) = Meter(seconds), _asking_alike(a, b)
     swapped = _range_of_bids(a) < _range_of_bids(b)
     if unlike := [name for name in _DEALING if a.lowerer.game_value(name) != b.lowerer.game_value(name)]:
         sample = Sample.of([] if quick else _at_each_table(a, b), (), meter, parted=True)
@@ -46,6 +46,13 @@ def compare(a: System, b: System, seconds: float, *, quick: bool = False) -> Com
     differences = _commonest_first(shown)
     left = [] if quick else _left_open(inquiry)
     return Comparison(a, b, differences, _beyond(sample, inquiry.shown, a, b, meter), left, sample.games)
+
+
+def _asking_alike(*systems: System) -> list[System]:
+    """A question that only one of them asks is put to both, so that both have its steps and variables."""
+    extras = [name for name, one in QUESTIONS.items() if one.is_unasked]
+    hearing = [name for name in extras if any(one.lowerer.rules.hears(name) for one in systems)]
+    return [System(one.loaded, one.choice, hearing=hearing) if hearing else one for one in systems]
 
 
 def _range_of_bids(system: System) -> tuple[bool, int]:
@@ -97,4 +104,8 @@ def _dealt_as(system: System, other: System) -> System:
         value = Node("constant", GAME_VALUES[name], let.value.span, value=theirs)
         lets.append(replace(let, value=value, option=None, replaces=False))
     kept = [let for let in system.model.lets if all(let.key is not one.key for one in lets)]
-    return System(system.loaded._replace(model=replace(system.model, lets=(*kept, *lets))), system.choice)
+    return System(
+        system.loaded._replace(model=replace(system.model, lets=(*kept, *lets))),
+        system.choice,
+        hearing=system.setup.hearing,
+    )

@@ -1,22 +1,34 @@
 """The ways in which one step can go differently, each with the rules that may decide it on either side."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from yoromeki.cards import NO_SUIT
+from yoromeki.cards import NO_SUIT, SUIT_CARDS
 from yoromeki.diff.product import Product, Side
 from yoromeki.flow.phases.opening import BID, REVIEW
 from yoromeki.flow.phases.result import RESULT
 from yoromeki.flow.phases.tricks import BETWEEN, PLAY, TRICK
-from yoromeki.flow.transitions import Location
+from yoromeki.flow.transitions import OVER, Location
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Ask, LegalAsk, apart, differ, meet, only_if
 from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import FALSE, TRUE, Expr, Substitution
-from yoromeki.model.definitions import Definition, Key
+from yoromeki.ir.state import State
+from yoromeki.model.definitions import GAME_QUESTIONS, Definition, Key
 
 Rules = tuple[Definition, ...]
+
+
+_EFFECTS: dict[str, Callable[[State], Sequence[Expr]]] = {
+    "kitty_shown": lambda s: [s.kitty_shown],
+    "discards_shown": lambda s: [s.discards_shown],
+    "discards_told": lambda s: [s.discards_told],
+    "face_down": lambda s: [s.face_down],
+    "final_contract": lambda s: [s.bid, s.trump],
+    "partner": lambda s: [s.adjutant],
+    "seizes": lambda s: s.taken,
+}
 
 
 class Voice(NamedTuple):
@@ -87,7 +99,9 @@ def aspects_of(product: Product, at: Location) -> list[Aspect]:
     """Where neither side is in trouble."""
     maker = _Maker(product, at)
     special = {REVIEW: maker.review, BID: maker.bid, BETWEEN: maker.between, PLAY: maker.play}
-    made = (special | {TRICK: maker.trick, RESULT: maker.result}).get(at, maker.each_question)()
+    special |= {TRICK: maker.trick, RESULT: maker.result}
+    own = maker.announcement if product.driver.flow.announced_at(at) else special.get(at, maker.each_question)
+    made = [*own(), *maker.extras()]
     return [one for one in made if one.shows is not FALSE and one.shows is not x.EMPTY]
 
 
@@ -123,6 +137,13 @@ class _Maker:
         ours, theirs = (_value_voice(side, name) for side in self._sides)
         return Aspect(self._at, name, shows, (ours, theirs))
 
+    def _of_worth(self, shows: Expr) -> Aspect:
+        if all(side.system.lowerer.rules.is_answered("worth") is FALSE for side in self._sides):
+            return self._of_value("point_cards", shows)
+        checks = (side.flow.asking("worth").checks for side in self._sides)
+        asks = [[one.ask for one in some if one.ask.question is GAME_QUESTIONS["worth"]] for some in checks]
+        return self._by_any("worth", shows, asks)
+
     def _legality(self, question: str, asks: Sequence[Ask | None], legal: Sequence[Expr]) -> Iterator[Aspect]:
         for mover in (0, 1):
             ours, theirs = (_voice(self._sides[one], asks[one], allowing=one == mover) for one in (0, 1))
@@ -147,12 +168,58 @@ class _Maker:
         driver, product = self._sides[0], self._product
         alike = x.and_(driver.transitions[self._at].guard, product.shadow_allows(self._at))
         for question in driver.flow.phase_at[self._at].questions[self._at]:
+            if question in _EFFECTS or question == "worth":
+                continue
             if isinstance(self._ask(driver, question), LegalAsk):
                 yield from self._cards(question)
             else:
                 yield self._aspect(question, differs := self._differ(self._asks(question)))
                 alike = x.and_(alike, x.not_(differs))
         yield self._of_value("phases", x.and_(product.branches(self._at), alike))
+
+    def _due(self, question: str) -> list[list[Ask]]:
+        """Each side's askings of it at this step."""
+        checks = (side.transitions[self._at].checks for side in self._sides)
+        return [[one.ask for one in some if one.ask.question is GAME_QUESTIONS[question]] for some in checks]
+
+    def _by_any(self, question: str, shows: Expr, asks: Sequence[Sequence[Ask]] = ()) -> Aspect:
+        """Whichever of its askings a rule stands in."""
+        voices = []
+        for side, some in zip(self._sides, asks or self._due(question), strict=True):
+            deciders = [one for ask in some for one in _voice(side, ask).deciders]
+            voices.append(Voice(deciders, min(some, key=lambda ask: not ask.says, default=None)))
+        return Aspect(self._at, question, shows, (voices[0], voices[1]))
+
+    def extras(self) -> Iterator[Aspect]:
+        """Those questions whose answers show only in what they change."""
+        driver, at = self._sides[0], self._at
+        taken = x.and_(driver.transitions[at].guard, self._product.shadow_allows(at))
+        for question in (one for one in driver.flow.phase_at[at].questions[at] if one in _EFFECTS):
+            after = (
+                tuple(side.after(at, one) for one in _EFFECTS[question](side.state)) for side in self._sides
+            )
+            shows = x.and_(taken, differ(*after))
+            if question != "seizes":
+                yield self._by_any(question, shows)
+                continue
+            shows = x.and_(shows, x.not_(self._differ(self._asks("winner"))))
+            for asks in (self._asks(question, seat) for seat in self._state.seats):
+                yield self._aspect(question, x.and_(shows, self._differ(asks)), asks)
+        for seat, unlike in enumerate(self._product.partner_known(at)):
+            yield self._aspect("partner_known", unlike, self._asks("partner_known", seat))
+
+    def announcement(self) -> Iterator[Aspect]:
+        at, (driver, _) = self._at, self._sides
+        if driver.transitions[at].moves:
+            legal = [driver.transitions[at].guard, self._product.shadow_allows(at)]
+            yield from self._legality("declare", [some[0] for some in self._due("declare")], legal)
+            return
+        ending, skipping = (
+            _unequal(*(side.targets(at).get(to, FALSE) for side in self._sides)) for to in (OVER, at)
+        )
+        yield self._by_any("deal_ends", ending)
+        yield self._by_any("skipped", x.and_(skipping, x.not_(ending)))
+        yield self._of_value("phases", x.and_(self._product.branches(at), x.not_(x.or_(ending, skipping))))
 
     def review(self) -> Iterator[Aspect]:
         """An auction and a round of volunteering have only their passes in common."""
@@ -211,10 +278,22 @@ class _Maker:
         for mover in (0, 1):
             shows = x.and_(names[1 - mover], x.not_(names[mover]), x.is_(s.position, 0), playable)
             yield replace(self._aspect("names_suit", shows, asks), mover=mover, move={s.naming.name: NO_SUIT})
+        if "suits_to_name" in self._sides[0].flow.asked_at:
+            yield from self._suits_to_name(x.and_(*names, x.is_(s.position, 0), playable))
         flags = (flag for side in self._sides for flag in side.state.declaring.values())
         for name in dict.fromkeys(flag.name for flag in flags):
             for declared in (TRUE, FALSE):
                 yield from self._declaration(name, declared, playable)
+
+    def _suits_to_name(self, naming: Expr) -> Iterator[Aspect]:
+        asks, suit = self._asks("suits_to_name"), self._state.naming
+        allowed = [
+            x.select(suit, [x.meets(one, x.card_set(cards)) for cards in SUIT_CARDS], FALSE)
+            for one in self._answers(asks)
+        ]
+        for mover in (0, 1):
+            shows = x.and_(naming, allowed[mover], x.not_(allowed[1 - mover]))
+            yield replace(self._aspect("suits_to_name", shows, asks), mover=mover, made=x.truth(not mover))
 
     def _declaration(self, name: str, declared: Expr, playable: Expr) -> Iterator[Aspect]:
         """One side lets the player make it, or keep silent, and the other does not."""
@@ -249,8 +328,8 @@ class _Maker:
             counted = [x.less(x.ZERO, side.shared(side.state.discarded_points)) for side in self._sides]
             by_discards = x.and_(self._differ(self._asks("discards_count_for")), *counted)
             yield self._aspect("discards_count_for", x.and_(by_discards, points, rest))
-        if s.shape.point_cards is not self._sides[1].state.shape.point_cards:
-            yield self._of_value("point_cards", x.and_(points, x.not_(by_discards), rest))
+        if s.shape.worths != self._sides[1].state.shape.worths:
+            yield self._of_worth(x.and_(points, x.not_(by_discards), rest))
         rest = x.and_(rest, x.not_(points))
 
         outcome = self._differ(self._asks("outcome"))

@@ -2,16 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import combinations, permutations
-from random import Random
 
 from yoromeki.diff.product import Product, Side
 from yoromeki.flow.history import Proved
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.expr import ONE, TRUE, ZERO, Expr, Substitution
-from yoromeki.runtime.random_play import random_game
-
-_GAMES = 20
+from yoromeki.solve.guesses import surviving
 
 
 def _relations(system: System) -> Iterator[Expr]:
@@ -41,11 +38,22 @@ def _beginnings(side: Side) -> Iterator[Expr]:
         yield side.shared(x.at_most(counter, ONE))
 
 
+def _points(product: Product) -> Iterator[Expr]:
+    """Where the two count points differently, one may always count at least as many."""
+    ours, theirs = (
+        [*map(side.shared, (*side.state.points_taken, side.state.discarded_points))] for side in product.sides
+    )
+    for one, other in zip(ours, theirs, strict=True):
+        yield from (x.at_most(one, other), x.at_most(other, one))
+
+
 def candidates(product: Product) -> Proved:
     """They are many, and a few games refute most of them more quickly than z3."""
-    guesses = [*_relations(product.lockstep), *(one for side in product.sides for one in _beginnings(side))]
-    rng = Random(0)
-    for _ in range(_GAMES if guesses else 0):
-        for step, position in random_game(product.lockstep_table, rng).history:
-            guesses = guesses if step.moves else [one for one in guesses if position.of(one)]
-    return dict.fromkeys(product.lockstep.transitions, guesses)
+    guesses = [
+        *_points(product),
+        *_relations(product.lockstep),
+        *(one for side in product.sides for one in _beginnings(side)),
+    ]
+    steps = product.lockstep.transitions
+    silent = [at for at, step in steps.items() if not step.moves]
+    return dict.fromkeys(steps, surviving(product.lockstep_table, guesses, {}, silent))

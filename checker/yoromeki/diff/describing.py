@@ -12,8 +12,9 @@ from yoromeki.flow.transitions import AT
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Ask, LegalAsk, Say
 from yoromeki.ir.evaluate import Position
+from yoromeki.ir.expr import TRUE
 from yoromeki.messages import Series, Text
-from yoromeki.model.definitions import WINNER, Let
+from yoromeki.model.definitions import WINNER, Announcement, Let
 from yoromeki.model.vocabulary import GAME_VALUES, Type
 from yoromeki.report import wording
 from yoromeki.report.observation import Words, observe, scores_words
@@ -38,8 +39,12 @@ def _value_statement(name: str, system: System, other: System) -> Statement:
         extra = cards.show_cards(ours[0] & ~theirs[0])
         words = Text("diff.cards_with" if extra else "diff.cards", count=ours[0].bit_count(), cards=extra)
     elif GAME_VALUES[name] is Type.PHASES:
-        listed = system.flow.phases[1:-1]
-        words = Series((Text(f"diff.phase_{one.name}") for one in listed), plain=True)
+        listed = system.state.shape.phases
+        names = (
+            Named(one) if isinstance(one, Announcement) else Text(f"diff.phase_{one.name.lower()}")
+            for one in listed
+        )
+        words = Series(names, plain=True)
     else:
         words = Text(f"diff.{name}_are", count=ours[0])
     return Statement(words, system.lowerer.game_let(name))
@@ -123,7 +128,12 @@ class _Speaker:
             if isinstance(rule, Let):
                 yield _value_statement(rule.name, self._system, other._system)
             elif ask:
-                yield next(self._statement(ask, say) for say in ask.says if say.rule is rule)
+                others = (one.ask for step in self._system.transitions.values() for one in step.checks)
+                askings = (one for one in (ask, *others) if one.question is ask.question)
+                says = ((one, say) for one in askings for say in one.says if say.rule is rule)
+                yield self._statement(
+                    *next(pair for pair in says if not pair[0].card or pair[1].stands is TRUE)
+                )
         if not self.rules:
             yield Statement(Text(self._silence()))
 

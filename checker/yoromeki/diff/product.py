@@ -49,7 +49,8 @@ class Side:
 
     def is_silent(self, at: Location) -> bool:
         """A phase starts there with no move and no question, as by picking up the kitty."""
-        return at != OVER and next(iter(self.flow.phase_at[at].questions.items())) == (at, ())
+        is_plain = at != OVER and not self.flow.announced_at(at)
+        return is_plain and next(iter(self.flow.phase_at[at].questions.items())) == (at, ())
 
     def targets(self, at: Location) -> dict[Location, Expr]:
         """What follows a silent step counts in its place."""
@@ -103,8 +104,10 @@ class Product:
     def _unshared(self, shadow: System) -> list[Expr]:
         ours, s = self.state.shape, shadow.state
         unmatched = (one for one in s.initial if one.kind != "bool" and one.name not in self._by_name)
-        unshared = [*s.history, *unmatched]
-        if ours.point_cards is not s.shape.point_cards:
+        # Where cards can change piles, the piles are there for all to see.
+        history = (one for one in s.history if one not in s.taken or "seizes" not in shadow.flow.asked_at)
+        unshared = [*history, *unmatched]
+        if ours.worths != s.shape.worths:
             unshared += [*s.points_taken, s.discarded_points]
         if ("discard" in self.driver.flow.asked_at) != ("discard" in shadow.flow.asked_at):
             unshared += [s.stock, s.discards, s.discarded_points]
@@ -136,11 +139,20 @@ class Product:
         ours, theirs = (side.targets(at) for side in self.sides)
         return x.or_(*(x.and_(when, x.not_(theirs.get(target, FALSE))) for target, when in ours.items()))
 
+    def partner_known(self, at: Location) -> list[Expr]:
+        """For each seat: the adjutant is known to it on one side only."""
+        if self.driver.flow.asked_at.get("partner_known") != at:
+            return []
+        seats = map(x.number, self.state.seats)
+        return [
+            differ(*((one.shared(one.flow.sight(seat).adjutant),) for one in self.sides)) for seat in seats
+        ]
+
     def parts(self, at: Location) -> Expr:
         """Taking the step leaves the two in different positions, or with different results."""
         driver, shadow = self.sides
         results = (tuple(map(one.shared, one.transitions[at].results)) for one in self.sides)
-        found = [self.branches(at), differ(*results)]
+        found = [self.branches(at), differ(*results), *self.partner_known(at)]
         for theirs in (one for one in shadow.state.initial if one not in self.private):
             ours = self._by_name.get(theirs.name)
             if ours and (ours in driver.transitions[at].updates or theirs in shadow.transitions[at].updates):
@@ -185,8 +197,9 @@ class Product:
 
     def _narrowed(self, check: Check) -> Check:
         """The invariants about a past declaration are read from its asking, which must speak for both."""
-        if not check.ask.declaration:
+        if check.ask.declaration not in self.state.declaring:
             return check
+        assert check.ask.declaration
         flag, shadow = self.state.declaring[check.ask.declaration], self.shadow
         keys = (key for key, one in shadow.state.declaring.items() if one.name == flag.name)
         theirs = (shadow.shared(shadow.flow.ask("declare", None, key).answer[0]) for key in keys)
@@ -196,12 +209,15 @@ class Product:
 
     def _system_of(self, steps: dict[Location, Transition]) -> System:
         driver, shadow = self.driver.system, self.shadow.system
-        system = System(driver.loaded, driver.choice)
+        system = System(driver.loaded, driver.choice, hearing=driver.setup.hearing)
         system.flow.transitions = steps
         system.state.initial |= self.state.initial
         for old, new in self.private.items():
             system.state.initial[new] = self.shadow.shared(shadow.state.initial[old])
-        system.state.history += [*self.state.history, *map(self.private.__getitem__, shadow.state.history)]
+        system.state.history += [
+            *self.state.history,
+            *filter(None, map(self.private.get, shadow.state.history)),
+        ]
         # The two may share a count's node, so the shadow's goes under a copy of it.
         counters = shadow.lowerer.counters.items()
         theirs = {count._replace(node=copy(count.node)): self.private[one] for count, one in counters}

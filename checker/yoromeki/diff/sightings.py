@@ -13,6 +13,7 @@ from yoromeki.runtime.game import Game, Step, Table
 from yoromeki.runtime.random_play import random_moves
 from yoromeki.runtime.records import Record, is_in_mid_move, moves_of, record_of
 from yoromeki.runtime.replay import Replay, replay
+from yoromeki.runtime.views import view_of
 
 # A turn that differs shows with the next move, and a direction with the one after that.
 _MOST_MORE_MOVES = 3
@@ -115,7 +116,10 @@ def _part_ways(one: Replay, other: Replay) -> bool:
         game, s = result.game, result.game.state
         troubles = {(game.at, trouble.kind) for trouble in game.troubles}
         ending = (result.ending, result.points, result.scores) if result.played_out else result.ending
-        return result.illegal is None, troubles, [game.values[taker] for taker in s.takers], ending
+        takers = [game.values[taker] for taker in s.takers]
+        piles = [game.values[one] for one in s.taken if "seizes" in game.system.flow.asked_at]
+        views = [view_of(game, seat) for seat in s.seats if game.system.flow.has_secrets_of_its_own]
+        return result.illegal is None, troubles, takers, ending, piles, views, game.values[s.adjutant]
 
     if one.illegal is not None and other.illegal is not None:
         return False

@@ -13,13 +13,14 @@ from yoromeki.messages import Text, catalogue
 from yoromeki.model.choices import setting_value
 from yoromeki.runtime import records
 from yoromeki.runtime.replay import ENDINGS
+from yoromeki.runtime.views import VIEW_FIELDS
 
 _MESSAGES = {
     "records": """not_json wrong wanted_object wanted_list wanted_number wanted_range wanted_card wanted_suit
         wanted_true wanted_truth wanted_name wanted_names missing not_in_deck format players hand_size
         cards_missing one_kind cards_length table_length empty_hand own_adjutant no_auction_move
-        field_twice""",
-    "replay": """game_over wrong_kind due_bid due_volunteer due_chosen due_call due_discard due_play
+        field_twice not_said""",
+    "replay": """game_over wrong_kind due_bid due_volunteer due_chosen due_call due_discard due_play due_say
         wrong_seat no_volunteer bid_range no_such_declaration discard_count not_held forbidden name_a_suit""",
     "errors": "card_twice",
     "engines": "unknown_declaration",
@@ -81,10 +82,29 @@ def about_rules(plan: Plan) -> Iterator[Fact]:
     yield _integer("POINT_COUNT", shape.all_points.value)
     yield Fact("OFFER", due[plan.bid.at], "str", "string")
     yield _integer("FORMAT", records.FORMAT)
+    yield _integer("WITH_SAYINGS", records.WITH_ANNOUNCEMENTS)
     yield _words("KINDS", tuple(KINDS))
-    yield from (_integer(f"AT_{at.upper()}", place) for place, at in enumerate(plan.locations))
+    yield from (_integer(f"AT_{plan.names[at].upper()}", place) for place, at in enumerate(plan.locations))
     yield _words("DUE", tuple(due.get(at, "") for at in plan.locations))
-    yield _integer("AFTER_THE_DEAL", plan.locations.index(system.flow.locations[1]))
+    steps = {
+        said.announcement: plan.locations.index(at) for at in due if (said := system.flow.announced_at(at))
+    }
+    sayings = [
+        (
+            one.name,
+            str(one.kind),
+            str(one.speaker),
+            steps.get(one, -1),
+            state.said[key].saying.high if one in steps else 0,
+        )
+        for key, one in system.model.announcements.items()
+    ]
+    yield Fact(
+        "SAYINGS",
+        sayings,
+        "list[tuple[str, str, str, int, int]]",
+        "[string, string, string, number, number][]",
+    )
     # An ending is looked up by one more than its number, since an unfinished game's is -1.
     yield _words("ENDINGS", tuple(name for _, name in sorted(ENDINGS.items())))
     made = list(state.declaring)
@@ -105,8 +125,12 @@ def about_requests(plan: Plan) -> Iterator[Fact]:
     keys = ((area, key) for area, some in _MESSAGES.items() for key in some.split())
     texts = {key: catalogue(area)[key][plan.language] for area, key in keys}
     yield _pairs("MESSAGES", texts, str)
+    yield _words("VIEW_FIELDS", tuple(VIEW_FIELDS))
     yield Fact("FAILURES", list(plan.failures), "list[tuple[int, str, str]]", "[number, string, string][]")
     for ask in plan.queries:
         fields = plan.system.queries[ask].inputs
-        inputs = [(variable.name, *reading, *(bounds or (0, 0))) for variable, *reading, bounds in fields]
+        inputs = [
+            (one.variable.name, *one[1:6], *(one.bounds or (0, one.variable.high * bool(one.kind))))
+            for one in fields
+        ]
         yield Fact(f"{ask.upper()}_INPUTS", inputs, "list[_Input]", "Input[]")

@@ -75,7 +75,10 @@ class Plan:
     def __init__(self, system: System, language: str) -> None:
         self.system, self.language = system, language
         steps, state = system.transitions, system.state
-        self.locations = every_location()
+        *usual, over = every_location()
+        own = [at for at in steps if at not in usual]
+        self.locations = [*usual, *own, over]
+        self.names = {at: f"announcement_{own.index(at)}" if at in own else at for at in self.locations}
         self.bid, self._play, self._end = map(system.flow.asking, ("bid", "play", "outcome"))
         counting = (step.moves.steps for step in steps.values() if step.moves and step.moves.steps)
         self._steps_left = next(counting, x.integer("to_discard", 0, 0))
@@ -104,7 +107,7 @@ class Plan:
         self.kept = self._kept()
         self.lists = {name: members for name, members in self._lists.items() if members[0] in self.kept}
         for at, section in self.steps.items():
-            take = Routine(f"take_{at}", "move", "nothing", writes=self._writes(at))
+            take = Routine(f"take_{self.names[at]}", "move", "nothing", writes=self._writes(at))
             section.routines["take"] = take
         self.queries = {ask: self._query(ask) for ask in POSITION_ASKS}
 
@@ -127,8 +130,16 @@ class Plan:
         return Section(title, self._forms, labels, naming.rules_behind(checks))
 
     def _step(self, step: Transition) -> Section:
-        name, simplify = step.at, self._simplify_at[step.at]
-        section = self._section(Text(f"engines.step_{name}").say(self.language), step.checks, simplify)
+        name, simplify, title = (
+            self.names[step.at],
+            self._simplify_at[step.at],
+            Text(f"engines.step_{step.at}"),
+        )
+        if said := self.system.flow.announced_at(step.at):
+            title = Text(
+                "engines.saying" if step.moves else "engines.before_saying", name=said.announcement.name
+            )
+        section = self._section(naming.one_line(title.say(self.language)), step.checks, simplify)
         if not step.parameters:
             return section
         guard, ahead = step.guard, {}
@@ -178,10 +189,13 @@ class Plan:
         result = self.system.flow.result
         title = Text("engines.readings").say(self.language)
         section = self._section(title, self._end.checks, self._simplify)
-        asks = (ask for ask, _ in self._play.checks if ask.question is GAME_QUESTIONS["names_suit"])
-        naming_rules = _joined((say.rule.name, say.stands) for ask in asks for say in ask.says)
-        knows = self.system.flow.knows(self.seat)
-        seen = [knows.get(one, TRUE) for one in (self.state.kitty, self.state.adjutant)]
+        unnamed = x.is_(self.state.naming, NO_SUIT)
+        faults = {GAME_QUESTIONS["names_suit"]: unnamed, GAME_QUESTIONS["suits_to_name"]: x.not_(unnamed)}
+        asks = (ask for ask, _ in self._play.checks if ask.question in faults)
+        naming_rules = _joined(
+            (say.rule.name, x.and_(faults[ask.question], say.stands)) for ask in asks for say in ask.says
+        )
+        seen = self.system.flow.sight(self.seat)
         routines = [
             Routine("final_count", "state", "values", [result.points, result.has_scores, *result.scores]),
             Routine("seen_by", "move", "values", seen),
@@ -247,7 +261,7 @@ class Plan:
             return x.if_(at.args[0], *map(self._with_step_names, at.args[1:]))
         if at.op != "const":
             return at
-        return self._forms.symbol(f"AT_{self.locations[at.value].upper()}", at.value)
+        return self._forms.symbol(f"AT_{self.names[self.locations[at.value]].upper()}", at.value)
 
     def _indexed(self, members: tuple[Expr, ...], updates: Mapping[Expr, Expr]) -> Write | None:
         values = [updates.get(member, member) for member in members]

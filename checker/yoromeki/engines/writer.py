@@ -35,6 +35,7 @@ class Writer(ABC):
         self.fields = {one: fields.fresh(naming.identifier(one.name, "kept")) for one in plan.initial}
         self.fields[state.kitty] = "kitty"
         self.parameters = {state.offer: "m.offer", state.offer_trump: "m.suit", state.naming: "m.suit"}
+        self.parameters |= {said.saying: "m.offer" for said in state.said.values()}
         self.parameters |= {plan.seat: "m.seat", state.card: "m.card"}
         self.parameters |= {flag: f"m.declaring[{n}]" for n, flag in enumerate(state.declaring.values())}
 

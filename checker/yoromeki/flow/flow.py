@@ -196,6 +196,10 @@ class Flow:
         return Sight(kitty, adjutant, discards, s.discards_told, s.discards_shown, hidden_from(s, seat))
 
     @property
+    def has_adjutant(self) -> bool:
+        return "call" in self.asked_at or "partner" in self.asked_at
+
+    @property
     def has_secrets_of_its_own(self) -> bool:
         """Some rule bears on who sees what."""
         return any(name in self.asked_at for name in SEEING)

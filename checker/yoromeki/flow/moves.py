@@ -12,8 +12,8 @@ from yoromeki.ir import compiler
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Values
 from yoromeki.ir.expr import EMPTY, Expr
-from yoromeki.ir.sayings import code_of, meaning
-from yoromeki.ir.state import State
+from yoromeki.ir.sayings import TRUMPS, code_of, meaning
+from yoromeki.ir.state import Spoken, State
 from yoromeki.messages import Speakable, Text
 from yoromeki.model.definitions import Announcement, Key, Model
 from yoromeki.model.names import lookup
@@ -111,6 +111,14 @@ def bid_words(count: int, trump: int) -> Text:
 
 def _meaning(kind: Type, code: int) -> list[int]:
     return [term.value for term in meaning(kind, x.number(code))]
+
+
+def spelt_codes(said: Spoken) -> list[int]:
+    """Those that can be written as a move."""
+    codes = range(said.saying.high + 1)
+    return [
+        code for code in codes if not code or said.announcement.kind is not Type.CONTRACT or code >= TRUMPS
+    ]
 
 
 def saying_json(kind: Type, code: int) -> object:

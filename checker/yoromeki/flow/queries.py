@@ -1,10 +1,11 @@
 """The adapter protocol's questions about one position, and how a request's fields fill their variables."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from yoromeki.cards import NO_SUIT
 from yoromeki.flow.flow import Flow
+from yoromeki.flow.moves import Move
 from yoromeki.flow.phases.tricks import blocked_cards
 from yoromeki.flow.promises import rival_replacements
 from yoromeki.ir import expr as x
@@ -14,7 +15,7 @@ from yoromeki.ir.state import State
 from yoromeki.lowering.lowerer import Lowerer
 from yoromeki.lowering.scope import Scope
 from yoromeki.model.definitions import GAME_QUESTIONS
-from yoromeki.model.vocabulary import NOBODY
+from yoromeki.model.vocabulary import NOBODY, Type
 
 # How a field's JSON value becomes a variable's value:
 #   number, truth, suit, cards   as they are; a seat is a number
@@ -38,6 +39,7 @@ class Input(NamedTuple):
     place: int | None = None
     name: str = ""
     bounds: tuple[int, int] | None = None  # for a number or a length
+    kind: Type | None = None  # of an announcement
 
 
 class Query(NamedTuple):
@@ -152,7 +154,21 @@ class Queries:
 def said_inputs(state: State) -> Iterator[Input]:
     for announcement, _, codes, _ in state.said.values():
         for seat, code in enumerate(codes):
-            yield Input(code, "said", "said", 0, seat if len(codes) > 1 else None, announcement.name)
+            yield Input(
+                code,
+                "said",
+                "said",
+                0,
+                seat if len(codes) > 1 else None,
+                announcement.name,
+                kind=announcement.kind,
+            )
+
+
+def said_code(one: Input, moves: Iterable[Move]) -> int:
+    """A value that no move could have counts as the highest."""
+    own = (move for move in moves if move.announcement and move.announcement.name == one.name)
+    return min([0, *(move.points for move in own if one.place in (None, move.seat))][-1], one.variable.high)
 
 
 def _by_own_name(variable: Expr) -> Input:

@@ -15,6 +15,7 @@ from yoromeki.learning.symbolic_replies import Said
 from yoromeki.model import choices
 from yoromeki.model.definitions import Key, Setting
 from yoromeki.model.load import Loaded
+from yoromeki.model.vocabulary import GAME_VALUES
 from yoromeki.protocol.adapter import Json
 
 ASKS = ("winner", "legal", "outcome")
@@ -30,9 +31,19 @@ class Answer(NamedTuple):
 
 
 def outright(loaded: Loaded) -> list[Setting]:
-    """What players know without being shown cards. The latest file's own come first, as the players do."""
+    """What players know without being shown cards: what shapes the game, and the first file's settings."""
     model = loaded.model
-    settings = (one for key, one in model.settings.items() if model.is_visible(key))
+    shaping = {
+        node.key
+        for name in GAME_VALUES
+        for let in model.values[model.game_value(name)]
+        for node in let.value.walk()
+    }
+    settings = (
+        one
+        for key, one in model.settings.items()
+        if model.is_visible(key) and (not key.level or key in shaping)
+    )
     return sorted(settings, key=lambda one: -one.key.level)
 
 

@@ -58,7 +58,8 @@ class Questions:
         by_trump = {trump: x.or_(*(allowed[count, trump] for count in counts)) for trump in trumps}
         self._counts = [one for one in counts if knowledge.allows(by_count[one])] or [*counts]
         sure = [one for one in trumps if not knowledge.allows(x.not_(by_trump[one]))]
-        self._trumps = sure or [*range(NO_SUIT)]
+        is_named_later = s.trump in s.first_copies and sure == [NO_SUIT]
+        self._trumps = [*range(NO_SUIT)] if is_named_later or not sure else sure
 
     def about_games(self, ask: str, combination: Combination) -> list[Json]:
         """`bid` or `game` requests from random play."""
@@ -176,7 +177,8 @@ class Questions:
         return random_game(self._table, self._rng, combination, within=())
 
     def _about_game(self, ask: str, game: Game) -> list[Json]:
-        within = [self._system.flow.asked_at["bid"]] if ask == "bid" else None
+        flow = self._system.flow
+        within = [at for at in flow.locations if not flow.is_contracted(at)] if ask == "bid" else None
         record = record_of(play_on(game, self._rng, within, bold=True))
         return list(self._sampler.bids(record)) if ask == "bid" else [game_request(record)]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from yoromeki import cards, fields
 from yoromeki.conformance.replies import meaning
 from yoromeki.flow.moves import Move
-from yoromeki.flow.queries import Input
+from yoromeki.flow.queries import Input, said_code, said_inputs
 from yoromeki.flow.system import System
 from yoromeki.flow.transitions import OVER, Location
 from yoromeki.ir import expr as x
@@ -59,7 +59,7 @@ def _is_said(term: Expr | str, value: int | str) -> Expr:
 def said_in(request: Json, reply: Json) -> Said:
     """A well-formed reply, in the order of a branch's terms."""
     said: list[int | str] = []
-    for field, value in meaning(request, reply).items():
+    for field, value in meaning(request, reply | {"view": None}).items():
         said += [field, *(value if isinstance(value, list) else [] if value is None else [value])]
     return tuple(said)
 
@@ -88,7 +88,12 @@ def inputs_of(system: System, ask: str) -> list[Input]:
 
 def read_inputs(system: System, request: Json) -> dict[Expr, int]:
     """The request is one of our own. A field that it lacks is one that its reply did not need."""
-    return {one.variable: _input(one, request.get(one.field)) for one in inputs_of(system, request["ask"])}
+    said = records.read_moves(request.get("said", []), "said", system.model)
+    inputs = inputs_of(system, request["ask"])
+    return {
+        one.variable: said_code(one, said) if one.form == "said" else _input(one, request.get(one.field))
+        for one in inputs
+    }
 
 
 def _input(one: Input, value: object) -> int:
@@ -179,7 +184,9 @@ class SymbolicAdapter:
         is_dealt = "hands" in request
         hands, kitty = records.read_deal(request, self._system) if is_dealt else self._around(request)
         bid, start = self._system.flow.asking("bid"), self._dealt(hands, kitty, known)
-        paths = self._run(start._replace(at=self._system.flow.asked_at["all_pass"]), [])
+        said = records.read_moves(request.get("said", []), "said", model)
+        codes = x.constants({one.variable: said_code(one, said) for one in said_inputs(state)})
+        paths = self._run(_Path(TRUE, self._system.flow.asked_at["all_pass"], {**start.values, **codes}), [])
         for earlier in records.read_moves(request["bids"], "bids", model):
             paths, _ = self._attempt(paths, earlier, [])
         assert bid.moves
@@ -222,9 +229,14 @@ class SymbolicAdapter:
     def _attempt(self, paths: list[_Path], move: Move, ended: list[Branch]) -> tuple[list[_Path], Expr]:
         """The paths after the move, and when it is illegal."""
         state, refused, steps = self._state, [], self._system.transitions.values()
-        step = next((one for one in steps if one.moves and move.kind in one.moves.kinds), None)
-        by_chance = move.kind.value == "seat"
-        if not step or not step.moves or move.seat not in state.seats or step.moves.malformed(move):
+        step = next((one for one in steps if one.moves and one.moves.fits(move)), None)
+        by_chance = move.is_chance
+        if (
+            not step
+            or not step.moves
+            or move.seat not in (*state.seats, NOBODY)
+            or step.moves.malformed(move)
+        ):
             return [], x.or_(*(path.when for path in paths))
         spelling = step.moves.spelling(move)
         for number, parameters in enumerate(spelling):

@@ -130,7 +130,6 @@ GROUPS = ("deal", "auction", "exchange", "play", "trick", "result")
 QUESTIONS = {
     "worth": _extra("deal", Type.NUMBER, _facets("card")),
     "void_deal": GameQuestion("deal", Type.TRUTH, _facets("deal")),
-    "skipped": _extra("exchange", Type.TRUTH, ANNOUNCING),
     "deal_ends": _extra("deal", Type.TRUTH, ANNOUNCING),
     "bid": GameQuestion("auction", None, _facets(f"{_AUCTION} bid player")),
     "bid_strength": GameQuestion("auction", Type.NUMBER, _facets("deal bid player")),
@@ -138,6 +137,7 @@ QUESTIONS = {
     "auction_over": GameQuestion("auction", Type.TRUTH, _facets(_AUCTION)),
     "all_pass": GameQuestion("auction", Type.CONTRACT, _facets(_AUCTION)),
     "kitty_shown": _extra("auction", Type.TRUTH, _facets(f"{_AUCTION} phase")),
+    "skipped": _extra("exchange", Type.TRUTH, ANNOUNCING),
     "call": GameQuestion("exchange", None, _facets(f"{_CONTRACT} player")),
     "discard": GameQuestion("exchange", None, _facets(f"{_CONTRACT} player")),
     "discards_count_for": GameQuestion("exchange", Type.SIDE, _facets(_PLAY)),

@@ -8,7 +8,7 @@ from yoromeki import cards, fields, limits
 from yoromeki.diagnostics import InputError, Source, refusal
 from yoromeki.files import decode
 from yoromeki.flow.moves import Move, read_declarations
-from yoromeki.flow.queries import QUESTION_OF, Input, Query
+from yoromeki.flow.queries import QUESTION_OF, Input, Query, said_code, said_inputs
 from yoromeki.flow.system import System
 from yoromeki.flow.transitions import AT
 from yoromeki.ir import compiler
@@ -22,6 +22,7 @@ from yoromeki.runtime import records
 from yoromeki.runtime.game import Game, Table
 from yoromeki.runtime.replay import ENDINGS, Objection, Replay, attempt, replay
 from yoromeki.runtime.troubles import Inspector, Trouble
+from yoromeki.runtime.views import view_of
 from yoromeki.spelling import fold
 
 Json = dict[str, Any]
@@ -104,8 +105,10 @@ class Adapter:
         # A replay has none where a move is illegal, since a trouble ends it.
         if troubles := resolved.game.troubles if isinstance(resolved, Replay) else resolved.troubles:
             return self._failure(troubles[0])
+        if isinstance(resolved, Replay):
+            return resolved.reply | self._view(request, resolved)
         if not isinstance(resolved, Consultation):
-            return resolved.reply if isinstance(resolved, Replay) else {"allowed": not resolved.objection}
+            return {"allowed": not resolved.objection}
         ask, (first, *rest) = resolved.ask, resolved.outputs
         if ask == "legal":
             hand = fields.some_cards(request["hand"], "hand")
@@ -113,6 +116,12 @@ class Adapter:
         if ask == "score":
             return {"scores": rest if first else None}
         return {"winner": first} if ask == "winner" else {"outcome": ENDINGS[first]}
+
+    def _view(self, request: Json, result: Replay) -> Json:
+        if request.get("viewer") is None or result.illegal is not None:
+            return {}
+        seat = fields.a_number(request["viewer"], "viewer", (0, self.system.state.seats[-1]))
+        return {"view": view_of(result.game, seat)}
 
     def _failure(self, trouble: Trouble) -> Json:
         names = ", ".join(one.name for one in trouble.named)
@@ -168,6 +177,8 @@ class Adapter:
                 return len(value)
             case "declared":
                 return self._is_declared(one, value)
+            case "said":
+                return said_code(one, records.read_moves(value, place, self.system.model))
         if not isinstance(value, bool):
             raise fields.wrong(place, value, "truth")
         return value
@@ -217,7 +228,8 @@ class Adapter:
         undealt = (0,) * len(system.state.seats), 0
         hands, kitty = records.read_deal(request, system) if whole_deal else undealt
         opening = system.flow.locations.index(system.flow.asked_at["all_pass"])
-        game = Game(table, [], table.start(hands, kitty) | {AT: opening})
+        said = {one.variable: self._read(one, request) for one in said_inputs(system.state)}
+        game = Game(table, [], table.start(hands, kitty) | said | {AT: opening})
         assert bid.moves
         for index, move in enumerate(moves):
             if game.at != bid.at:

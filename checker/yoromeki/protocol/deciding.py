@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from yoromeki.diagnostics import InputError
+from yoromeki.flow.flow import SEEING
 from yoromeki.flow.system import System
 from yoromeki.flow.transitions import OVER
 from yoromeki.ir import compiler
@@ -24,12 +25,23 @@ def deciding_rules(adapter: Adapter, request: Json) -> list[str]:
     """There is none for a malformed request, or for a move that is simply out of place."""
     with suppress(InputError):
         if resolved := adapter.resolve(request):
-            return rules_behind(adapter.system, resolved)
+            return rules_behind(adapter.system, resolved, is_viewed="viewer" in request)
     return []
 
 
-def rules_behind(system: System, resolved: Resolved) -> list[str]:
+def showing_rules(game: Game) -> list[str]:
+    """Those that have borne on what the players see."""
+    steps = [
+        Step(step, position.given({one: one.low for one in step.said if not position.has(one)}))
+        for step, position in game.steps
+    ]
+    return list(dict.fromkeys(rule.name for step in reversed(steps) for rule in _answering(step, *SEEING)))
+
+
+def rules_behind(system: System, resolved: Resolved, *, is_viewed: bool = False) -> list[str]:
     """Their names: first those that give the answer, then those without which it would be another."""
+    if is_viewed and isinstance(resolved, Replay) and not resolved.objection:
+        return showing_rules(resolved.game)
     if isinstance(resolved, Consultation):
         rules = _of_position(system, resolved)
     elif resolved.objection:
@@ -59,8 +71,10 @@ def _of_game(result: Replay) -> list[Rule]:
         return next((_allowing(game, game.step(index)) for index in moves), [])
     last = game.step(-1)
     if not result.played_out:
-        return _answering(last, "all_pass") or _answering(last, "void_deal")
+        return _answering(last, "all_pass") or _answering(last, "void_deal", "deal_ends")
     rules = _answering(last, "outcome", "score", "discards_count_for")
+    for step in game.history if s.first_copies or s.taken[0] in s.initial else ():
+        rules += _answering(step, "final_contract", "partner", "seizes")
     if declared := {flag for flag in s.declared_flags if game.values[flag]}:
         made = (index for index, at in enumerate(game.trail) if any(map(at.get, s.declaring.values())))
         rules += [rule for index in made for rule in _allowing(game, game.step(index), "declare")]

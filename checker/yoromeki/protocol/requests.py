@@ -13,7 +13,7 @@ from yoromeki.ir.evaluate import Position
 from yoromeki.lowering import builtins
 from yoromeki.model.vocabulary import NOBODY, Side
 from yoromeki.protocol.adapter import Json
-from yoromeki.runtime.records import Record
+from yoromeki.runtime.records import Record, said_in_position
 
 _ID_DIGITS = 16
 
@@ -68,6 +68,8 @@ class Requests:
                 ]
                 made = ((key, seat) for key in keys for seat in s.seats if position.of(s.declared[key][seat]))
                 return [{"seat": seat, "declare": key.name} for key, seat in made]
+            case "said":
+                return [move.to_json() for move in said_in_position(s, position)]
             case "suit":
                 return cards.suit_code(value)
             case "cards":
@@ -84,7 +86,10 @@ class Requests:
         """The record holds the auction so far."""
         whole = record.to_json()
         hand = whole["hands"][move.seat]
-        request = {"ask": "bid", "bids": whole["moves"], "hand": hand, "move": move.to_json()}
+        bids = [one.to_json() for one in record.moves if not one.announcement]
+        request = {"ask": "bid", "bids": bids, "hand": hand, "move": move.to_json()}
+        if said := [one.to_json() for one in record.moves if one.announcement and one.points]:
+            request["said"] = said
         if self._system.auction_reads_other_hands:
             request |= {"hands": whole["hands"], "kitty": whole["kitty"]}
         return request

@@ -4,7 +4,6 @@ from collections.abc import Container, Iterable, Iterator
 
 from yoromeki.cards import NO_SUIT, show_card, show_cards
 from yoromeki.flow.moves import Move, bid_words, suit_words
-from yoromeki.flow.phases.announcing import SAY
 from yoromeki.flow.system import System
 from yoromeki.flow.transitions import AT, Location
 from yoromeki.ir import expr as x
@@ -13,6 +12,7 @@ from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import Expr
 from yoromeki.messages import Series, Speakable, Text
 from yoromeki.model.vocabulary import NOBODY, QUESTIONS
+from yoromeki.runtime.records import said_in_position
 
 Words = Speakable | str
 
@@ -97,15 +97,7 @@ class Observation:
             for seat, flag in enumerate(by_seat):
                 if (among is None or flag in among) and self._value(flag):
                     yield Text("position.declared", seat=seat, name=key.name)
-        yield from self.announcements(among)
-
-    def announcements(self, among: Container[Expr] | None = None) -> Iterator[Words]:
-        s = self._state
-        for announcement, _, codes, _ in s.said.values():
-            for seat, code in enumerate(codes):
-                if (among is None or code in among) and self._known(code):
-                    speaker = seat if codes[1:] else self._known(s.napoleon) or 0
-                    yield Move(SAY, speaker, self._value(code), announcement=announcement).words()
+        yield from map(Move.words, said_in_position(self._state, self._position, among))
 
     def points_taken(self) -> Series:
         return Series(map(self._value, self._state.points_taken), plain=True)

@@ -6,7 +6,16 @@ from yoromeki.cards import NO_SUIT
 from yoromeki.ir.expr import TRUE
 from yoromeki.messages import Series, spoken
 from yoromeki.model.choices import choose
-from yoromeki.model.definitions import GAME_QUESTIONS, WINNABLE, WINNER, Definition, Let, Note, Rule
+from yoromeki.model.definitions import (
+    GAME_QUESTIONS,
+    WINNABLE,
+    WINNER,
+    Announcement,
+    Definition,
+    Let,
+    Note,
+    Rule,
+)
 from yoromeki.model.vocabulary import GAME_VALUES, Type
 from yoromeki.rulebook.blocks import Block, Document, Entries, Figures, Items, Paragraph, Section, Table
 from yoromeki.rulebook.differences import Differences
@@ -48,7 +57,17 @@ def _basics(house: House) -> Iterator[Block]:
     dealing = [said("step_deal", count=shape.hand_size), *[said("step_kitty")] * bool(kitty)]
     dealing += [said("step_kitty_unused")] * (bool(kitty) and "discard" not in house.system.flow.asked_at)
     steps: list[tuple[str, object]] = [("deal", Sentences(dealing))]
-    steps += [(topic, said(f"step_{phase}")) for phase, topic in outline.phases.items()]
+    for phase, topic in outline.phases.items():
+        if isinstance(phase, Announcement):
+            told = (
+                [phase.prose]
+                if phase.prose.say("en")
+                else [said(f"step_say_{phase.speaker}", name=title_of(phase))]
+            )
+            steps.append((topic, Sentences(told)))
+        else:
+            is_open = phase == "call" and not {"skipped", "partner"}.isdisjoint(house.system.flow.asked_at)
+            steps.append((topic, said("step_call_unless" if is_open else f"step_{phase}")))
     steps.append(("result", said("step_result")))
     yield Items([(Link(topic, house.heading(topic)), words) for topic, words in steps], numbered=True)
     point_cards = house.survey.statements.lets[house.system.model.game_value("point_cards")]
@@ -103,12 +122,15 @@ def _glossary(house: House) -> Table:
         "bid": shape.has_bids,
         "trump": house.strength.trumps != [NO_SUIT],
         "napoleon": True,
-        "adjutant": "call" in house.system.flow.asked_at,
+        "adjutant": house.system.flow.has_adjutant,
         "allies": True,
         "declaration": house.system.state.declared,
     }
     used = [key for key, is_used in wanted.items() if is_used]
-    terms: list[tuple[object, object]] = [(said(f"term_{key}"), said(f"meaning_{key}")) for key in used]
+    terms: list[tuple[object, object]] = []
+    for key in used:
+        is_chosen = key == "adjutant" and "partner" in house.system.flow.asked_at
+        terms.append((said(f"term_{key}"), said("meaning_partner" if is_chosen else f"meaning_{key}")))
     special = {say.rule for say in house.tricks.special}
     named = {entry for one, entry in outline.of.items() if one in special or _is_a_term(one)}
     known = {spoken(term, "ja") for term, _ in terms}

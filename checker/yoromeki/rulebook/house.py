@@ -45,7 +45,7 @@ class House:
         facts = [(said("fact_players"), said("people", count=shape.players)), (said("fact_deck"), deck)]
         facts.append((said("fact_hand"), said("cards", count=shape.hand_size)))
         facts += kitty if shape.kitty_size.value else []
-        return Facts([*facts, (said("fact_points"), said("cards", count=shape.all_points.value))])
+        return Facts([*facts, (said("fact_points"), said("cards", count=shape.point_cards.high))])
 
     def open_findings(self) -> Iterator[Section]:
         """For a draft: what the check reported."""

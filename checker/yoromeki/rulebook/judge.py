@@ -6,12 +6,14 @@ The script holds numbers only. Every name and sentence stays in the page, where 
 from collections.abc import Iterator, Sequence
 
 from yoromeki import cards
+from yoromeki.flow.moves import saying_words
 from yoromeki.flow.queries import Input
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.expr import Expr
+from yoromeki.ir.sayings import TRUMPS
 from yoromeki.messages import Text
-from yoromeki.model.vocabulary import NOBODY
+from yoromeki.model.vocabulary import NOBODY, Type
 from yoromeki.rulebook.blocks import Control, Judge
 from yoromeki.rulebook.outline import Outline
 from yoromeki.rulebook.survey import Survey
@@ -83,6 +85,11 @@ def label_of(system: System, one: Input) -> object:
         name = next(title_of(found) for found in system.model.declarations if found.name == one.name)
         key = "input_declared_now" if one.place is None else "input_declared"
         return said(key, name=name, seat=one.place)
+    if one.form == "said":
+        name = next(
+            title_of(found) for found in system.model.announcements.values() if found.name == one.name
+        )
+        return said("input_said" if one.place is None else "input_said_by", name=name, seat=one.place)
     if one.field in _LABELLED:
         return said(f"input_{one.field}")
     counts = (count for count, counter in system.lowerer.counters.items() if counter is one.variable)
@@ -91,6 +98,8 @@ def label_of(system: System, one: Input) -> object:
 
 
 def value_words(one: Input, value: int) -> object:
+    if one.kind:
+        return saying_words(one.kind, value)
     if one.variable.kind == "set":
         return cards.show_cards(value) or Text("words.none")
     if one.variable.kind == "bool":
@@ -112,6 +121,7 @@ def _control(system: System, one: Input, name: str, trumps: Sequence[int]) -> Co
     else:
         low, high = one.bounds or (variable.low, variable.high)
         values = [*([NOBODY] if one.form == "seat" else []), *range(low, high + 1)]
+        values = [code for code in values if one.kind is not Type.CONTRACT or not 0 < code < TRUMPS]
         kind = "buttons" if len(values) <= len(cards.RANKS) else "list"
         start = min(2, high) if one.field == "trick" else None
     choices = [(value, value_words(one, value)) for value in values]

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, takewhile
 
 from yoromeki.ir.expr import TRUE
-from yoromeki.model.definitions import WINNER, Definition, Key, Let, Note, Rule
+from yoromeki.model.definitions import GAME_QUESTIONS, WINNER, Announcement, Definition, Key, Let, Note, Rule
 from yoromeki.model.vocabulary import GAME_VALUES, QUESTIONS
 from yoromeki.rulebook.blocks import Entry
 from yoromeki.rulebook.survey import Survey
@@ -14,7 +14,8 @@ from yoromeki.rulebook.tricks import is_basic
 from yoromeki.rulebook.words import Link, title_of
 
 # The topic of each question whose topic is not simply its group.
-_QUESTION_TOPICS = {"call": "call", "play_over": "play", "side": "sides", "score": "score"}
+_QUESTION_TOPICS = {"play_over": "play", "side": "sides", "score": "score"}
+_QUESTION_TOPICS |= dict.fromkeys(("call", "skipped", "partner", "partner_known"), "call")
 _QUESTION_ORDER: dict[str, float] = {name: place for place, name in enumerate(QUESTIONS)}
 # A suit is named before it is led.
 _QUESTION_ORDER["names_suit"] = _QUESTION_ORDER["suit_led"] - 0.5
@@ -33,10 +34,28 @@ class Outline:
         self._anchors: Counter[str] = Counter()
         self._declared = {one.key: one for one in reversed((*model.rules, *model.lets))}
         self.of: dict[Definition | Note, Entry] = {}
-        listed = self._system.flow.phases[1:-1]
-        firsts = {one.name: next(chain(*one.questions.values()), "void_deal") for one in listed}
-        self.phases = {name: _topic_of(question) for name, question in firsts.items()}
-        names = ("deal", *self.phases.values(), "trick", "sides", "result", "score", "other")
+        self.phases: dict[str | Announcement, str] = {}  # with the topic of each
+        for phase in self._system.flow.listed:
+            said = self._system.flow.announced_at(next(iter(phase.questions)))
+            first = next(
+                (one for one in chain(*phase.questions.values()) if not QUESTIONS[one].is_unasked),
+                "void_deal",
+            )
+            self.phases[said.announcement if said else phase.name] = _topic_of(first)
+        for one in (one for one in self.phases if isinstance(one, Announcement)):
+            self.phases[one] = self._topic_beside(one)
+        partner = ["call"] * ("partner" in self._system.flow.asked_at)
+        names = (
+            "deal",
+            *list(self.phases.values())[:-1],
+            *partner,
+            "play",
+            "trick",
+            "sides",
+            "result",
+            "score",
+            "other",
+        )
         self.topics: dict[str, list[Entry]] = {name: [] for name in names}
 
         self.rules = [rule for rule in survey.effective if not _is_bare_drop(rule)]
@@ -56,6 +75,18 @@ class Outline:
         for note in self._statements.notes:
             beside = (self._questions[one] for one in self.rules if note.option and one.option is note.option)
             self._add(note, note.question or next(beside, None))
+
+    def _topic_beside(self, announcement: Announcement) -> str:
+        """One that bears on the adjutant goes with the call, and any other with the phase before it."""
+        rules = self._system.model.answering
+        about_him = (
+            *rules.get(GAME_QUESTIONS["partner"], ()),
+            *rules.get(GAME_QUESTIONS["partner_known"], ()),
+        )
+        if any(node.key is announcement.key for rule in about_him for node in self._statements.nodes(rule)):
+            return "call"
+        earlier = takewhile(lambda phase: phase is not announcement, self.phases)
+        return ["deal", *(self.phases[one] for one in earlier if isinstance(one, str))][-1]
 
     def entry(self, one: Definition | Note) -> Entry:
         stem = "r-" + re.sub("[^a-z0-9_]", "", one.name)
@@ -99,6 +130,10 @@ class Outline:
 
     def _add(self, one: Rule | Note, question: Key | None) -> None:
         topic = _topic_of(question.name) if question else "other"
+        if isinstance(one, Rule) and (announced := self._system.model.announced_by(one.claim)):
+            topic = self.phases.get(announced, topic)
+        elif isinstance(one, Rule) and topic == "auction" and "discard" in self._system.flow.asked_at:
+            topic = "exchange" if any(node.op == "phase" for node in self._statements.nodes(one)) else topic
         self.of[one] = self.entry(one)
         # With no exchange, the kitty's points are a matter for the result.
         otherwise = self.topics["result" if isinstance(one, Rule) else "other"]
@@ -162,6 +197,11 @@ class Outline:
         """By question, the basic rules first from the weakest up, and then as the author wrote them."""
         question, is_priority = self._questions[rule], rule.claim.form == "priority"
         order = _QUESTION_ORDER[question.name] if question else len(QUESTIONS)
+        if (announced := self._system.model.announced_by(rule.claim)) and self.phases.get(announced) in (
+            "deal",
+            "call",
+        ):
+            order = _QUESTION_ORDER["deal_ends" if self.phases[announced] == "deal" else "skipped"] - 0.5
         basic = (0, -self._system.rank_of(rule.key)) if is_basic(rule) else (1, 0)
         position = self._position(self._declared[rule.claim.targets[0]] if is_priority else rule)
         return order, basic, position, is_priority, rule.name

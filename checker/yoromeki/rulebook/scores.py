@@ -38,7 +38,7 @@ class Scores:
 
     def _fill_columns(self) -> None:
         s, (outcome, score) = self._state, self._queries
-        casts = ["pair", "alone"] if "call" in self._system.flow.asked_at else ["alone"]
+        casts = ["pair", "alone"] if self._system.flow.has_adjutant else ["alone"]
         calm = [x.not_(query.trouble) for query in self._queries]
         for cast, napoleon in product(casts, s.seats):
             for adjutant in [NOBODY] if cast == "alone" else [seat for seat in s.seats if seat != napoleon]:
@@ -92,9 +92,12 @@ class Scores:
         groups = [("", len(names) - len(roles)), *headed]
         table = Table("numbers", [*map(said, names)], shown, groups if len(casts) > 1 else ())
         remarks = {
-            "scores_key": True,
+            "scores_key": not self._state.shape.is_weighted,
+            "scores_weighted": self._state.shape.is_weighted,
             "scores_shortened": shortened,
-            "scores_undeclared": any(one.kind == "bool" for one in self._assumed),
+            "scores_undeclared": any(
+                one.kind == "bool" or one in self._state.said_codes for one in self._assumed
+            ),
             "scores_all_counted": self._assumes_all_counted,
             "scores_vary": any(cell == _VARIES for row in shown for cell in row),
         }

@@ -51,12 +51,12 @@ class Survey:
         """The bids, and the trumps, that a game can be played with."""
         s, flow = self.system.state, self.system.flow
         each = {(one, value): x.is_(one, value) for one in (s.bid, s.trump) for value in range(one.high + 1)}
-        found = possible(flow.invariants(next(filter(flow.is_contracted, flow.locations)), Tier.RECENT), each)
+        found = possible(flow.invariants(flow.agreed_at, Tier.RECENT), each)
         return {one: [value for variable, value in found if variable is one] for one in (s.bid, s.trump)}
 
     def facts(self, at: Location) -> list[Expr]:
         """What holds at this step of every game."""
-        if not self.system.flow.is_contracted(at):
+        if at != (agreed := self.system.flow.agreed_at) and not self.system.flow.graph.precedes(agreed, at):
             return self.system.flow.invariants(at, Tier.RECENT)
         known = [x.or_(*(x.is_(one, value) for value in values)) for one, values in self.contracts.items()]
         return [*self.system.flow.invariants(at, Tier.BASIC), *known]

@@ -1,5 +1,6 @@
 """Game records, to and from JSON."""
 
+from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
 
 from yoromeki import cards, fields
@@ -8,6 +9,9 @@ from yoromeki.flow.flow import KINDS
 from yoromeki.flow.moves import Move
 from yoromeki.flow.system import System
 from yoromeki.flow.transitions import AT
+from yoromeki.ir.evaluate import Position
+from yoromeki.ir.expr import Expr
+from yoromeki.ir.state import State
 from yoromeki.messages import quoted
 from yoromeki.model.definitions import Model
 from yoromeki.runtime.game import Game
@@ -98,3 +102,19 @@ def record_of(game: Game) -> Record:
     state = game.state
     hands = tuple(game.values[dealt] for dealt in state.dealt)
     return Record(hands, game.values[state.kitty], tuple(moves_of(game)))
+
+
+def said_in_position(
+    state: State, position: Position, among: Container[Expr] | None = None
+) -> Iterator[Move]:
+    """The announcements that have been made, as far as the position knows them."""
+    napoleon = max(position.of(state.napoleon), 0) if position.has(state.napoleon) else 0
+    for announcement, _, codes, _ in state.said.values():
+        for seat, code in enumerate(codes):
+            if (among is None or code in among) and position.has(code) and position.of(code):
+                yield Move(
+                    KINDS["say"],
+                    seat if codes[1:] else napoleon,
+                    position.of(code),
+                    announcement=announcement,
+                )

@@ -5,6 +5,9 @@ from yoromeki.ir import expr as x
 from yoromeki.model.vocabulary import NOBODY
 from yoromeki.runtime.game import Game
 
+FACE_DOWN = "?"
+VIEW_FIELDS = "kitty discards discards_shown discards_told table adjutant_known adjutant".split()
+
 
 def view_of(game: Game, seat: int) -> dict[str, object]:
     s, value = game.state, game.position.of
@@ -15,7 +18,7 @@ def view_of(game: Game, seat: int) -> dict[str, object]:
         "discards": cards.codes(value(s.discards)) if discards else None,
         "discards_shown": cards.codes(shown),
         "discards_told": None if told == NOBODY else told,
-        "table": [None if card & hidden else cards.code(card) for card in table],
+        "table": [FACE_DOWN if card & hidden else cards.code(card) for card in table],
         "adjutant_known": bool(adjutant),
         "adjutant": value(s.adjutant) if adjutant and value(s.adjutant) != NOBODY else None,
     }

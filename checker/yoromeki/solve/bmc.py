@@ -21,8 +21,11 @@ class Frame(NamedTuple):
     plays: tuple[dict[Expr, Expr], ...]  # the parameters of each move before it
 
 
-def frames(system: System) -> Iterator[Frame]:
-    """The first stands where the invariants are assumed. The result may follow any trick."""
+def frames(system: System, *, loosely: bool = False) -> Iterator[Frame]:
+    """The first stands where the invariants are assumed. The result may follow any trick.
+
+    Played `loosely`, any card of a hand may go. That is more games than are real, and far easier for z3.
+    """
     s, settled = system.state, system.flow.graph.settled(OPEN)
     values = {one: one if settled.get(one, one).args else settled.get(one, one) for one in s.initial}
     reached = {OPEN: TRUE}
@@ -33,7 +36,9 @@ def frames(system: System) -> Iterator[Frame]:
         move = {one: x.renamed(one, f"move {len(plays)} {one.name}") for one in step.said}
         then = Substitution(values | move)
         yield Frame(at, reached[at], then, plays)
-        taken = x.and_(reached[at], then.apply(step.calm), then.apply(step.guard))
+        held = x.meets(s.card, s.hand_on_turn)
+        legal = [held] if loosely and step.moves else [step.calm, step.guard]
+        taken = x.and_(reached[at], *map(then.apply, legal))
         reached = {target: x.and_(taken, then.apply(when)) for target, when in step.targets.items()}
         values = values | {variable: then.apply(value) for variable, value in step.updates.items()}
         plays += (move,) if move else ()

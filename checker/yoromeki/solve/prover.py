@@ -35,8 +35,11 @@ class Prover:
 
     def strengthen(self, candidates: Proved) -> None:
         """Proves these too as far as they hold, and uses all that is proved in every later query."""
-        own = self.system.flow.candidates()
-        both = {at: [*own.get(at, ()), *some] for at, some in candidates.items()}
+        parts = (self.system.flow.candidates(), self._always, candidates)
+        both = {
+            at: [*dict.fromkeys(one for some in parts for one in some.get(at, ()))]
+            for at in self.system.transitions
+        }
         self._always = self.proved = self._houdini(both)
         self.forget()
 
@@ -64,9 +67,11 @@ class Prover:
 
     def with_everything(self, at: Location) -> Solver:
         if (at, True) not in self._solvers:
-            facts = self.system.flow.invariants(at, Tier.SIZES, (), self.proved)
-            self._solvers[at, True] = self.new_solver([*self._constraints, *facts])
+            self._solvers[at, True] = self.new_solver(self.facts(at, Tier.SIZES))
         return self._solvers[at, True]
+
+    def facts(self, at: Location, tier: Tier) -> list[Expr]:
+        return [*self._constraints, *self.system.flow.invariants(at, tier, (), self.proved)]
 
     def _bearing_on(self, at: Location, conditions: Sequence[Expr]) -> Iterator[Expr]:
         """Most proofs read a few variables, and telling z3 of the others takes longer than the proof."""

@@ -5,7 +5,7 @@ from the deal, by legal moves alone. Anything else is left open.
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from functools import cached_property
@@ -23,13 +23,16 @@ from yoromeki.runtime.game import Game, Table
 from yoromeki.runtime.random_play import random_game
 from yoromeki.runtime.troubles import each_move
 from yoromeki.solve.budget import Meter, OutOfEffort, OutOfTime
+from yoromeki.solve.climbing import Climber
 from yoromeki.solve.concretiser import Concretiser, Holds, Sketch
+from yoromeki.solve.guesses import guesses_for
 from yoromeki.solve.prover import Prover
 from yoromeki.solve.sketches import Sketches
 
 T = TypeVar("T")
 
 _FIRST_TURN, _FOR_MORE = 20_000_000, 60_000_000
+_FIRST_ROUND = 6_000_000
 _RANDOM_GAMES = 100
 _LONGEST_GAME = 1_000  # steps
 
@@ -80,6 +83,7 @@ class Search:
         """Its games stop at the troubles that the `table` watches. Without one they look for none."""
         self.system, self.meter, self._table = system, meter, table
         self.prover, self.rng = Prover(system, meter), Random(0)
+        self._guessed: set[Expr] = set()  # the goals for which invariants have been inferred
         s = system.state
         self.local = x.Substitution({s.hand_on_turn: s.hand}).apply
         self._spelt_out = x.Substitution({s.hand: s.hand_on_turn}).apply
@@ -106,12 +110,12 @@ class Search:
             for sketch, attempts in sketches.plainest() if budget.sketches else ():
                 if found := self._play(goal, holds, sketch, attempts, searching=True):
                     return found
-            if budget.thorough and not sketches.is_refuted:
-                if found := self._at_random(goal, holds, sketches):
-                    return found
-                for sketch, attempts in sketches.thorough():
-                    if found := self._play(goal, holds, sketch, attempts, searching=True):
-                        return found
+            if (
+                budget.thorough
+                and not sketches.is_refuted
+                and (found := self._thoroughly(goal, holds, sketches))
+            ):
+                return found
             return NoGame.UNREACHABLE if sketches.is_refuted else NoGame.UNKNOWN
         return NoGame.EXHAUSTED
 
@@ -144,16 +148,55 @@ class Search:
                 return found
         return None
 
-    def _at_random(self, goal: Goal, holds: Holds, sketches: Sketches) -> Reached | None:
+    def _thoroughly(self, goal: Goal, holds: Holds, sketches: Sketches) -> Reached | None:
+        """Ways to a game and ways to a proof take turns, each round with more effort."""
         if (scene := sketches.any_scene()) is None:
+            sketches.refute_by_history()
             return None
-        chosen = self._concretiser.chosen(scene)
+        chosen, condition = self._concretiser.chosen(scene), self._spelt_out(goal.condition)
+
+        def first_met(games: Iterable[Game]) -> Reached | None:
+            return next(
+                filter(None, (self._met(goal, holds, one, one.visits(goal.at), scene) for one in games)), None
+            )
+
+        def by_counting() -> None:
+            if condition not in self._guessed and (guesses := guesses_for(self.table, condition, chosen)):
+                self.prover.strengthen(guesses)
+            self._guessed.add(condition)
+            sketches.refute_by_history()
+
+        def by_sketches() -> Reached | None:
+            tries = (self._play(goal, holds, *one, searching=True) for one in sketches.thorough())
+            return next(filter(None, tries), None)
+
+        if found := first_met(self._random_games(chosen)):
+            return found
+        climber, effort = Climber(self.table, goal.at, condition, chosen, self.rng), _FIRST_ROUND
+
+        def climbing() -> Reached | None:
+            return first_met(climber.games(self.meter, effort))
+
+        ways: list[Callable[[], Reached | None]] = [
+            by_counting,
+            climbing,
+            sketches.refute_loosely,
+            by_sketches,
+        ]
+        while by_sketches in ways:
+            for way in ways[:]:
+                with self.meter.allowing(effort), suppress(OutOfEffort):
+                    if (found := way()) or sketches.is_refuted:
+                        return found
+                    ways = [one for one in ways if one is not way or one is climbing]
+                self.meter.check()
+            effort *= 3
+        return climbing()
+
+    def _random_games(self, chosen: Values) -> Iterator[Game]:
         for _ in range(_RANDOM_GAMES):
             self.meter.check()
-            game = random_game(self.table, self.rng, chosen)
-            if found := self._met(goal, holds, game, game.visits(goal.at), scene):
-                return found
-        return None
+            yield random_game(self.table, self.rng, chosen)
 
     def _met(
         self, goal: Goal, holds: Holds, game: Game, visits: Sequence[int], scene: Values

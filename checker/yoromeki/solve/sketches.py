@@ -82,6 +82,27 @@ class Sketches:
         position = None if choice is None else solver.solve(self._condition, *choice)
         return scene_of(self._system, position, self._read) if position else None
 
+    def refute_by_history(self) -> None:
+        """With all that has been proved of these rules, and where each card is, but no count of cards."""
+        flow, solver = self._system.flow, self._prover.with_recent(self._at)
+        needed = [self._condition, x.and_(*flow.invariants(self._at, Tier.HISTORY))]
+        if not solver.solve(*needed):
+            self._refute(solver, *needed)
+
+    def refute_loosely(self) -> None:
+        """What holds however the cards are played needs no rule of play."""
+        if not self._in_play:
+            return
+        frames = list(bmc.frames(self._system, loosely=True))
+        solver = self._prover.new_solver(self._prover.facts(frames[0].at, Tier.HISTORY))
+        known = x.and_(
+            self._condition, *self._system.flow.invariants(self._at, Tier.BASIC, (), self._prover.proved)
+        )
+        denials = [(one.reached, one.then.apply(known)) for one in frames if one.at == self._at]
+        if not any(solver.solve(*denial) for denial in reversed(denials)):
+            for denial in denials:
+                self._refute(solver, *denial)
+
     def thorough(self) -> Iterator[tuple[Sketch, int]]:
         solver, needed = self._prover.with_everything(self._at), [self._condition]
         for _ in range(_WHOLE_DEALS):

@@ -66,7 +66,8 @@ def _answered(system: System, cases: Iterable[Case], language: str) -> Iterator[
             seen.add(name)
             resolved = known if known and is_calm(known.game) else adapter.resolve(request)
             assert resolved
-            answered = {"expect": adapter.reply(request, resolved), "rules": rules_behind(system, resolved)}
+            rules = rules_behind(system, resolved, is_viewed="viewer" in request)
+            answered = {"expect": adapter.reply(request, resolved), "rules": rules}
             yield {"id": name, **request, **answered, "why": why.say(language)}
 
 

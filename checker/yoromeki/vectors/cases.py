@@ -1,9 +1,10 @@
 """The requests that show a scene which a game has reached."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from yoromeki import cards
+from yoromeki.flow.flow import SEEING
 from yoromeki.flow.moves import Move
 from yoromeki.ir.evaluate import Values
 from yoromeki.messages import Text
@@ -49,10 +50,13 @@ class Cases:
         self._requests = Requests(scout.system)
         self.sought: set[Mutation] = set()  # in an earlier topic
         self._shown: set[Game] = set()
+        self.has_views = scout.system.flow.has_secrets_of_its_own
 
     def of(self, topic: Topic, found: Reached | None, why: Text) -> Iterator[Case]:
         if not found:
             return
+        if self.has_views and not topic.ask and any(one.ask.question.name in SEEING for one in topic.checks):
+            yield from self._views_around(found, why)
         if topic.ask and (request := self._plain(topic.ask, found)):
             yield Case(request, why, found.game)
         elif topic.ask == "legal":
@@ -67,6 +71,21 @@ class Cases:
             self._shown.add(found.game)
             yield game_case(play_on(found.game, self.scout.rng), why)
             yield from self.result(found) if self.scout.system.transitions[topic.at].results else ()
+
+    def views(self, game: Game, seats: Iterable[int], why: Text) -> Iterator[Case]:
+        case = game_case(game, why)
+        return (case._replace(request=case.request | {"viewer": seat}) for seat in seats)
+
+    def _views_around(self, found: Reached, why: Text) -> Iterator[Case]:
+        """Where the step waits, and once it has been taken."""
+        game, s = found.game.rewound(found.steps), self._state
+        onlookers = [seat for seat in s.seats if seat not in (game.turn, game.values[s.napoleon])][:1]
+        seats = dict.fromkeys([*onlookers, game.turn])
+        yield from self.views(game, seats, why)
+        if len(game.trail) == found.steps and not game.stopped and not is_in_mid_move(game):
+            after = game.copy()
+            if after.make({one: found.values[one] for one in game.transition.said}):
+                yield from self.views(after, seats, why)
 
     def result(self, found: Reached) -> Iterator[Case]:
         requests = (self._plain(ask, found) for ask in ("outcome", "score"))

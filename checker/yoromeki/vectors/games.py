@@ -13,6 +13,7 @@ from yoromeki.model.vocabulary import NOBODY
 from yoromeki.report.wording import Named
 from yoromeki.runtime.game import Game
 from yoromeki.runtime.random_play import play_on, random_game
+from yoromeki.runtime.records import first_steps
 from yoromeki.solve.bidder import Bidder
 from yoromeki.solve.search import Reached
 from yoromeki.vectors import rules
@@ -21,6 +22,7 @@ from yoromeki.vectors.illegal_moves import illegal_moves
 from yoromeki.vectors.topics import Topic
 
 _WHOLE_GAMES = 10
+_VIEWS = 6  # in each of those
 _LONGEST_AUCTION = 240  # steps
 
 
@@ -31,7 +33,7 @@ class Games:
         self._bid, self._play, self._end = (flow.asked_at[one] for one in ("bid", "play", "outcome"))
         # Tricks have goals of their own.
         in_tricks = (self._play, flow.asked_at["winner"])
-        asking = [at for at in dict.fromkeys(flow.asked_at.values()) if at not in in_tricks]
+        asking = [at for at, phase in flow.phase_at.items() if phase.questions[at] and at not in in_tricks]
         reached = (at for at in asking if self._scout.trumps or not flow.is_contracted(at))
         self._topics = {at: self._scout.topics.of_step(at) for at in reached}
 
@@ -45,11 +47,20 @@ class Games:
             bidder = Bidder(scout.system, self._end, contract | {s.bid: offers[-1][0]} if offers else {}, rng)
             # Volunteers do not outbid each other, so it takes bold ones to need a draw.
             game = random_game(scout.table, rng, within=[self._bid] * (index % 2 and not s.shape.has_bids))
+            play_on(
+                game,
+                rng,
+                [at for at in scout.system.transitions if scout.system.flow.graph.precedes(at, self._bid)],
+            )
             while game.at == self._bid and len(game.trail) < _LONGEST_AUCTION:
                 if not any(map(game.make, bidder.moves(game, 0.5))):
                     break
-            play_on(game, rng)
+            play_on(game, rng, bold=bool(s.said) and game.at != self._bid)
             yield game_case(game, Text("vectors.whole"))
+            for steps in rng.sample(
+                stops := first_steps(game), min(len(stops), _VIEWS * self._cases.has_views)
+            ):
+                yield from self._cases.views(game.rewound(steps), [rng.choice(s.seats)], Text("vectors.view"))
             yield from illegal_moves(game, rng, shown)
             yield from self._moments(game)
 
@@ -100,6 +111,8 @@ class Games:
     def results(self) -> Iterator[Case]:
         if topic := self._topics.get(self._end):
             yield from rules.rule_cases(self._cases, self._scout.topics.move)
+            if "seizes" in self._scout.system.flow.asked_at:
+                yield from rules.rule_cases(self._cases, self._scout.topics.seizure)
             yield from self._declarations(topic)
             yield from self._totals(topic)
             yield from self._forced(topic)
@@ -112,7 +125,7 @@ class Games:
         """Each total of points, against the bids next to it. The extreme totals meet every bid."""
         s, scout = self._state, self._scout
         points, most = scout.system.flow.result.points, s.shape.all_points.value
-        counts = sorted({count * (s.offer.high > 1) for count, _ in scout.contracts.offers})
+        counts = sorted({count * (s.offer.high > 1) for count, _ in scout.contracts.played})
         near: Reached | None = None
         for total in range(most + 1):
             close = [bid for bid in counts if abs(bid - total) <= 1 or total >= most - 1]

@@ -22,8 +22,8 @@ def illegal_moves(game: Game, rng: Random, shown: Counter[tuple[str, str]]) -> I
         moves = before.transition.moves
         assert moves
         wrong = [*moves.mistakes(right, before.values, before.legal, rng)]
-        own = (one for one in record.moves[::-1] if one.seat == before.turn and one.kind not in moves.kinds)
-        wrong += [("out_of_phase", one._replace(declare=())) for one in own if one.kind.value != "seat"][:1]
+        own = (one for one in record.moves[::-1] if one.seat == before.turn and not moves.fits(one))
+        wrong += [("out_of_phase", one._replace(declare=())) for one in own if not one.is_chance][:1]
         for label, move in wrong:
             pair = label, right.kind.name
             if pair not in here and shown[pair] < _EACH and attempt(before.copy(), move):

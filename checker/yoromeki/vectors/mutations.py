@@ -12,8 +12,8 @@ from yoromeki.diagnostics import InputError, Span
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.expr import TRUE, ZERO, Expr
-from yoromeki.model.definitions import Claim, Key, Let, Model, Node, Rule
-from yoromeki.model.vocabulary import GAME_VALUES, Type
+from yoromeki.model.definitions import GAME_QUESTIONS, Claim, Key, Let, Model, Node, Rule
+from yoromeki.model.vocabulary import GAME_VALUES, TALLIES, Type
 
 # For each comparison: the values of its left side less its right, on both sides of where it turns.
 _EDGES = {"<": (-1, 0), ">=": (-1, 0), "<=": (0, 1), ">": (0, 1), "==": (-1, 0, 1), "!=": (-1, 0, 1)}
@@ -54,9 +54,8 @@ def schema_of(system: System, kinds: tuple[str, ...] = _KINDS) -> Schema:
     return Schema(schema, mutations, history)
 
 
-def _values_under(model: Model, keys: Iterable[Key]) -> set[Key]:
-    found = set(keys)
-    nodes = [let.value for key in found for let in model.values[key]]
+def _values_under(model: Model, roots: Iterable[Node]) -> set[Key]:
+    found, nodes = set[Key](), list(roots)
     while nodes:
         node = nodes.pop()
         nodes += node.args
@@ -85,11 +84,14 @@ class _Rewriter:
 
     def model(self) -> Model:
         model, active = self._system.model, self._system.lowerer.rules.active
-        current = {rule for group in model.versions.values() for rule in group}
+        worths = model.answering.get(GAME_QUESTIONS["worth"], [])
+        current = {rule for group in model.versions.values() for rule in group if rule not in worths}
         each = (self._rule(one) if one in current and active(one) is TRUE else [one] for one in model.rules)
         rules = [rule for some in each for rule in some]
         # Both systems must have the same variables, so what shapes the game stays as it is.
-        shaping = _values_under(model, map(model.game_value, GAME_VALUES))
+        roots = [let.value for name in GAME_VALUES for let in model.values[model.game_value(name)]]
+        roots += (node for rule in worths for node in (rule.claim.subject, rule.claim.condition) if node)
+        shaping = {*map(model.game_value, GAME_VALUES), *_values_under(model, roots)}
         lets = [
             one if one.key in shaping else replace(one, value=self._node(one, one.value))
             for one in model.lets
@@ -139,13 +141,17 @@ class _Rewriter:
         return _truth("and", _truth("not", holds), _truth("or", fails, new))
 
     def _within(self, owner: Rule | Let, node: Node, *, counted: bool) -> Node:
-        if node.op in ("count_bids", "count_tricks"):
+        if node.op in TALLIES:
             return node
         counted = counted or node.op in ("count_players", "sum_players")
         compares = node.op in _EDGES and node.args[0].type is Type.NUMBER
         args = []
         for place, arg in enumerate(node.args):
-            if (place and node.op in ("/", "%")) or (compares and arg.op in ("constant", "value_of")):
+            if (
+                (place and node.op in ("/", "%"))
+                or (not place and node.op == "power")
+                or (compares and arg.op in ("constant", "value_of"))
+            ):
                 args.append(arg)
                 continue
             args.append(self._node(owner, arg, counted=counted))

@@ -25,7 +25,7 @@ class Scout:
         self.system, self.state, self._search = system, system.state, Search(system, Meter())
         self.table, self.rng = self._search.table, self._search.rng
         self.contracts = contracts_of(self.table, self.rng)
-        self.trumps = sorted({one[-1] for group in self.contracts for one in group})
+        self.trumps = sorted({one[-1] for one in (*self.contracts.played, *self.contracts.forced)})
         self.topics = Topics(system, self.contracts)
         self._pools: dict[Topic, dict[object, tuple[Values, Reached | None]]] = {}
         self._sketched: dict[Topic, list[tuple[Values, Position]]] = {}
@@ -146,6 +146,7 @@ class Scout:
         is_opening = not self.system.flow.is_contracted(topic.at)
         yield x.at_most(x.total(map(x.one_if, declared)), x.ONE)
         yield x.not_(x.or_(*declared))
+        yield from (x.is_(code, 0) for code in s.said_codes if topic.reads(code))
         if topic.reads(s.backward):
             yield x.not_(s.backward)
         if topic.reads(s.bids_made):

@@ -37,6 +37,7 @@ Observed = tuple[Sequence[Expr], Sequence[Check]]
 class Contracts(NamedTuple):
     offers: list[tuple[int, int]]  # a count and a trump
     forced: list[tuple[int, int, int]]  # a seat, a count and a trump, for when all pass
+    played: list[tuple[int, int]]  # the offers, as they may have been changed by the time of play
 
 
 def contracts_of(table: Table, rng: Random) -> Contracts:
@@ -55,7 +56,17 @@ def contracts_of(table: Table, rng: Random) -> Contracts:
             }
         if game.values[s.napoleon] != NOBODY and not game.values[s.bids_made]:
             forced.add((game.values[s.napoleon], game.values[s.bid], game.values[s.trump]))
-    return Contracts(sorted(offers), sorted(forced))
+    return Contracts(sorted(offers), sorted(forced), sorted(_played(table, rng, offers) or offers))
+
+
+def _played(table: Table, rng: Random, offers: set[tuple[int, int]]) -> set[tuple[int, int]]:
+    s, before_play = table.system.state, [at for at in table.system.transitions if at != PLAY]
+    games = (
+        random_game(table, rng, within=before_play)
+        for _ in range(8 * _SAMPLE_DEALS * (s.bid in s.first_copies))
+    )
+    seen = {(game.values[s.bid], game.values[s.trump]) for game in games if game.at == PLAY}
+    return set(product({count for count, _ in offers | seen}, {trump for _, trump in seen}))
 
 
 def _winner(system: System) -> Observed:
@@ -68,13 +79,21 @@ def _legal(system: System) -> Observed:
 
 
 def _is_about_move(system: System, check: Check) -> bool:
-    about_a_card = (GAME_QUESTIONS["declare"], GAME_QUESTIONS["names_suit"])
+    about_a_card = [GAME_QUESTIONS[name] for name in ("declare", "names_suit", "partner_known")]
     return system.state.card in x.variables(check.when) or check.ask.question in about_a_card
 
 
 def _move(system: System) -> Observed:
     step = system.transitions[PLAY]
-    return [step.guard], [one for one in step.checks if _is_about_move(system, one)]
+    checks, down = [one for one in step.checks if _is_about_move(system, one)], system.state.face_down
+    seen = [one.ask.answer[0] for one in checks if one.ask.question is GAME_QUESTIONS["partner_known"]]
+    return [step.guard, step.updates.get(down, down), *seen], checks
+
+
+def _seizure(system: System) -> Observed:
+    step = system.transitions[TRICK]
+    checks = [one for one in step.checks if one.ask.question is GAME_QUESTIONS["seizes"]]
+    return [step.updates[one] for one in system.state.points_taken], checks
 
 
 def _step(at: Location) -> Observer:
@@ -107,6 +126,12 @@ class Topics:
         self._with_move(topic, self._system.transitions[PLAY].legal)
         return self._in_trick(topic)
 
+    @cached_property
+    def seizure(self) -> Topic:
+        s, topic = self._state, self._topic(TRICK, _seizure, known=self.winner.mutations.values())
+        topic.limit([], [x.is_(s.trick_number, 1), *(x.not_(x.some(one)) for one in (*s.taken, s.played))])
+        return self._in_trick(topic)
+
     def of_step(self, at: Location) -> Topic:
         topic, s = self._topic(at, _step(at)), self._state
         flow, step = self._system.flow, self._system.transitions[at]
@@ -123,6 +148,8 @@ class Topics:
         if topic.is_in_play:
             more = [s.napoleon, s.adjutant, s.bid, s.bids_made, s.trick_number, s.discarded_points]
             topic.limit([*more, *s.points_taken, *self._declared], self._points(at))
+        if s.said and (at == RESULT or not topic.is_in_play):
+            topic.limit([one for one in s.said_codes if topic.reads(one)], flow.invariants(at, Tier.RECENT))
         if flow.is_contracted(at):
             self._with_contract(topic)
         return topic
@@ -134,9 +161,12 @@ class Topics:
 
     def _with_contract(self, topic: Topic) -> None:
         s, contracts = self._state, self._contracts
-        bid = x.or_(*map(self._is_contract, contracts.offers))
+        flow = self._system.flow
+        is_agreed = topic.at == flow.agreed_at or flow.graph.precedes(flow.agreed_at, topic.at)
+        offers = sorted({*contracts.played, *([] if is_agreed else contracts.offers)})
+        bid = x.or_(*map(self._is_contract, offers))
         forced = [x.and_(self._is_contract(one[1:]), x.is_(s.napoleon, one[0])) for one in contracts.forced]
-        trumps = sorted({one[-1] for one in (*contracts.offers, *contracts.forced)})
+        trumps = sorted({one[-1] for one in (*offers, *contracts.forced)})
         topic.limit([s.trump], [x.or_(*(x.is_(s.trump, trump) for trump in trumps))])
         if topic.reads(s.bid, s.bids_made) or forced:
             topic.limit([s.napoleon, s.bid, s.bids_made], [x.if_(x.is_(s.bids_made, 0), x.or_(*forced), bid)])
@@ -150,9 +180,9 @@ class Topics:
         gone = x.total([*s.points_taken, s.discarded_points])
         over = x.is_(s.trick_number, s.shape.hand_size + 1)
         yield x.if_(over, x.equal(gone, s.shape.all_points), x.at_most(gone, s.shape.all_points))
-        yield x.at_most(s.discarded_points, s.shape.kitty_size)
+        yield x.at_most(s.discarded_points, s.shape.most_points(s.shape.kitty_size))
         cards_taken = x.multiply(x.subtract(s.trick_number, ONE), x.number(len(s.seats)))
-        yield x.at_most(x.total(s.points_taken), cards_taken)
+        yield x.at_most(x.total(s.points_taken), s.shape.most_points(cards_taken))
         if s.adjutant in self._system.flow.graph.settled(at):
             yield x.is_(s.adjutant, NOBODY)
         if at == RESULT:

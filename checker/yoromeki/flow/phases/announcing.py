@@ -1,15 +1,14 @@
 """A declaration outside card play. Napoleon, each player in turn, or the table gives a value or declines."""
 
 from collections.abc import Iterator
-from itertools import islice
 from random import Random
 
 from yoromeki.flow.history import Invariants, Past, Tier, size
-from yoromeki.flow.moves import Kind, Move, Moves, Parameter
+from yoromeki.flow.moves import Kind, Move, Moves, Parameter, spelt_codes
 from yoromeki.flow.phase import Phase, assigned, at_index
 from yoromeki.flow.transitions import OVER, Location
 from yoromeki.ir import expr as x
-from yoromeki.ir.evaluate import Position, Values
+from yoromeki.ir.evaluate import Values
 from yoromeki.ir.expr import FALSE, ONE, TRUE, ZERO, Expr
 from yoromeki.ir.sayings import is_spelt
 from yoromeki.ir.state import REDEAL, Spoken, State
@@ -63,11 +62,8 @@ class Sayings(Moves):
 
     def mistakes(self, right: Move, values: Values, legal: int, rng: Random) -> Iterator[tuple[str, Move]]:
         yield from () if self.is_chance else super().mistakes(right, values, legal, rng)
-        code, shape = self.said.saying, self.state.shape
-        spelt = is_spelt(self.said.announcement.kind, code, shape.deck, shape.all_points)
-        for one in islice(self.candidates(values, legal, rng), 8):
-            if Position(one).of(spelt):
-                yield "forbidden", right._replace(points=one[code])
+        for code in (0, *rng.choices(spelt_codes(self.said), k=4)):
+            yield "forbidden", right._replace(points=code)
 
 
 class Announcing(Phase):

@@ -76,6 +76,10 @@ class TrickInvariants:
             yield from (x.some(s.hand_on_turn), x.within(s.hand_on_turn, s.shape.deck))
         else:
             yield x.is_(s.position, s.shape.players if at == TRICK else 0)
+        if at not in (PLAY, TRICK, BETWEEN, PARTNER):
+            yield x.or_(
+                x.less(self._finished, x.number(s.shape.hand_size)), x.not_(x.some(x.union(*s.hands)))
+            )
         if self._in_trick:
             yield x.at_most(s.trick_number, x.number(s.shape.hand_size))
         for place, card in enumerate(s.table):

@@ -1,0 +1,38 @@
+"""How far a position is from meeting a condition, as a number that a local search can bring down."""
+
+from functools import cache, reduce
+
+from yoromeki.ir import expr as x
+from yoromeki.ir.expr import ONE, ZERO, Expr
+
+
+def distance(condition: Expr) -> Expr:
+    """Zero just where it holds."""
+
+    @cache
+    def to(term: Expr, wanted: bool) -> Expr:
+        op, args = term.op, term.args
+        if op == "not":
+            return to(args[0], not wanted)
+        if op in ("and", "or"):
+            return reduce(x.add if (op == "and") == wanted else x.minimum, (to(arg, wanted) for arg in args))
+        if op == "if":
+            return either(args[0], to(args[1], wanted), to(args[2], wanted))
+        if op == "less":
+            gap = x.add(x.subtract(*args), ONE) if wanted else x.subtract(args[1], args[0])
+            return x.maximum(gap, ZERO)
+        if op == "equal" and args[1].op == "const" and args[0].op == "if":
+            choice, *branches = args[0].args
+            return either(choice, *(to(x.equal(one, args[1]), wanted) for one in branches))
+        if op == "equal" and wanted and args[0].kind == "int":
+            return x.maximum(x.subtract(*args), x.subtract(args[1], args[0]))
+        if op == "equal" and wanted and args[0].kind == "set":
+            return x.count(x.union(x.minus(*args), x.minus(args[1], args[0])))
+        if op == "some" and not wanted:
+            return x.count(args[0])
+        return x.one_if(x.not_(term) if wanted else term)
+
+    def either(choice: Expr, then: Expr, otherwise: Expr) -> Expr:
+        return x.minimum(x.add(to(choice, True), then), x.add(to(choice, False), otherwise))
+
+    return to(condition, True)

@@ -1,0 +1,158 @@
+"""Candidate invariants over counts of the past. Games refute most of them, and Houdini proves what it can."""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from graphlib import CycleError, TopologicalSorter
+from itertools import chain, combinations, permutations, product
+from random import Random
+
+from yoromeki.cards import NO_SUIT
+from yoromeki.flow.history import Proved
+from yoromeki.flow.system import System
+from yoromeki.flow.transitions import Location
+from yoromeki.ir import expr as x
+from yoromeki.ir.evaluate import Position, Values
+from yoromeki.ir.expr import ONE, ZERO, Expr
+from yoromeki.ir.state import State
+from yoromeki.model.vocabulary import Side
+from yoromeki.runtime.game import Table
+from yoromeki.runtime.random_play import random_game
+
+_GAMES = 30
+_FEW_CARDS = 4  # z3 can count no more than about so many
+
+
+def surviving(table: Table, guesses: Iterable[Expr], chosen: Values, at: Container[Location]) -> list[Expr]:
+    """Those that hold there in some random games."""
+    kept, rng = [one for one in dict.fromkeys(guesses) if one.op != "const"], Random(0)
+    for _ in range(_GAMES if kept else 0):
+        for step, position in random_game(table, rng, chosen).history:
+            kept = [one for one in kept if position.of(one)] if step.at in at else kept
+    return kept
+
+
+def guesses_for(table: Table, goal: Expr, chosen: Values) -> Proved:
+    """About the counts that the goal reads."""
+    system, flow, read = table.system, table.system.flow, set(x.variables(goal))
+    review, between = flow.asked_at["all_pass"], flow.asked_at["play_over"]
+    in_auction = [review, flow.asked_at["bid"]]
+    in_play = [at for at in system.transitions if at in flow.graph.after[between]]
+    bids = surviving(table, _about_bids(table, read, chosen), chosen, [review])
+    tricks = surviving(table, _about_tricks(system, read), chosen, [between])
+    return dict.fromkeys(in_auction * bool(bids), bids) | dict.fromkeys(in_play * bool(tricks), tricks)
+
+
+def _families(system: System, read: Container[Expr], *kinds: str) -> list[list[Expr]]:
+    """Each count's counters: one, or one for each seat."""
+    found: dict[object, list[Expr]] = {}
+    for (node, _, without), counter in system.lowerer.counters.items():
+        found.setdefault((node, without), []).extend([counter] * (node.op in kinds))
+    return [family for family in found.values() if any(one in read for one in family)]
+
+
+def _compared(counts: Sequence[Expr], others: Sequence[Expr], whole: Expr, most: int) -> Iterator[Expr]:
+    """Each is a part of the whole or of another, or is worth at most so many of it."""
+    for one, other in product(counts, (*counts, *others, whole)):
+        yield from (x.at_most(one, other), x.at_most(other, one))
+        yield x.at_most(other, x.multiply(one, x.number(most)))
+        yield x.at_most(one, x.multiply(other, x.number(max(one.high // max(whole.high - 1, 1), 1))))
+    for parts in (*combinations(counts, 2), counts):
+        yield from (x.at_most(x.total(parts), whole), x.at_most(whole, x.total(parts)))
+
+
+def _about_tricks(system: System, read: set[Expr]) -> Iterator[Expr]:
+    s, step = system.state, system.flow.asking("winner")
+    families = _families(system, read, "count_tricks", "sum_tricks")
+    finished, most = x.subtract(s.trick_number, ONE), s.shape.most_points(x.number(s.shape.players)).value
+    won = [x.total(x.one_if(x.is_(taker, seat)) for taker in s.takers) for seat in s.seats]
+    if not read.isdisjoint(s.points_taken) or families:
+        yield from (
+            x.at_most(points, x.multiply(tricks, x.number(most)))
+            for points, tricks in zip(s.points_taken, won, strict=True)
+        )
+    sides = [
+        system.flow.ask("side", system.flow.scope(step.at)._replace(player=x.number(seat))).answer[0]
+        for seat in s.seats
+    ]
+    seatings = [[x.is_(one, side) for one in sides] for side in Side] + [
+        [x.is_(s.napoleon, seat) for seat in s.seats]
+    ]
+    shares = [
+        x.total(x.if_(his, one, ZERO) for his, one in zip(seated, each, strict=True))
+        for seated in seatings
+        for each in (s.points_taken, won)
+    ]
+    totals = [x.total(family) for family in families]
+    yield from _compared(totals, [ZERO, x.total(s.points_taken), *shares], finished, most)
+    for seat in s.seats:
+        own = [family[seat] for family in families if family[1:]]
+        yield from _compared(own, [s.points_taken[seat]], won[seat], most)
+    for family, total in zip(families, totals, strict=True):
+        yield from (x.equal(total, x.multiply(finished, x.number(each))) for each in (-1, s.shape.players))
+        for named in _sets_met(s, step.updates[family[0]]):
+            gone = x.intersection(s.played, named)
+            yield from (x.or_(x.some(gone), x.is_(total, 0)), x.implies(x.some(gone), x.less(ZERO, total)))
+            if gone.high <= _FEW_CARDS:
+                yield from (x.at_most(total, x.count(gone)), x.at_most(x.count(gone), total))
+
+
+def _sets_met(state: State, update: Expr) -> list[Expr]:
+    """Those in which a count looks for the trick's cards, and which stay the same from trick to trick."""
+    shown, lasting = {state.trick, *state.table}, {state.trump, state.called}
+    pairs = (one.args for one in x.walk([update]) if one.op in ("intersection", "equal"))
+    others = [other for pair in pairs for one, other in (pair, pair[::-1]) if one in shown]
+    return [one for one in dict.fromkeys(others) if lasting.issuperset(x.variables(one))]
+
+
+def _about_bids(table: Table, read: set[Expr], chosen: Values) -> Iterator[Expr]:
+    system, s = table.system, table.system.state
+    bids, passes = (_families(system, read, kind) for kind in ("count_bids", "count_passes"))
+    if not (bids or passes or read & {s.bids_made, s.passes}):
+        return
+    for families, whole in ((bids, s.bids_made), (passes, s.passes)):
+        # Where the whole has stopped rising, nothing is said of its parts.
+        related = _compared([x.total(family) for family in families], [ZERO], whole, 2)
+        yield from (x.or_(x.is_(whole, whole.high), one) for one in related)
+        for seat in s.seats:
+            own = [family[seat] for family in families if family[1:]]
+            yield from (x.at_most(one, other) for one, other in permutations(own, 2))
+            is_last = x.one_if(x.is_(s.napoleon, seat))
+            in_turns = (x.at_most(x.add(one, one), x.add(whole, is_last)) for one in (*own, x.total(own)))
+            yield from (x.or_(x.is_(whole, whole.high), one) for one in in_turns)
+    rounds = x.add(x.multiply(s.bids_made, x.number(s.shape.players - 1)), s.passes_in_a_row)
+    yield x.or_(x.is_(s.bids_made, s.bids_made.high), x.at_most(s.passes, rounds))
+    yield from _ceilings(table, [s.bids_made, *chain(*bids)], chosen)
+
+
+def _ceilings(table: Table, counters: Sequence[Expr], chosen: Values) -> Iterator[Expr]:
+    """If bids rise, no count is past the longest chain of them that leads up to the standing one."""
+    s, step, rng = table.system.state, table.system.flow.asking("bid"), Random(0)
+    games = (random_game(table, rng, chosen) for _ in range(_GAMES))
+    if not (start := next((game.values_at(index) for game in games for index in game.visits(step.at)), None)):
+        return
+    moves = {
+        one: start | {s.offer: one[0], s.offer_trump: one[1]}
+        for one in product(range(1, s.offer.high + 1), range(NO_SUIT + 1))
+    }
+    standing = {
+        one: {s.bid: one[0], s.trump: one[1], s.bids_made: 1, s.napoleon: s.seats[-1]} for one in moves
+    }
+    below = {
+        one: [other for other in moves if step.allows.run(moves[one] | standing[other])] for one in moves
+    }
+    made = {one for one in moves if below[one] or step.allows.run(moves[one])}
+    try:
+        rising = [
+            *TopologicalSorter({one: made.intersection(below[one]) for one in sorted(made)}).static_order()
+        ]
+    except CycleError:
+        return
+    for counter in counters:
+        longest: dict[tuple[int, int], int] = {}
+        for one in rising:
+            adds = max(Position(moves[one] | {s.turn: seat}).of(step.updates[counter]) for seat in s.seats)
+            longest[one] = adds + max((longest.get(other, 0) for other in below[one]), default=0)
+        rows = (
+            [x.number(longest.get((count, trump), 0)) for trump in range(NO_SUIT + 1)]
+            for count in range(s.bid.high + 1)
+        )
+        yield x.at_most(counter, x.select(s.bid, [x.select(s.trump, row, ZERO) for row in rows], ZERO))
