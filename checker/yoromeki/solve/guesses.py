@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
-from itertools import chain, combinations, permutations, product
+from itertools import chain, combinations, permutations, product, repeat
 from random import Random
 
 from yoromeki.cards import NO_SUIT
@@ -11,13 +11,14 @@ from yoromeki.flow.system import System
 from yoromeki.flow.transitions import Location
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Position, Values
-from yoromeki.ir.expr import ONE, ZERO, Expr
+from yoromeki.ir.expr import ONE, TRUE, ZERO, Expr
 from yoromeki.ir.state import State
 from yoromeki.model.vocabulary import Side
 from yoromeki.runtime.game import Table
 from yoromeki.runtime.random_play import random_game
 
 _GAMES = 30
+_MOST_STEADY = 100
 _FEW_CARDS = 4  # z3 can count no more than about so many
 
 
@@ -49,50 +50,63 @@ def _families(system: System, read: Container[Expr], *kinds: str) -> list[list[E
     return [family for family in found.values() if any(one in read for one in family)]
 
 
-def _compared(counts: Sequence[Expr], others: Sequence[Expr], whole: Expr, most: int) -> Iterator[Expr]:
-    """Each is a part of the whole or of another, or is worth at most so many of it."""
-    for one, other in product(counts, (*counts, *others, whole)):
+def _parts_of(whole: Expr, counts: Sequence[Expr]) -> Iterator[Expr]:
+    """One may count what another does, or its opposite, or all together may make up the whole."""
+    for one, other in product(counts, (*counts, ZERO)):
         yield from (x.at_most(one, other), x.at_most(other, one))
-        yield x.at_most(other, x.multiply(one, x.number(most)))
-        yield x.at_most(one, x.multiply(other, x.number(max(one.high // max(whole.high - 1, 1), 1))))
-    for parts in (*combinations(counts, 2), counts):
+    for parts in (*combinations(counts, 1), *combinations(counts, 2), counts):
         yield from (x.at_most(x.total(parts), whole), x.at_most(whole, x.total(parts)))
 
 
+def _worth(counts: Sequence[Expr], points: Sequence[Expr], most: Expr) -> Iterator[Expr]:
+    """A trick holds no more than so many points, and may have to hold one in order to count."""
+    for count, some in product(counts, points):
+        yield from (x.at_most(some, x.multiply(count, most)), x.at_most(some, count), x.at_most(count, some))
+
+
 def _about_tricks(system: System, read: set[Expr]) -> Iterator[Expr]:
-    s, step = system.state, system.flow.asking("winner")
+    s, step, players = system.state, system.flow.asking("winner"), x.number(system.state.shape.players)
     families = _families(system, read, "count_tricks", "sum_tricks")
-    finished, most = x.subtract(s.trick_number, ONE), s.shape.most_points(x.number(s.shape.players)).value
-    won = [x.total(x.one_if(x.is_(taker, seat)) for taker in s.takers) for seat in s.seats]
-    if not read.isdisjoint(s.points_taken) or families:
-        yield from (
-            x.at_most(points, x.multiply(tricks, x.number(most)))
-            for points, tricks in zip(s.points_taken, won, strict=True)
-        )
-    sides = [
-        system.flow.ask("side", system.flow.scope(step.at)._replace(player=x.number(seat))).answer[0]
-        for seat in s.seats
-    ]
-    seatings = [[x.is_(one, side) for one in sides] for side in Side] + [
-        [x.is_(s.napoleon, seat) for seat in s.seats]
-    ]
-    shares = [
-        x.total(x.if_(his, one, ZERO) for his, one in zip(seated, each, strict=True))
-        for seated in seatings
-        for each in (s.points_taken, won)
-    ]
+    finished, most = x.subtract(s.trick_number, ONE), s.shape.most_points(players)
     totals = [x.total(family) for family in families]
-    yield from _compared(totals, [ZERO, x.total(s.points_taken), *shares], finished, most)
+    yield from _parts_of(finished, totals)
     for seat in s.seats:
         own = [family[seat] for family in families if family[1:]]
-        yield from _compared(own, [s.points_taken[seat]], won[seat], most)
+        won = x.total(x.one_if(x.is_(taker, seat)) for taker in s.takers)
+        reads_takers = not read.isdisjoint(s.takers)
+        yield from _parts_of(won if reads_takers else finished, own) if own else ()
+        if s.points_taken[seat] in read:
+            yield from _worth([*own, *[won] * reads_takers], [s.points_taken[seat]], most)
+    if not read.isdisjoint(s.points_taken):
+        yield from _worth([family[0] for family in families if not family[1:]], _shares(system), most)
     for family, total in zip(families, totals, strict=True):
-        yield from (x.equal(total, x.multiply(finished, x.number(each))) for each in (-1, s.shape.players))
+        yield from _steady(family, total, finished, s.shape.hand_size)
         for named in _sets_met(s, step.updates[family[0]]):
             gone = x.intersection(s.played, named)
             yield from (x.or_(x.some(gone), x.is_(total, 0)), x.implies(x.some(gone), x.less(ZERO, total)))
             if gone.high <= _FEW_CARDS:
                 yield from (x.at_most(total, x.count(gone)), x.at_most(x.count(gone), total))
+
+
+def _shares(system: System) -> list[Expr]:
+    """The points in all tricks, in each side's and in Napoleon's own."""
+    s, scope = system.state, system.flow.scope(system.flow.asked_at["winner"])
+    sides = [system.flow.ask("side", scope._replace(player=x.number(seat))).answer[0] for seat in s.seats]
+    groups = [[TRUE] * len(sides), *([x.is_(one, side) for one in sides] for side in Side)]
+    groups.append([x.is_(s.napoleon, seat) for seat in s.seats])
+    return [x.total(map(x.if_, group, s.points_taken, repeat(ZERO))) for group in groups]
+
+
+def _steady(family: Sequence[Expr], total: Expr, finished: Expr, tricks: int) -> Iterator[Expr]:
+    """A sum grows by no more than its greatest term, and the seats' terms may always add up alike."""
+    if (low := family[0].low // tricks, high := family[0].high // tricks) != (0, 1):
+        for one in family:
+            yield from (
+                x.at_most(x.multiply(finished, x.number(low)), one),
+                x.at_most(one, x.multiply(finished, x.number(high))),
+            )
+        each = range(max(low, -_MOST_STEADY), min(high * len(family), _MOST_STEADY) + 1)
+        yield from (x.equal(total, x.multiply(finished, x.number(amount))) for amount in each)
 
 
 def _sets_met(state: State, update: Expr) -> list[Expr]:
@@ -110,7 +124,7 @@ def _about_bids(table: Table, read: set[Expr], chosen: Values) -> Iterator[Expr]
         return
     for families, whole in ((bids, s.bids_made), (passes, s.passes)):
         # Where the whole has stopped rising, nothing is said of its parts.
-        related = _compared([x.total(family) for family in families], [ZERO], whole, 2)
+        related = _parts_of(whole, [x.total(family) for family in families])
         yield from (x.or_(x.is_(whole, whole.high), one) for one in related)
         for seat in s.seats:
             own = [family[seat] for family in families if family[1:]]

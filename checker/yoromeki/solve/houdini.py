@@ -1,6 +1,6 @@
 """Houdini: candidates are dropped until the rest hold after every step, given that they held before it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 
 from yoromeki.flow.history import Proved, Tier
@@ -8,7 +8,9 @@ from yoromeki.flow.system import System
 from yoromeki.flow.transitions import Transition
 from yoromeki.ir import expr as x
 from yoromeki.ir.expr import FALSE, TRUE, Expr, Substitution
-from yoromeki.solve.solver import Obligation, Solver
+from yoromeki.solve.solver import Obligation, Solver, TooHard
+
+_TOGETHER, _ALONE = 4_000, 24_000  # conflicts
 
 
 def houdini(
@@ -40,13 +42,27 @@ def houdini(
         step, target = edge
         held = {TRUE, *kept.get(step.at, ())}
         doubtful = {one: then for one in kept[target] if (then := after(step, one)) not in held}
-        taken = x.and_(*kept.get(step.at, ()), step.guard, step.calm, step.targets[target])
-        denial, solver = x.and_(taken, x.not_(x.and_(*doubtful.values()))), prover(step)[0]
-        if position := solver.solve(denial):
-            kept[target] = [one for one in kept[target] if position.of(doubtful.get(one, TRUE))]
+        taken, solver = (*kept.get(step.at, ()), step.guard, step.calm, step.targets[target]), prover(step)[0]
+        if failing := _failing(solver, taken, doubtful):
+            kept[target] = [one for one in kept[target] if one not in failing]
             pending = {edge: None, **pending, **{one: None for one in edges if one[0].at == target}}
         else:
-            proofs[edge] = denial
+            proofs[edge] = x.and_(*taken, x.not_(x.and_(*doubtful.values())))
     asked = ((step, denial) for (step, _), denial in proofs.items() if denial is not FALSE)
     obligations = [Obligation(step.at, (*prover(step)[0].facts, denial)) for step, denial in asked]
     return kept, obligations
+
+
+def _failing(solver: Solver, given: Sequence[Expr], claims: Mapping[Expr, Expr]) -> list[Expr]:
+    """Some that do not follow, or are too hard for z3. It finds sums easier one at a time."""
+    groups, hard = [list(claims)], []
+    while groups:
+        group = groups.pop()
+        denial = x.not_(x.and_(*map(claims.__getitem__, group)))
+        try:
+            if position := solver.solve(*given, denial, effort=_TOGETHER if group[1:] else _ALONE):
+                return [*hard, *(one for one, claim in claims.items() if not position.of(claim))]
+        except TooHard:
+            groups += [[one] for one in group] if group[1:] else []
+            hard += [] if group[1:] else group
+    return hard

@@ -83,7 +83,7 @@ class Search:
         """Its games stop at the troubles that the `table` watches. Without one they look for none."""
         self.system, self.meter, self._table = system, meter, table
         self.prover, self.rng = Prover(system, meter), Random(0)
-        self._guessed: set[Expr] = set()  # the goals for which invariants have been inferred
+        self._guessed: set[Expr] = set()  # the invariants that Houdini has been given
         s = system.state
         self.local = x.Substitution({s.hand_on_turn: s.hand}).apply
         self._spelt_out = x.Substitution({s.hand: s.hand_on_turn}).apply
@@ -160,12 +160,6 @@ class Search:
                 filter(None, (self._met(goal, holds, one, one.visits(goal.at), scene) for one in games)), None
             )
 
-        def by_counting() -> None:
-            if condition not in self._guessed and (guesses := guesses_for(self.table, condition, chosen)):
-                self.prover.strengthen(guesses)
-            self._guessed.add(condition)
-            sketches.refute_by_history()
-
         def by_sketches() -> Reached | None:
             tries = (self._play(goal, holds, *one, searching=True) for one in sketches.thorough())
             return next(filter(None, tries), None)
@@ -177,11 +171,14 @@ class Search:
         def climbing() -> Reached | None:
             return first_met(climber.games(self.meter, effort))
 
+        if found := climbing():
+            return found
+        self._infer(condition, chosen)
         ways: list[Callable[[], Reached | None]] = [
-            by_counting,
-            climbing,
+            sketches.refute_by_history,
             sketches.refute_loosely,
             by_sketches,
+            climbing,
         ]
         while by_sketches in ways:
             for way in ways[:]:
@@ -191,7 +188,13 @@ class Search:
                     ways = [one for one in ways if one is not way or one is climbing]
                 self.meter.check()
             effort *= 3
-        return climbing()
+        return None
+
+    def _infer(self, condition: Expr, chosen: Values) -> None:
+        guesses = guesses_for(self.table, condition, chosen)
+        if not self._guessed.issuperset(chain(*guesses.values())):
+            self.prover.strengthen(guesses)
+            self._guessed.update(*guesses.values())
 
     def _random_games(self, chosen: Values) -> Iterator[Game]:
         for _ in range(_RANDOM_GAMES):

@@ -89,12 +89,16 @@ class Sketches:
         if not solver.solve(*needed):
             self._refute(solver, *needed)
 
+    @cached_property
+    def _loose(self) -> tuple[list[bmc.Frame], Solver]:
+        frames = list(bmc.frames(self._system, loosely=True))
+        return frames, self._prover.new_solver(self._prover.facts(frames[0].at, Tier.HISTORY))
+
     def refute_loosely(self) -> None:
         """What holds however the cards are played needs no rule of play."""
         if not self._in_play:
             return
-        frames = list(bmc.frames(self._system, loosely=True))
-        solver = self._prover.new_solver(self._prover.facts(frames[0].at, Tier.HISTORY))
+        frames, solver = self._loose
         known = x.and_(
             self._condition, *self._system.flow.invariants(self._at, Tier.BASIC, (), self._prover.proved)
         )
