@@ -11,7 +11,15 @@ from yoromeki.diagnostics import Source, refusal
 from yoromeki.messages import Text
 from yoromeki.report.page import Line
 from yoromeki.settle.draft import Draft
-from yoromeki.settle.questions import Answer, Question, carried_over, games_of, new_lines, question_of
+from yoromeki.settle.questions import (
+    Answer,
+    Question,
+    carried_over,
+    closing_question,
+    games_of,
+    new_lines,
+    question_of,
+)
 from yoromeki.settle.rule_file import ChangedOnDisk, RuleFile
 
 # A program that types the same wrong answer for ever must not keep this running.
@@ -37,9 +45,12 @@ def settle(
         draft = first = Draft(saved.text, source, language, saved.encoding, (*use,), settings)
         report = check(Rules(draft.loaded, draft.choice))
         findings = report.findings
+        closing = next(
+            filter(None, (closing_question(draft, one) for one in report.open if not findings)), None
+        )
         try:
-            while findings:
-                question, findings = question_of(draft, findings[0]), findings[1:]
+            while findings or closing:
+                question, findings, closing = closing or question_of(draft, findings[0]), findings[1:], None
                 if not question.answers:
                     continue
                 show([*_question_lines(question)])

@@ -6,7 +6,7 @@ from contextlib import suppress
 from yoromeki.check import possibilities
 from yoromeki.check.causes import Inquiry, Suspect
 from yoromeki.check.findings import Finding, Open
-from yoromeki.check.fixes import advised
+from yoromeki.check.fixes import advised, closing_line
 from yoromeki.check.lints import cautions
 from yoromeki.check.reporting import Report
 from yoromeki.check.witness import Referee
@@ -61,10 +61,13 @@ def check(whole: System, seconds: float, progress: Callable[[float], None]) -> R
     _settle_slowly(inquiry, meter, has_findings=bool(failures))
     left = (one for one in inquiry.unsettled if not inquiry.is_reported(one.cause))
     report.open += (Open(one.cause.question, one.cause.kind, one.culprits) for one in left)
-    found = [*inquiry.findings.values(), *_possibilities(searches, referee, report)]
+    found = [
+        *inquiry.findings.values(),
+        *_possibilities(searches, referee, report, has_findings=bool(inquiry.findings)),
+    ]
     findings = [*sorted(found, key=_plainest_first), *map(_broken_example, failures)]
     report.findings = advised(loaded.model, findings, inquiry.left_out)
-    report.open = list(dict.fromkeys(report.open))
+    report.open = [one._replace(fix=closing_line(loaded.model, one)) for one in dict.fromkeys(report.open)]
     report.obligations = [one for search in searches for one in search.prover.obligations]
     with suppress(OutOfTime):
         provers = [one.prover for one in searches]
@@ -100,10 +103,16 @@ def _settle_slowly(inquiry: Inquiry, meter: Meter, *, has_findings: bool) -> Non
     in_turns(inquiry.unsettled[:], pursue, meter, lambda: has_findings or inquiry.findings)
 
 
-def _possibilities(searches: list[Search], referee: Referee, report: Report) -> list[Finding]:
+def _possibilities(
+    searches: list[Search], referee: Referee, report: Report, *, has_findings: bool
+) -> list[Finding]:
     broken: dict[object, Finding] = {}
     for search in searches:
-        if not possibilities.every_bid_has_an_ending(search):
+        # A game that stops at a trouble has no ending, so with one known, nothing follows from that.
+        unwon = None if has_findings or WINNABLE in broken else possibilities.bid_with_no_win(search, referee)
+        if isinstance(unwon, Finding) and not report.open:
+            broken[WINNABLE] = unwon
+        elif unwon:
             report.open.append(Open(WINNABLE, "unwinnable"))
         for step in search.system.transitions.values():
             for goal in (goal for goal in step.possibilities if goal.promise not in broken):

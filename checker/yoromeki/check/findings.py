@@ -98,6 +98,8 @@ class Open(NamedTuple):
     question: Key
     kind: str | None = None
     named: tuple[Definition, ...] = ()
+    fix: str | None = None  # a line that closes it
 
     def to_json(self) -> dict[str, Any]:
-        return {"question": self.question.name, "kind": self.kind, "rules": [one.name for one in self.named]}
+        rules = [one.name for one in self.named]
+        return {"question": self.question.name, "kind": self.kind, "rules": rules, "fix": self.fix}

@@ -5,9 +5,11 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from yoromeki import cards
-from yoromeki.check.findings import Finding
+from yoromeki.check.findings import Finding, Open
 from yoromeki.check.witness import nearest
+from yoromeki.flow.system import System
 from yoromeki.ir.asks import LegalAsk
+from yoromeki.ir.evaluate import Position
 from yoromeki.lowering.scope import Scope
 from yoromeki.messages import Text
 from yoromeki.model.definitions import GAME_QUESTIONS, Definition, Key, Model, Rule
@@ -40,11 +42,50 @@ def advised(model: Model, findings: list[Finding], left_out: Collection[Pair]) -
     return results
 
 
+def closing_line(model: Model, one: Open) -> str | None:
+    """It speaks only where the trouble would be, and so does no harm if no game gets there."""
+    advisor, rules = _Advisor(model, [], ()), [rule for rule in one.named if isinstance(rule, Rule)]
+    if one.question.kind == "promise":
+        return f'waive {one.question.name}: en "the reason"' if one.kind else None
+    if one.kind == "conflict" and len(rules) == 2 and one.question.kind == "question":
+        name = unused_name(model, f"{rules[0].name}_first")
+        return f"ruling {name}: {rules[0].name} overrides {rules[1].name}"
+    if one.kind == "gap" and not any(rule.claim.form in ("answer", "cannot_win") for rule in rules):
+        return advisor.fallback(one.question, is_pass=False)
+    if one.kind in ("tie", "stuck") and rules and rules[0].claim.form != "answer":
+        claim = _first_of(rules[0]) if one.kind == "tie" else _if_possible(rules[0])
+        return f"replace rule {rules[0].name}: {claim}{_condition(rules[0])}"
+    return None
+
+
+def _condition(rule: Rule) -> str:
+    return f" when {without_comments(rule.claim.condition.span.text)}" if rule.claim.condition else ""
+
+
+def _first_of(rule: Rule) -> str:
+    assert rule.claim.subject
+    return f"first({without_comments(rule.claim.subject.span.text)}) wins"
+
+
+def _if_possible(rule: Rule) -> str:
+    claim = rule.claim
+    targets = "".join(key.name for key in claim.targets)
+    subject = without_comments(claim.subject.span.text) if claim.subject else targets
+    mood = "must" if claim.form == "must" else "must not"
+    return " ".join(filter(None, (mood, claim.verb, subject, "if possible")))
+
+
 def unused_name(model: Model, wanted: str) -> str:
     """Not even by a rule that is only a comment for now."""
     taken = {*model.names["rule"], *re.findall(r"\brul(?:e|ing) (\w+)", model.source.text)}
     names = (wanted + (f"_{number}" if number > 1 else "") for number in range(1, len(taken) + 2))
     return next(name for name in names if name not in taken)
+
+
+def _is_final_contract(system: System, position: Position) -> bool:
+    """A rule, and no move, gave the contract its count."""
+    bid, terms = system.state.bid, system.flow.asked_at.get("final_contract")
+    return bool(terms and position.of(system.flow.phase_at[terms].rewrites[bid]) != position.of(bid))
 
 
 class _Advisor:
@@ -89,6 +130,8 @@ class _Advisor:
             lowest = self._lowest(trouble.ask.question)
             barring = [rule for rule in rules if rule.claim.form == "cannot_win" and rule.key not in lowest]
             return next(iter([rule for rule in rules if rule.claim.form == "answer"] + barring), None)
+        if finding.kind == "unwinnable" and _is_final_contract(finding.system, trouble.position):
+            return self._model.answering[GAME_QUESTIONS["final_contract"]][0]
         if finding.kind == "unwinnable" and not trouble.position.of(finding.system.state.bids_made):
             forcing = self._model.answering.get(GAME_QUESTIONS["all_pass"], [])
             return nearest(tuple(finding.system.lowerer.rules.live(forcing, Scope())))[0]
@@ -151,14 +194,12 @@ class _Advisor:
         ]
 
     def _restated(self, rule: Rule, claim: str) -> str:
-        when = rule.claim.condition
-        condition = f" when {without_comments(when.span.text)}" if when else ""
-        return f"{'' if self._is_own(rule) else f'replace rule {rule.name}: '}{claim}{condition}"
+        return f"{'' if self._is_own(rule) else f'replace rule {rule.name}: '}{claim}{_condition(rule)}"
 
     def _tie(self, trouble: Trouble) -> str:
         (rule,) = trouble.culprits
-        assert isinstance(rule, Rule) and rule.claim.subject
-        return self._restated(rule, f"first({without_comments(rule.claim.subject.span.text)}) wins")
+        assert isinstance(rule, Rule)
+        return self._restated(rule, _first_of(rule))
 
     def _stuck(self, trouble: Trouble) -> Advice:
         rules = [one for one in trouble.culprits if isinstance(one, Rule)]
@@ -166,22 +207,22 @@ class _Advisor:
             return None, [Text("findings.help_narrow", rule=rules[0].name)]
         # Softening one rule frees the moves that it alone forbade.
         rule = rules[0]
-        claim = rule.claim
-        targets = "".join(key.name for key in claim.targets)
-        subject = without_comments(claim.subject.span.text) if claim.subject else targets
-        mood = "must" if claim.form == "must" else "must not"
-        line = self._restated(rule, " ".join(filter(None, (mood, claim.verb, subject, "if possible"))))
+        line = self._restated(rule, _if_possible(rule))
         wording = "findings.help_stuck_own" if self._is_own(rule) else "findings.help_stuck"
         return line, [Text(wording, line=line, rule=rule.name)]
 
     def _gap(self, finding: Finding, trouble: Trouble) -> str:
-        question = trouble.ask.question
+        offer = finding.system.state.offer
+        return self.fallback(
+            trouble.ask.question, is_pass=not (trouble.position.has(offer) and trouble.position.of(offer))
+        )
+
+    def fallback(self, question: Key, *, is_pass: bool) -> str:
         built_in = question.name if question.is_built_in else ""
         if built_in == "winner":
             claim = "first(trick) wins"
         elif built_in == "bid":
-            offer = finding.system.state.offer
-            claim = "may bid" if trouble.position.has(offer) and trouble.position.of(offer) else "may pass"
+            claim = "may pass" if is_pass else "may bid"
         elif built_in == "suit_led":
             claim = "suit_led is suit(first(trick - jokers))"
         else:
@@ -194,9 +235,26 @@ class _Advisor:
 
     def _unwinnable(self, finding: Finding, trouble: Trouble) -> str:
         count = trouble.position.of(finding.system.state.bid)
-        bidding = self._model.answering.get(GAME_QUESTIONS["bid"], [])
-        about_bids = (rule for rule in bidding if rule.claim.verb != "pass")
-        allowing = dict.fromkeys(rule.name for rule in about_bids if rule.claim.form != "must_not")
-        rank = f" overrides {', '.join(allowing)}" if allowing else ""
+        claim, rules = ban_on_contract(finding.system, trouble.position)
+        rank = f" overrides {', '.join(dict.fromkeys(rule.name for rule in rules))}" if rules else ""
         name = unused_name(self._model, f"no_bid_of_{count}")
-        return f"ruling {name}: must not bid when bid == {count}{rank}"
+        return f"ruling {name}: {claim}{rank}"
+
+
+def ban_on_contract(system: System, position: Position) -> tuple[str, list[Rule]]:
+    """A claim that forbids the move which made this contract's count, and the rules that allow that move."""
+    s, model = system.state, system.model
+    made = [
+        key
+        for key, one in s.said.items()
+        if one.announcement.kind is Type.CONTRACT and position.of(one.codes[0])
+    ]
+    is_raised = made and position.of(s.bid) != position.of(s.first_copies[s.bid])
+    rules = model.answering.get(GAME_QUESTIONS["declare" if is_raised else "bid"], [])
+    rules = [
+        one
+        for one in rules
+        if one.claim.targets == (*made[-1:],) * bool(is_raised) and one.claim.verb != "pass"
+    ]
+    claim = f"must not {f'declare {made[-1].name}' if is_raised else 'bid'} when bid == {position.of(s.bid)}"
+    return claim, [one for one in rules if one.claim.form != "must_not" and model.is_visible(one.key)]

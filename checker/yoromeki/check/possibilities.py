@@ -1,19 +1,24 @@
 """Promises that something can happen. `possible` needs a replayed game under every combination of options."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from yoromeki.cards import each_card
 from yoromeki.check.findings import Finding
-from yoromeki.check.witness import Referee
+from yoromeki.check.witness import Referee, finding_of
 from yoromeki.flow.history import Tier
 from yoromeki.flow.promises import is_kept
 from yoromeki.flow.system import System
 from yoromeki.flow.transitions import Possibility, Transition
 from yoromeki.ir import expr as x
+from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import Expr
 from yoromeki.messages import Text
 from yoromeki.model.definitions import WINNABLE
+from yoromeki.report.observation import observe
 from yoromeki.report.wording import promise_words
+from yoromeki.runtime.records import record_of
+from yoromeki.runtime.troubles import Trouble
 from yoromeki.solve import soft
 from yoromeki.solve.budget import OutOfTime
 from yoromeki.solve.search import EVERYTHING, Goal, NoGame, Reached, Search
@@ -47,11 +52,11 @@ def examine(search: Search, referee: Referee, step: Transition, goal: Possibilit
     return None
 
 
-def every_bid_has_an_ending(search: Search) -> bool:
-    """Where the outcome reads more than the bid and the points: each contract has some end that wins it."""
+def bid_with_no_win(search: Search, referee: Referee) -> Finding | NoGame | None:
+    """Where the outcome reads more than the bid and the points: a contract that no ending wins."""
     system, s = search.system, search.system.state
     if not (system.flow.winnable and (winnable := system.flow.winnable.ending)):
-        return True
+        return None
     contract = [s.bid, s.trump, *system.setup.variables.values()]
     agreed = next(step for step in system.transitions.values() if system.flow.winnable.ask in step.asked)
     doubtful, end = [is_kept(system.setup, WINNABLE), agreed.calm], system.flow.asked_at["outcome"]
@@ -62,12 +67,26 @@ def every_bid_has_an_ending(search: Search) -> bool:
             if ending := search.prover.allows(end, winnable, history, this_one):
                 rest = [one for one in x.variables(winnable) if one not in contract]
                 doubtful.append(x.not_(ending.fixing(rest).apply(winnable)))
-            elif search.reach(Goal(agreed.at, this_one), EVERYTHING) is NoGame.UNREACHABLE:
+            elif (found := search.reach(Goal(agreed.at, this_one), EVERYTHING)) is NoGame.UNREACHABLE:
                 doubtful.append(x.not_(this_one))
             else:
-                return False
-        return True
-    return False
+                return NoGame.UNKNOWN if isinstance(found, NoGame) else _never_won(referee, found)
+        return None
+    return NoGame.UNKNOWN
+
+
+def _never_won(referee: Referee, reached: Reached) -> Finding | NoGame:
+    result = referee.replay(reached)
+    game, flow = result.game, result.game.system.flow
+    if result.illegal is not None or not (visits := game.visits(flow.agreed_at)) or not flow.winnable:
+        return NoGame.UNKNOWN
+    trouble = Trouble("unwinnable", flow.winnable.ask, (), Position(game.values_at(visits[0])))
+    finding = finding_of(game.system, trouble, record_of(game))
+    return replace(
+        finding,
+        headline=Text("findings.never_won"),
+        scene=(*observe(game.system, trouble.position).parties(),),
+    )
 
 
 def _also_legal_under(reached: Reached, arrival: Expr) -> Expr:

@@ -103,7 +103,9 @@ def report_lines(report: Report, *, everything: bool = False) -> Iterator[Line]:
     yield from [Line()] if report.warnings else []
     if report.open:
         yield Line(Text("report.left_open" if findings else "report.undecided"), tone="caution")
-        yield from (Line(_open_words(one), 2) for one in report.open)
+        for one in report.open:
+            yield Line(open_words(one), 2)
+            yield from [Line(Text("findings.help_harmless", line=one.fix), 4, "quiet")] * bool(one.fix)
         yield Line(Text("words.help", help=Text("report.undecided_help")), 2)
     if findings:
         count = len(findings)
@@ -139,7 +141,7 @@ def _parties(report: Report, finding: Finding, fixed: set[str]) -> list[str]:
     return [one.name for one in wanted if one.name not in fixed]
 
 
-def _open_words(one: Open) -> Words:
+def open_words(one: Open) -> Words:
     asked = one.question
     topic = Text("report.promise", name=asked.name) if asked.kind == "promise" else question_text(asked)
     if one.kind is None:

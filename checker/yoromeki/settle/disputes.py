@@ -64,10 +64,10 @@ def _giving_way(dispute: Dispute) -> Iterator[Offer]:
     rules = [rule for rule in dispute.trouble.culprits if isinstance(rule, Rule)]
     for group in [*([rule] for rule in rules), *([rules] if len(rules) > 1 else [])]:
         words = Text("settle.gives_way", rules=Series(map(called, group)))
-        yield Offer(words, [dispute.draft.adding(*map(_softened, group))])
+        yield Offer(words, [dispute.draft.adding(*map(softened, group))])
 
 
-def _softened(rule: Rule) -> str:
+def softened(rule: Rule) -> str:
     claim = rule.claim
     moves = writing.operand(claim.subject) if claim.subject else writing.names(claim.targets)
     words = (claim.form.replace("_", " "), claim.verb, moves, "if possible")

@@ -11,6 +11,7 @@ from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Ask, LegalAsk
 from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import Expr
+from yoromeki.ir.sayings import meaning
 from yoromeki.model import choices
 from yoromeki.model.definitions import WINNER, Key
 from yoromeki.model.vocabulary import NOBODY, QUESTIONS, Type
@@ -104,7 +105,9 @@ def _expectation(asked: Asked) -> str:
         return said if ask.question is WINNER else f"{name} == {said}"
     if name in _LEGAL:
         return f"{_LEGAL[name]} == {writing.literal(Type.CARDS, answer)}"
-    if ask.declaration:
+    if ask.declaration in system.state.said:
+        holds, claim = answer[0], f"may_declare({ask.declaration.name})"
+    elif ask.declaration:
         declaring = x.Substitution({system.state.declaring[ask.declaration]: x.TRUE})
         holds, claim = position.of(declaring.apply(ask.answer[0])), f"may_declare({ask.declaration.name})"
     else:
@@ -123,7 +126,23 @@ def _givens(asked: Asked) -> Iterator[tuple[str, object]]:
     def suit(variable: Expr) -> str:
         return writing.literal(Type.SUIT, [value(variable)])
 
-    if question and question.group in ("deal", "auction"):
+    judged = s.said.get(ask.declaration) if ask.declaration else None
+    for said in s.said.values():
+        kind, code = said.announcement.kind, said.codes[seat % len(said.codes)]
+        if (code := said.saying if said is judged else code) in read and position.has(code) and value(code):
+            first, *trump = (value(term) for term in meaning(kind, code))
+            if kind is Type.CONTRACT and said is judged:
+                yield from (("bid", first), ("trump", writing.literal(Type.SUIT, trump)))
+            elif kind is not Type.CONTRACT:
+                shown = first if kind is Type.PLAYER else writing.literal(kind, [first])
+                yield (
+                    ("declared", said.announcement.name)
+                    if kind is Type.TRUTH
+                    else (said.announcement.name, shown)
+                )
+    if judged and judged.announcement.kind is Type.CONTRACT:
+        yield from (("standing_bid", value(s.bid)), ("standing_trump", suit(s.trump)))
+    elif question and question.group in ("deal", "auction"):
         if position.has(s.offer) and value(s.offer):
             yield from (("bid", value(s.offer)), ("trump", suit(s.offer_trump)))
         if value(s.bid):

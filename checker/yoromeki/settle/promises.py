@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from yoromeki.check.fixes import ban_on_contract
 from yoromeki.ir.expr import Expr
 from yoromeki.messages import Text
 from yoromeki.model.definitions import WINNABLE, Definition, Key
@@ -26,14 +27,14 @@ def waiving(draft: Draft, promise: Definition | None) -> Offer:
 
 def for_unwinnable_bid(dispute: Dispute) -> Iterator[Offer]:
     draft, model, count = dispute.draft, dispute.model, dispute.value(dispute.state.bid)
-    about_bids = (rule for rule in dispute.rules_of("bid") if rule.claim.verb != "pass")
-    allowing = [rule for rule in about_bids if rule.claim.form != "must_not"]
+    claim, allowing = ban_on_contract(dispute.system, dispute.trouble.position)
     sentence, title = Text("settle.no_bid", count=count), Text("settle.title_no_bid", count=count)
-    claim = f"must not bid when bid == {count}"
     ban = writing.ruling(model, f"no_bid_of_{count}", title, sentence, claim, allowing)
     offer = dispute.state.offer
     bids = [index for index, values in enumerate(dispute.game.trail) if values.get(offer) == count]
-    if bids:
+    if claim.split()[2] == "declare":
+        yield Offer(sentence, [draft.adding(ban)], example="")
+    elif bids:
         move = _move(dispute, bids[0])
         yield Offer(sentence, [draft.adding(ban)], moment=Moment(bids[0], "bid", move))
 

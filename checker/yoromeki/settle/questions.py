@@ -9,18 +9,20 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from yoromeki import cards
-from yoromeki.check.findings import Finding
+from yoromeki.check.findings import Finding, Open
+from yoromeki.check.reporting import open_words
 from yoromeki.check.witness import finding_of
 from yoromeki.diagnostics import InputError
 from yoromeki.ir.asks import LegalAsk, WinnerAsk
 from yoromeki.messages import Speakable, Text
 from yoromeki.model.definitions import Definition, Rule
 from yoromeki.model.order import question_text
+from yoromeki.report.wording import Named
 from yoromeki.runtime.examples import Failure
 from yoromeki.runtime.game import Game
 from yoromeki.runtime.records import record_of
 from yoromeki.runtime.troubles import Trouble
-from yoromeki.settle import disputes, promises, tricks, writing
+from yoromeki.settle import closing, disputes, promises, tricks, writing
 from yoromeki.settle.causes import causes_of, marked
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.moments import Asked, example_of, played
@@ -70,6 +72,24 @@ def question_of(draft: Draft, finding: Finding) -> Question:
         return Question(finding, Text(f"settle.ask_{topic}"), answers, game, failure)
     words = Text("settle.ask", question=question_text(dispute.ask.question))
     return Question(finding, words, answers, game, None)
+
+
+def closing_question(draft: Draft, one: Open) -> Question | None:
+    """For what is neither proved nor shown. No answer changes a game that the rules decide as they are."""
+    offers = [offer for offer in closing.offers(draft, one) if _loads(offer.ways[0], draft)]
+    answers = [Answer(offer.words, offer.reason, 0, offer.ways[0]) for offer in offers]
+    charges = tuple((Named(rule), rule.span) for rule in one.named)
+    span = one.named[0].span if one.named else draft.model.span
+    headline = Text("settle.left_open", what=open_words(one))
+    finding = Finding("undecided", one.question.name, one.named, span, draft.system, headline, (), charges)
+    return Question(finding, Text("settle.ask_open"), answers, None, None) if answers else None
+
+
+def _loads(draft: Draft, before: Draft) -> bool:
+    try:
+        return bool(draft.system.transitions) and not _failing(draft) - _failing(before)
+    except InputError:
+        return False
 
 
 def games_of(findings: Iterable[Finding]) -> list[object]:
@@ -166,7 +186,11 @@ class _Trial:
         answer = Answer(offer.words, offer.reason, offer.winner, draft)
         if asked and asked.cards and not offer.winner:
             answer = _in_cards(answer, asked)
-        example = offer.example or (asked and example_of(draft, answer.words.say(draft.language), asked))
+        example = (
+            offer.example
+            if offer.example is not None
+            else (asked and example_of(draft, answer.words.say(draft.language), asked))
+        )
         # An example cannot describe every position: it has no way to say who took which trick.
         with suppress(InputError):
             if example and _failing(shown := draft.adding(example)) == _failing(draft):

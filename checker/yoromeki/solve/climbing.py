@@ -58,14 +58,20 @@ class Climber:
         counts = (s.bids_made, s.passes, *table.system.lowerer.counters_of("count_bids", "count_passes"))
         in_play = s.trick_number not in flow.graph.settled(at)
         self._on_bids = 0.5 if not read.isdisjoint(counts) or not in_play else 0.1
+        self._walk = self._steps()
 
     def games(self, meter: Meter, effort: float) -> Iterator[Game]:
-        """Those that come to the goal."""
-        best = level = since = 0
-        plan, starts = None, cycle(range(3))
+        """Those that come to the goal. It goes on from where it last stopped."""
         for _ in range(int(effort // _GAME)):
             meter.check()
             meter.spent += _GAME
+            if game := next(self._walk):
+                yield game
+
+    def _steps(self) -> Iterator[Game | None]:
+        best = level = since = 0
+        plan, starts = None, cycle(range(3))
+        while True:
             if not plan or since > _PATIENCE:
                 plan, best, level, since = self._fresh(next(starts)), _FAR, _FAR, 0
             game, played = self._play(self._changed(plan))
@@ -74,8 +80,7 @@ class Climber:
             if far <= level + (self._rng.random() < _SLIP and level <= best):
                 plan, level = played, far
             best, since = (far, 0) if far < best else (best, since + 1)
-            if not far:
-                yield game
+            yield None if far else game
 
     def _fresh(self, kind: int) -> Plan:
         """Tricks of one suit with the point cards together, hands of one suit, or tricks of one suit."""

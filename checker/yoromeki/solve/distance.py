@@ -5,6 +5,8 @@ from functools import cache, reduce
 from yoromeki.ir import expr as x
 from yoromeki.ir.expr import ONE, ZERO, Expr
 
+_NEVER = x.number(1_000_000)
+
 
 def distance(condition: Expr) -> Expr:
     """Zero just where it holds."""
@@ -12,6 +14,8 @@ def distance(condition: Expr) -> Expr:
     @cache
     def to(term: Expr, wanted: bool) -> Expr:
         op, args = term.op, term.args
+        if op == "const":
+            return ZERO if term.value == wanted else _NEVER
         if op == "not":
             return to(args[0], not wanted)
         if op in ("and", "or"):

@@ -2,16 +2,16 @@
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
-from itertools import chain, combinations, permutations, product, repeat
+from itertools import chain, combinations, islice, permutations, product, repeat
 from random import Random
 
 from yoromeki.cards import NO_SUIT
-from yoromeki.flow.history import Proved
+from yoromeki.flow.history import Proved, size
 from yoromeki.flow.system import System
 from yoromeki.flow.transitions import Location
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Position, Values
-from yoromeki.ir.expr import ONE, TRUE, ZERO, Expr
+from yoromeki.ir.expr import ONE, ZERO, Expr
 from yoromeki.ir.state import State
 from yoromeki.model.vocabulary import Side
 from yoromeki.runtime.game import Table
@@ -22,13 +22,17 @@ _MOST_STEADY = 100
 _FEW_CARDS = 4  # z3 can count no more than about so many
 
 
-def surviving(table: Table, guesses: Iterable[Expr], chosen: Values, at: Container[Location]) -> list[Expr]:
-    """Those that hold there in some random games."""
-    kept, rng = [one for one in dict.fromkeys(guesses) if one.op != "const"], Random(0)
+Guess = Expr | tuple[Expr, ...]  # or several, of which each implies the next
+
+
+def surviving(table: Table, guesses: Iterable[Guess], chosen: Values, at: Container[Location]) -> list[Expr]:
+    """Those that hold there in some random games. Of several, the first that does."""
+    chains = [one if isinstance(one, tuple) else (one,) for one in guesses]
+    kept, rng = {one for one in chain(*chains) if one.op != "const"}, Random(0)
     for _ in range(_GAMES if kept else 0):
         for step, position in random_game(table, rng, chosen).history:
-            kept = [one for one in kept if position.of(one)] if step.at in at else kept
-    return kept
+            kept = set(filter(position.of, kept)) if step.at in at else kept
+    return list(dict.fromkeys(one for some in chains for one in islice(filter(kept.__contains__, some), 1)))
 
 
 def guesses_for(table: Table, goal: Expr, chosen: Values) -> Proved:
@@ -58,16 +62,19 @@ def _parts_of(whole: Expr, counts: Sequence[Expr]) -> Iterator[Expr]:
         yield from (x.at_most(x.total(parts), whole), x.at_most(whole, x.total(parts)))
 
 
-def _worth(counts: Sequence[Expr], points: Sequence[Expr], most: Expr) -> Iterator[Expr]:
-    """A trick holds no more than so many points, and may have to hold one in order to count."""
+def _worth(counts: Sequence[Expr], points: Sequence[Expr], most: Expr) -> Iterator[Guess]:
+    """A trick holds only so many points, and may need one to count. The first points are the most."""
     for count, some in product(counts, points):
-        yield from (x.at_most(some, x.multiply(count, most)), x.at_most(some, count), x.at_most(count, some))
+        limits = (count, x.multiply(count, most))
+        yield tuple(x.at_most(one, limit) for limit in limits for one in (points[0], some))
+        yield x.at_most(count, some), x.at_most(count, points[0])
 
 
-def _about_tricks(system: System, read: set[Expr]) -> Iterator[Expr]:
+def _about_tricks(system: System, read: set[Expr]) -> Iterator[Guess]:
     s, step, players = system.state, system.flow.asking("winner"), x.number(system.state.shape.players)
     families = _families(system, read, "count_tricks", "sum_tricks")
     finished, most = x.subtract(s.trick_number, ONE), s.shape.most_points(players)
+    hiding_the_winner = x.Substitution({system.flow.ask("winner").answer[0]: s.card}).apply
     totals = [x.total(family) for family in families]
     yield from _parts_of(finished, totals)
     for seat in s.seats:
@@ -81,20 +88,26 @@ def _about_tricks(system: System, read: set[Expr]) -> Iterator[Expr]:
         yield from _worth([family[0] for family in families if not family[1:]], _shares(system), most)
     for family, total in zip(families, totals, strict=True):
         yield from _steady(family, total, finished, s.shape.hand_size)
-        for named in _sets_met(s, step.updates[family[0]]):
+        for named in _sets_met(s, hiding_the_winner(step.updates[family[0]])):
             gone = x.intersection(s.played, named)
             yield from (x.or_(x.some(gone), x.is_(total, 0)), x.implies(x.some(gone), x.less(ZERO, total)))
             if gone.high <= _FEW_CARDS:
                 yield from (x.at_most(total, x.count(gone)), x.at_most(x.count(gone), total))
+            elif not family[1:] and total.high == s.shape.hand_size:
+                cards = x.multiply(total, players)
+                yield from (x.at_most(size(gone), cards), x.at_most(cards, size(gone)))
 
 
 def _shares(system: System) -> list[Expr]:
     """The points in all tricks, in each side's and in Napoleon's own."""
     s, scope = system.state, system.flow.scope(system.flow.asked_at["winner"])
     sides = [system.flow.ask("side", scope._replace(player=x.number(seat))).answer[0] for seat in s.seats]
-    groups = [[TRUE] * len(sides), *([x.is_(one, side) for one in sides] for side in Side)]
+    groups = [[x.is_(one, side) for one in sides] for side in Side]
     groups.append([x.is_(s.napoleon, seat) for seat in s.seats])
-    return [x.total(map(x.if_, group, s.points_taken, repeat(ZERO))) for group in groups]
+    return [
+        s.points_in(s.played),
+        *(x.total(map(x.if_, one, s.points_taken, repeat(ZERO))) for one in groups),
+    ]
 
 
 def _steady(family: Sequence[Expr], total: Expr, finished: Expr, tricks: int) -> Iterator[Expr]:
@@ -112,7 +125,7 @@ def _steady(family: Sequence[Expr], total: Expr, finished: Expr, tricks: int) ->
 def _sets_met(state: State, update: Expr) -> list[Expr]:
     """Those in which a count looks for the trick's cards, and which stay the same from trick to trick."""
     shown, lasting = {state.trick, *state.table}, {state.trump, state.called}
-    pairs = (one.args for one in x.walk([update]) if one.op in ("intersection", "equal"))
+    pairs = (one.args for one in x.walk([update]) if one.op in ("intersection", "minus", "equal"))
     others = [other for pair in pairs for one, other in (pair, pair[::-1]) if one in shown]
     return [one for one in dict.fromkeys(others) if lasting.issuperset(x.variables(one))]
 

@@ -1,6 +1,6 @@
 """Houdini: candidates are dropped until the rest hold after every step, given that they held before it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import cache
 
 from yoromeki.flow.history import Proved, Tier
@@ -33,7 +33,7 @@ def houdini(
 
     @cache
     def after(step: Transition, candidate: Expr) -> Expr:
-        return prover(step)[1].apply(candidate)
+        return _counted_apart(prover(step)[1].apply(candidate), set(s.zones))
 
     edges = [(step, at) for step in system.transitions.values() for at in step.targets if kept.get(at)]
     pending, proofs = dict.fromkeys(edges), {}
@@ -53,9 +53,24 @@ def houdini(
     return kept, obligations
 
 
+def _counted_apart(claim: Expr, zones: Container[Expr]) -> Expr:
+    """No card is in two zones, so their cards can be counted zone by zone. z3 could not find that out."""
+
+    def parts(held: Expr) -> list[Expr]:
+        if held.op == "union":
+            whole = [one for one in x.walk([held]) if one.op != "union"]
+            return whole if all(one in zones for one in whole) else [held]
+        if held.op in ("intersection", "minus"):
+            return [x.BUILDERS[held.op](part, held.args[1]) for part in parts(held.args[0])]
+        return [held]
+
+    counts = (one for one in x.walk([claim]) if one.op == "count")
+    return Substitution({one: x.total(map(x.count, parts(*one.args))) for one in counts}).apply(claim)
+
+
 def _failing(solver: Solver, given: Sequence[Expr], claims: Mapping[Expr, Expr]) -> list[Expr]:
     """Some that do not follow, or are too hard for z3. It finds sums easier one at a time."""
-    groups, hard = [list(claims)], []
+    groups, hard = [list(claims)], list[Expr]()
     while groups:
         group = groups.pop()
         denial = x.not_(x.and_(*map(claims.__getitem__, group)))

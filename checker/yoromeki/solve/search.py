@@ -176,9 +176,9 @@ class Search:
         self._infer(condition, chosen)
         ways: list[Callable[[], Reached | None]] = [
             sketches.refute_by_history,
-            sketches.refute_loosely,
             by_sketches,
             climbing,
+            sketches.refute_loosely,
         ]
         while by_sketches in ways:
             for way in ways[:]:

@@ -19,7 +19,7 @@ from yoromeki.model.choices import choose
 from yoromeki.model.load import load_shipped
 from yoromeki.protocol.adapter import Json
 from yoromeki.settle.draft import Draft
-from yoromeki.settle.questions import carried_over, games_of, question_of
+from yoromeki.settle.questions import carried_over, closing_question, games_of, question_of
 from yoromeki.settle.workspace import Shelf, Workspace
 from yoromeki.solve.budget import Meter, OutOfTime
 from yoromeki.solve.prover import Prover
@@ -97,6 +97,8 @@ def _verdict(draft: Draft, rules: api.Rules, games: Sequence[object], seconds: f
     else:
         cautions = report.warnings
         found = {"verdict": report.verdict, "lines": plain.lines(replace(report, warnings=[]).lines())}
+        closing = filter(None, (closing_question(draft, one) for one in report.open[:_MOST_ASKED]))
+        found |= {"closing": [question_view(draft, one) for one in closing]} if report.open else {}
     return found | {
         "warnings": [{"words": plain(one.message), **place(one.span, draft.text)} for one in cautions]
     }

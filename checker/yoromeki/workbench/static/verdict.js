@@ -42,6 +42,10 @@ function located({ words, ...place }) {
   return h("li", null, rich(words), " ", where);
 }
 
+function button(offer) {
+  return h("button.answer", { onclick: () => choose(offer) }, h("b", null, rich(offer.words)), h("small", null, rich(offer.reason)));
+}
+
 function question({ questions, count }) {
   asked %= questions.length;
   const one = questions[asked];
@@ -49,8 +53,6 @@ function question({ questions, count }) {
     asked += 1;
     draw();
   };
-  const button = (offer) =>
-    h("button.answer", { onclick: () => choose(offer) }, h("b", null, rich(offer.words)), h("small", null, rich(offer.reason)));
   const tappable = one.table && one.answers.some((offer) => offer.cards.length);
   return [
     h("p.eyebrow", null, say("question", { number: asked + 1, count })),
@@ -99,7 +101,8 @@ const VIEWS = {
     h("p", null, h("button.primary", { id: "to-book", onclick: () => openTab("book") }, say("to_book"))),
     h("details.why", null, h("summary", null, say("what_proved")), lines(verdict.lines)),
   ],
-  undecided: (verdict) => [h("h2.question", null, say("undecided")), lines(verdict.lines)],
+  undecided: (verdict) => [h("h2.question", null, say("undecided")), lines(verdict.lines),
+    verdict.closing.slice(0, 1).map((one) => [h("p", null, one.words), h("div.answers", null, one.answers.map(button))])],
   errors: (verdict) => [
     h("h2.question", null, say("errors")),
     h("p", null, say("errors_long")),
