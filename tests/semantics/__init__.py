@@ -4,8 +4,8 @@ It follows docs/language.md, walks the model and shares nothing with the lowerin
 through public output.
 
     the definition   house, position, troubles, scope, expressions, built_ins, questions, counts, game,
-                     examples, records, fields
+                     views, examples, records, fields
     every game       truth
-    random files     base_game, phrases, rule_files; nesting
+    random files     base_game, choices, claims, phrases, rule_files; nesting
     the comparison   trial, with verdicts, replies and score_table; shrink
 """

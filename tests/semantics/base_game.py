@@ -89,7 +89,16 @@ def _games(players, size, kitty, phases):
     return deals * players**2 * (2 if "call" in phases else 1) * discards * factorial(size) ** (players - 0.5)
 
 
-def base_game(rng, variants):
+def _listing(rng, phases, choices):
+    """With the choices that `phases` lists. Napoleon's come once there is one."""
+    opening = phases[0]
+    for one in (one for one in choices if one.is_listed):
+        first = phases.index(opening) + 1 if one.speaker == "napoleon" else 0
+        phases.insert(rng.randrange(first, len(phases)), one.name)
+    return ", ".join(phases)
+
+
+def base_game(rng, variants, choices):
     """`variants` is how many times the file's options and declarations will multiply the games."""
     players, size, kitty = rng.choice(SHAPES)
     phases = rng.choice(PHASES)
@@ -103,7 +112,7 @@ def base_game(rng, variants):
         f"let hand_size = {size}",
         f"let deck = [{' '.join(deck)}]",
         f"let point_cards = [{' '.join(points)}]",
-        f"let phases = [{opening}, {phases}play]",
+        f"let phases = [{_listing(rng, f'{opening}, {phases}play'.split(', '), choices)}]",
     ]
     words = {name: rng.choice(ways) for name, ways in WORDS.items()}
     words["bid"] = "bid" if opening == "auction" else "volunteer"

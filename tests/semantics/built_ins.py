@@ -30,16 +30,54 @@ def _played_by(scope, cards):
 
 
 def _standing(scope):
-    return scope.at.standing or Bid(None)
+    """While a new contract is judged, the one that it would replace."""
+    is_amending = scope.saying and scope.house.choices[scope.saying.choice].kind == "contract"
+    return scope.at.contract if is_amending else scope.at.standing or Bid(None)
 
 
 def _standing_strength(scope):
-    standing = scope.at.standing
-    return scope.but(offer=standing, player=standing.seat).ask("bid_strength") if standing else 0
+    standing = _standing(scope)
+    return 0 if standing.seat is None else scope.but(offer=standing, player=standing.seat).ask("bid_strength")
+
+
+def said(scope, choice):
+    """None where it is declined, or not yet made."""
+    if choice not in scope.house.choices:
+        return None
+    is_own = scope.house.choices[choice].speaker == "players"
+    sayings = [one for one in (scope.saying, *scope.at.said) if one and one.choice is choice]
+    return next((one.value for one in sayings if not is_own or one.seat == scope.player), None)
+
+
+def _has_declared(scope, declaration):
+    if not (choice := scope.house.choices.get(declaration)):
+        return declaration in scope.at.declared_by(scope.player)
+    is_his = choice.speaker == "players" or (
+        choice.speaker == "napoleon" and scope.player == _napoleon(scope)
+    )
+    return is_his and said(scope, declaration) is not None
+
+
+def _may_declare(scope, declaration):
+    if not (choice := scope.house.choices.get(declaration)):
+        return True in scope.ways_to_declare(declaration)
+    value = choice.kind == "truth" or said(scope, declaration)
+    return any(one.value == value for one in scope.legal_sayings(declaration))
+
+
+def _napoleon(scope):
+    return scope.at.contract and scope.at.contract.seat
 
 
 def _points_in(scope, cards):
-    return len(cards & scope.house.point_cards)
+    """As the game counts them, whatever rules are left out."""
+    return scope.house.points_in(cards)
+
+
+def _worth_of(scope, cards):
+    return sum(
+        each(lambda card: scope.but(card=frozenset([card])).ask("worth"), cards & scope.house.point_cards)
+    )
 
 
 def _points_of(scope, side):
@@ -99,8 +137,9 @@ VALUES = {
     "jokers": lambda scope: scope.house.deck & {*JOKERS},
     "redeal": lambda scope: None,
     "player": lambda scope: scope.player,
+    "phase": lambda scope: scope.phase,
     "hand": lambda scope: scope.at.hand(scope.player),
-    "dealt": lambda scope: scope.at.dealt[scope.player],
+    "dealt": lambda scope: NO_CARDS if scope.player is None else scope.at.dealt[scope.player],
     "kitty": lambda scope: scope.at.kitty,
     "standing_bid": lambda scope: _standing(scope).number,
     "standing_trump": lambda scope: _standing(scope).trump,
@@ -113,7 +152,7 @@ VALUES = {
     "bid": lambda scope: scope.bid.number,
     "trump": lambda scope: scope.bid.trump,
     "bidder": lambda scope: scope.offer.seat,
-    "napoleon": lambda scope: scope.at.contract.seat,
+    "napoleon": _napoleon,
     "adjutant": lambda scope: scope.at.adjutant,
     "alone": lambda scope: scope.at.adjutant is None,
     "called": lambda scope: scope.at.called,
@@ -122,6 +161,7 @@ VALUES = {
     "tricks_played": lambda scope: len(scope.at.takers),
     "last_trick": lambda scope: len(scope.at.takers) + 1 == scope.house.hand_size,
     "played": lambda scope: scope.at.played,
+    "taken": lambda scope: scope.at.taken_by(scope.player),
     "points_taken": lambda scope: _points_in(scope, scope.at.taken_by(scope.player)),
     "points": lambda scope: _total(scope, "points", "napoleon_side"),
     "allies_points": lambda scope: _total(scope, "allies_points", "allies"),
@@ -142,6 +182,8 @@ VALUES = {
 
 FUNCTIONS = {
     "count": lambda scope, cards: len(cards),
+    "points_in": _worth_of,
+    "power": lambda scope, base, exponent: base ** max(exponent, 0),
     "min": lambda scope, one, other: min(one, other),
     "max": lambda scope, one, other: max(one, other),
     "highest": lambda scope, cards: _of_rank(max, cards),
@@ -161,7 +203,7 @@ FUNCTIONS = {
     "contract": lambda scope, player, number, suit: None if player is None else Bid(player, number, suit),
     "value_of": lambda scope, setting: scope.house.settings[setting],
     "using": lambda scope, option: option in scope.house.options,
-    "has_declared": lambda scope, declaration: declaration in scope.at.declared_by(scope.player),
+    "has_declared": _has_declared,
     "declared_in_trick": lambda scope, declaration: declaration in scope.at.declared_in_trick,
-    "may_declare": lambda scope, declaration: True in scope.ways_to_declare(declaration),
+    "may_declare": _may_declare,
 }

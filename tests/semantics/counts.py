@@ -5,6 +5,7 @@ from yoromeki.model.definitions import GAME_QUESTIONS, WINNER
 from yoromeki.model.vocabulary import FUNCTIONS, VALUES
 
 BUILT_INS = VALUES | FUNCTIONS
+COUNTS = ("count_bids", "count_passes", "count_tricks", "sum_tricks")
 
 
 def kept_counts(house):
@@ -27,7 +28,7 @@ def kept_counts(house):
             visit(rule.key, without)
 
     def read(node, without):
-        if node.op in ("count_bids", "count_tricks"):
+        if node.op in COUNTS:
             counts.append((node, without))
         if node.op in ("value", "question", "applies"):
             visit(node.key, without)
@@ -43,8 +44,8 @@ def kept_counts(house):
     return list(dict.fromkeys(counts))
 
 
-def ask_counts(scope, counts, op):
-    """At a bid or at a trick's end. Only the troubles matter, since reading a count works it out again."""
+def ask_counts(scope, counts, *ops):
+    """At a bid, a pass or a trick's end. Only the troubles matter, since reading a count works it out again."""
 
     def ask(count):
         node, without = count
@@ -54,4 +55,4 @@ def ask_counts(scope, counts, op):
         except TroubleError as error:
             raise TroubleError(one._replace(count=count) for one in error.troubles) from None
 
-    each(ask, [count for count in counts if count[0].op == op])
+    each(ask, [count for count in counts if count[0].op in ops])

@@ -3,7 +3,7 @@
 import operator
 from functools import cache
 
-from semantics.built_ins import FUNCTIONS, VALUES
+from semantics.built_ins import FUNCTIONS, VALUES, said
 from semantics.position import NO_CARDS, SUITS
 from semantics.troubles import each
 from yoromeki import cards
@@ -50,6 +50,10 @@ def constant(kind, number):
     return ENUMS[kind](number).name.lower() if kind in ENUMS else number
 
 
+def _or_nothing(value, kind):
+    return NOTHING.get(kind) if value is None else value
+
+
 def _of(scope, node):
     player = scope.value(node.args[1])
     return NOTHING.get(node.type) if player is None else scope.but(player=player).value(node.args[0])
@@ -68,8 +72,10 @@ def _over_players(scope, node):
 
 
 def _over_bids(scope, node):
+    if scope.player is None and "player" in scope.house.needs[node.args[0]]:
+        return 0
     scope.log.counts_read.add((node, scope.without))
-    bids = [(bid, then) for bid, then in scope.at.auction if not bid.is_pass]
+    bids = [(bid, then) for bid, then in scope.at.auction if bid.is_pass == (node.op == "count_passes")]
     return sum(scope.at_moment(then).but(offer=bid.in_question).value(node.args[0]) for bid, then in bids)
 
 
@@ -93,7 +99,11 @@ FORMS = {
     "count_players": _over_players,
     "sum_players": _over_players,
     "count_bids": _over_bids,
+    "count_passes": _over_bids,
     "count_tricks": _over_tricks,
+    "sum_tricks": _over_tricks,
+    "announcement": lambda scope, node: node.key,
+    "said": lambda scope, node: _or_nothing(said(scope, node.key), node.type),
 }
 
 

@@ -3,10 +3,12 @@
 import re
 
 from semantics.built_ins import VALUES
+from semantics.records import move_to_json
 from semantics.scope import Scope
 
 # Each ending of a field's name, with a question that was asked at that moment.
 MOMENTS = {"_at_opening": "first_leader", "_before_trick": "direction", "_last_asked": "play_over"}
+MOMENTS |= {"_before_terms": "terms", "_before_play": "first_leader"}
 BUILT_IN = "leader napoleon adjutant bid passes passes_in_a_row bids_made played discards kitty".split()
 PLAIN = {
     "seat": lambda scope: scope.player,
@@ -15,7 +17,7 @@ PLAIN = {
     "trick_number": lambda scope: len(scope.at.tricks) + 1,
     "called": lambda scope: next(iter(scope.at.called), None),
     "hands": lambda scope: [*map(sorted, scope.at.dealt)],
-    "discarded_points": lambda scope: len(scope.at.discards & scope.house.point_cards),
+    "discarded_points": lambda scope: scope.house.points_in(scope.at.discards),
     "backward": lambda scope: scope.ask("direction") == "backward",
 }
 NUMBERED = {
@@ -23,6 +25,7 @@ NUMBERED = {
     "volunteered": lambda scope, seat: any(bid.seat == seat for bid in scope.at.bids),
     "hand": lambda scope, seat: sorted(scope.at.hand(seat)),
     "dealt": lambda scope, seat: sorted(scope.at.dealt[seat]),
+    "taken": lambda scope, seat: sorted(scope.at.taken_by(seat)),
     "points_taken": lambda scope, seat: VALUES["points_taken"](scope.but(player=seat)),
     "taker": lambda scope, number: [*scope.at.takers[number - 1 :], -1][0],
 }
@@ -34,7 +37,9 @@ def field(name, scope):
     for ending, question in MOMENTS.items():
         if name.endswith(ending):
             return field(name.removesuffix(ending), scope.at_moment(scope.at.asked[question]))
-    if found := re.fullmatch(r"(count_\w+?_\d+)(?:_seat_(\d+))?(_in_\w+)", name):
+    if found := re.fullmatch(r"(bid|trump)_before_say_(\w+)", name):
+        return field(found[1], scope.at_moment(scope.at.asked[model.names["declaration"][found[2]]]))
+    if found := re.fullmatch(r"((?:count|sum)_\w+?_\d+)(?:_seat_(\d+))?(_in_\w+)", name):
         owner, *left_out = found[3].split("_without_")
         count = {count: node for node, count in model.count_names.items()}[found[1] + owner]
         without = frozenset(model.names["rule"][rule] for rule in left_out)
@@ -54,7 +59,8 @@ def declarations(at):
         made = ((play.seat, key.name) for play in plays for key in play.declared)
         return [{"seat": seat, "declare": name} for seat, name in sorted(made)]
 
-    return _unless_empty(declared=listed(at.plays), declared_in_trick=listed(at.table))
+    said = [move_to_json(one) for one in at.said]
+    return _unless_empty(declared=listed(at.plays), declared_in_trick=listed(at.table), said=said)
 
 
 def other_points(house, end):

@@ -5,9 +5,9 @@ from functools import partial, wraps
 from itertools import combinations, product
 from typing import NamedTuple
 
-from semantics.built_ins import VALUES
+from semantics.built_ins import FUNCTIONS, VALUES
 from semantics.counts import ask_counts, kept_counts
-from semantics.position import SUITS, Play, Position, Trick
+from semantics.position import NO_CARDS, SUITS, Bid, Play, Position, Trick
 from semantics.scope import Log, Scope
 from semantics.troubles import Trouble, TroubleError, each, together, trouble
 
@@ -26,7 +26,7 @@ class CardMove(NamedTuple):
 
 class Turn(NamedTuple):
     at: Position
-    due: str  # bid, chosen, call, discard or play
+    due: str  # bid, chosen, call, discard, say or play
     seat: int | None
     moves: dict  # each legal move, with the function that makes it
 
@@ -61,6 +61,13 @@ def deals(house):
     return rest(house.deck, ())
 
 
+def _between_tricks(at):
+    """What was asked before the last trick is open again."""
+    return at.but(
+        asked={name: then for name, then in at.asked.items() if name not in ("direction", "play_over")}
+    )
+
+
 class Game:
     """A broken promise is noted in the position, and the game can go on. Any other trouble ends it."""
 
@@ -79,64 +86,121 @@ class Game:
     def _start(self, at):
         if self.house.is_defined_twice:
             raise trouble("conflict", "definition")
-        if self.scope(at).ask("void_deal"):
-            return End(at, "redeal")
-        return self._go_round(at.having_asked("void_deal"))
+        scope = self.scope(at)
+        is_void, _ = together(
+            lambda: scope.ask("void_deal"), lambda: FUNCTIONS["points_in"](scope, self.house.deck)
+        )
+        return (
+            End(at, "redeal") if is_void else self._enter(at.having_asked("void_deal"), self.house.phases[0])
+        )
+
+    def _phase_after(self, at, phase):
+        return self._enter(at, self.house.phases[self.house.phases.index(phase) + 1])
+
+    def _enter(self, at, phase):
+        match phase:
+            case "auction":
+                return self._auction(at)
+            case "volunteering":
+                return self._volunteering(at)
+            case "call":
+                return self._before_the_call(at)
+            case "exchange":
+                return self._take_the_kitty(at)
+            case "play":
+                return self._final_terms(at)
+        speakers = {
+            "players": self.house.seats,
+            "table": [None],
+            "napoleon": [at.contract and at.contract.seat],
+        }
+        return self._next_speaker(at.having_asked(phase), phase, speakers[self.house.choices[phase].speaker])
+
+    def _with_the_kitty(self, at, phase, *questions):
+        """The answers, and the position with the kitty turned up if it is time."""
+        is_shown, *answers = together(lambda: self.scope(at, phase=phase).ask("kitty_shown"), *questions)
+        return *answers, at.but(kitty_shown=True) if is_shown else at
 
     # The auction
 
-    def _go_round(self, at):
-        return self._auction(at) if self.house.phases[0] == "auction" else self._volunteering(at)
-
     @step
     def _auction(self, at):
-        if self.scope(at).ask("auction_over"):
-            return self._contract(at, at.standing)
+        def due():
+            return self._winning_bid(at) if self.scope(at).ask("auction_over") else self._next_bidder(at)
+
+        due, at = self._with_the_kitty(at, "auction", due)
+        return self._speak(at, due) if isinstance(due, int) else self._contract(at, due)
+
+    def _winning_bid(self, at):
+        return at.standing or self.scope(at).ask("all_pass")
+
+    def _next_bidder(self, at):
         out = each(lambda seat: self.scope(at, player=seat).ask("sits_out"), self.house.seats)
         first = at.auction[-1][0].seat + 1 if at.auction else 0
         for seat in ((first + ahead) % self.house.players for ahead in self.house.seats):
             if not out[seat]:
-                return self._speak(at, seat)
+                return seat
         raise trouble("stuck", "sits_out")
 
+    @step
     def _volunteering(self, at):
-        if len(at.auction) < self.house.players:
+        is_over = len(at.auction) == self.house.players
+        bid, at = self._with_the_kitty(at, "volunteering", lambda: is_over and self._winning_bid(at))
+        if not is_over:
             return self._speak(at, len(at.auction))
         if len(at.bids) > 1:
             return Turn(
                 at, "chosen", None, {Chosen(one.seat): partial(self._contract, at, one) for one in at.bids}
             )
-        return self._contract(at, at.standing)
+        return self._contract(at, bid)
 
     @step
     def _speak(self, at, seat):
         bids = self.scope(at, player=seat).legal_bids()
-        offers = [Scope(self.house, at, offer=bid.in_question) for bid in bids if not bid.is_pass]
-        each(lambda scope: ask_counts(scope, self.counts, "count_bids"), offers)
-        moves = {bid: partial(self._go_round, at.but(auction=(*at.auction, (bid, at)))) for bid in bids}
+
+        def count(bid):
+            kind = "count_passes" if bid.is_pass else "count_bids"
+            ask_counts(Scope(self.house, at, offer=bid.in_question), self.counts, kind)
+
+        each(count, bids)
+        after = {bid: at.but(auction=(*at.auction, (bid, at))) for bid in bids}
+        moves = {bid: partial(self._enter, then, self.house.opening) for bid, then in after.items()}
         return Turn(at, "bid", seat, moves)
 
-    @step
-    def _contract(self, at, bid):
-        contract = bid or self.scope(at).ask("all_pass")
+    def _contract(self, at, contract):
         if not contract:
             return End(at, "redeal")
-        if not 0 <= contract.number <= self.house.all_points:
-            raise trouble("gap", "all_pass")
         at = at.having_asked(*AUCTION_QUESTIONS).but(contract=contract)
         if "exchange" not in self.house.phases:
             at = at.but(discards=at.kitty)
-        return self._phase_after(at, self.house.phases[0])
+        return self._phase_after(at, self.house.opening)
+
+    # Choices outside card play
+
+    @step
+    def _next_speaker(self, at, choice, seats):
+        if not seats:
+            return self._phase_after(at, choice)
+        if self.scope(at, player=seats[0], phase=choice).ask("skipped"):
+            return self._next_speaker(at, choice, seats[1:])
+        return self._say(at, choice, seats)
+
+    @step
+    def _say(self, at, choice, seats):
+        def make(say):
+            contract = say.value if isinstance(say.value, Bid) else at.contract
+            return self._having_said(at.but(said=(*at.said, say), contract=contract), choice, seats)
+
+        sayings = self.scope(at, player=seats[0]).legal_sayings(choice)
+        return Turn(at, "say", seats[0], {say: partial(make, say) for say in sayings})
+
+    @step
+    def _having_said(self, at, choice, seats):
+        if self.scope(at, player=seats[0], phase=choice).ask("deal_ends"):
+            return End(at, "redeal")
+        return self._next_speaker(at, choice, seats[1:])
 
     # The call and the exchange
-
-    def _phase_after(self, at, phase):
-        match self.house.phases[self.house.phases.index(phase) + 1]:
-            case "call":
-                return self._call(at)
-            case "exchange":
-                return self._discard(at.but(took_kitty=True))
-        return self._first_lead(at)
 
     def _napoleon_picks(self, at, verb, then):
         seat = at.contract.seat
@@ -144,10 +208,22 @@ class Game:
         return Turn(at, verb, seat, {CardMove(verb, seat, card): partial(then, card) for card in legal})
 
     @step
+    def _before_the_call(self, at):
+        is_skipped = self.scope(at, player=at.contract.seat, phase="call").ask("skipped")
+        return self._phase_after(at, "call") if is_skipped else self._call(at)
+
+    @step
     def _call(self, at):
-        return self._napoleon_picks(
-            at, "call", lambda card: self._phase_after(at.but(called=frozenset([card])), "call")
-        )
+        def make(card):
+            called = frozenset([card])
+            return self._phase_after(at.but(called=called).with_partner(at.holder(called)), "call")
+
+        return self._napoleon_picks(at, "call", make)
+
+    @step
+    def _take_the_kitty(self, at):
+        (at,) = self._with_the_kitty(at, "exchange")
+        return self._discard(at.but(took_kitty=True))
 
     @step
     def _discard(self, at):
@@ -160,17 +236,19 @@ class Game:
     # The tricks
 
     @step
+    def _final_terms(self, at):
+        contract, partner = each(self.scope(at).ask, ("final_contract", "partner"))
+        return self._first_lead(at.having_asked("terms").but(contract=contract).with_partner(partner))
+
+    @step
     def _first_lead(self, at):
-        leader = self.scope(at).ask("first_leader")
-        if leader is None:
-            raise trouble("gap", "first_leader")
-        return self._new_trick(at.having_asked("first_leader").but(leader=leader))
+        leader, shown, told = each(self.scope(at).ask, ("first_leader", "discards_shown", "discards_told"))
+        at = at.having_asked("first_leader")
+        return self._new_trick(at.but(leader=leader, discards_shown=shown & at.discards, discards_told=told))
 
     @step
     def _new_trick(self, at):
         direction = self.scope(at).ask("direction")
-        if direction is None:
-            raise trouble("gap", "direction")
         return self._play(at.having_asked("direction", "play_over"), 1 if direction == "forward" else -1)
 
     @step
@@ -178,20 +256,38 @@ class Game:
         if len(at.table) == self.house.players:
             return self._trick_ends(at)
         scope = self.scope(at, player=(at.leader + way * len(at.table)) % self.house.players)
-        _, ways = together(
+        _, _, plays = together(
             lambda: scope.ask("suit_led"),
-            lambda: each(partial(self._ways_to_play, scope), sorted(scope.legal_cards("play"))),
+            lambda: each(lambda seat: scope.but(player=seat).ask("partner_known"), self.house.seats),
+            lambda: self._plays(scope),
         )
-        plays = [play for some in ways for play in some]
-        moves = {play: partial(self._play, at.but(table=(*at.table, play)), way) for play in plays}
-        return Turn(at, "play", scope.player, moves)
 
-    def _ways_to_play(self, scope, card):
-        scope, names = scope.but(card=frozenset([card])), self.house.declarations
-        suits, ways = together(
-            lambda: SUITS if not scope.at.table and scope.ask("names_suit") else [None],
-            lambda: each(scope.ways_to_declare, names),
-        )
+        def make(play):
+            card = frozenset([play.card])
+            hidden = card if scope.but(card=card).ask("face_down") else NO_CARDS
+            return self._play(at.but(table=(*at.table, play), face_down=at.face_down | hidden), way)
+
+        return Turn(at, "play", scope.player, {play: partial(make, play) for play in plays})
+
+    def _plays(self, scope):
+        cards = [scope.but(card=frozenset([card])) for card in sorted(scope.legal_cards("play"))]
+
+        def ways():
+            if plays := [play for some in each(self._ways_to_play, cards) for play in some]:
+                return plays
+            raise trouble("stuck", "declare")
+
+        return together(ways, lambda: each(lambda one: one.ask("face_down"), cards))[0]
+
+    def _ways_to_play(self, scope):
+        (card,), names = scope.card, self.house.declarations
+
+        def suits():
+            if scope.at.table or not scope.ask("names_suit"):
+                return [None]
+            return [suit for suit in SUITS if FUNCTIONS["cards"](scope, suit) & scope.ask("suits_to_name")]
+
+        suits, ways = together(suits, lambda: each(scope.ways_to_declare, names))
         said = [
             frozenset(name for name, does in zip(names, way, strict=True) if does) for way in product(*ways)
         ]
@@ -199,21 +295,33 @@ class Game:
 
     def _trick_ends(self, at):
         scope = self.scope(at)
-        (winner, *_), at = self._with_promises(
+        (winner, claims, *_), at = self._with_promises(
             at,
             True,
             lambda: scope.ask("winner"),
+            lambda: each(lambda seat: scope.but(player=seat).ask("seizes"), self.house.seats),
             lambda: scope.ask("suit_led"),
-            lambda: ask_counts(Scope(self.house, at), self.counts, "count_tricks"),
+            lambda: ask_counts(Scope(self.house, at), self.counts, "count_tricks", "sum_tricks"),
         )
         taker = next(play.seat for play in at.table if play.card in winner)
-        at = at.but(tricks=(*at.tricks, Trick(at, taker)), table=(), leader=taker)
+        taken = at.played | at.trick
+        seized = tuple(
+            frozenset(card for card in own & taken if sum(card in one for one in claims) == 1)
+            for own in claims
+        )
+        trick = Trick(at, taker, seized)
+        return self._after_a_trick(
+            at.but(tricks=(*at.tricks, trick), table=(), face_down=NO_CARDS, leader=taker)
+        )
+
+    @step
+    def _after_a_trick(self, at):
+        at = at.with_partner(self.scope(_between_tricks(at)).ask("partner"))
         return self._result(at) if len(at.tricks) == self.house.hand_size else self._between_tricks(at)
 
     @step
     def _between_tricks(self, at):
-        earlier = {name: then for name, then in at.asked.items() if name not in ("direction", "play_over")}
-        here = at.but(asked=earlier)
+        here = _between_tricks(at)
         if self.scope(here).ask("play_over"):
             return self._result(at.but(asked=at.asked | {"play_over": here}))
         return self._new_trick(here)
@@ -223,16 +331,10 @@ class Game:
     @step
     def _result(self, at):
         scope = self.scope(at)
-
-        def outcome():
-            if scope.ask("outcome") is None:
-                raise trouble("gap", "outcome")
-            return scope.ask("outcome")
-
         (outcome, points, scores), at = self._with_promises(
             at,
             False,
-            outcome,
+            lambda: scope.ask("outcome"),
             lambda: VALUES["points"](scope),
             lambda: each(lambda seat: scope.but(player=seat).ask("score"), self.house.seats),
         )

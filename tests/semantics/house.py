@@ -5,7 +5,10 @@ from collections import defaultdict
 from itertools import combinations, product
 from typing import NamedTuple
 
+from semantics.position import NO_CARDS, Position
 from semantics.scope import Scope
+from semantics.troubles import TroubleError
+from yoromeki.model.definitions import GAME_QUESTIONS
 
 COMPARISONS = {
     "==": operator.eq,
@@ -107,16 +110,45 @@ class House:
             for target in rule.claim.targets if rule.claim.form == "suspends" else ():
                 self.suspenders[target].append(rule)
         self.above = {rule.key: self._above(rule.key) for rule in model.rules}
-        self.declarations = [one.key for one in model.declarations if self.holds(one)]
+        self.declarations = [
+            one.key for one in model.declarations if self.holds(one) and one.key not in model.announcements
+        ]
         self.waived = {one.key for one in model.waivers if self.holds(one)}
         self.promises = [one for one in model.promises if self.holds(one) and one.key not in self.waived]
 
-        self.players, self.hand_size, self.deck, point_cards, self.phases = (
+        self.players, self.hand_size, self.deck, point_cards, listed = (
             self._game_value(name) for name in ("players", "hand_size", "deck", "point_cards", "phases")
         )
         self.point_cards = point_cards & self.deck
-        self.all_points = len(self.point_cards)
         self.seats = range(self.players)
+        self.opening = "auction" if "auction" in listed else "volunteering"
+        self.phases = self._placed(listed)
+        self.choices = {key: one for key, one in model.announcements.items() if key in self.phases}
+        self._worth = {card: self._worth_of(card) for card in self.point_cards}
+        self.all_points = self.points_in(self.deck)
+
+    def points_in(self, cards):
+        return sum(self._worth.get(card, 0) for card in cards)
+
+    def hears(self, question):
+        return bool(self.answering[GAME_QUESTIONS[question]])
+
+    def _worth_of(self, card):
+        try:
+            return Scope(self, Position((), NO_CARDS), card=frozenset([card])).ask("worth")
+        except TroubleError:
+            return 1  # no game gets past the deal
+
+    def _placed(self, listed):
+        """The listed phases, with each other choice beside the one that it names, or else before play."""
+        choices = sorted(self.model.announcements.values(), key=lambda one: (one.level, one.name))
+        beside = defaultdict(list)
+        for one in (one for one in choices if one.beside and one.key not in listed):
+            is_after, phase = one.beside[0], one.beside[1].name.lower()
+            phase = self.opening if phase in ("auction", "volunteering") else phase
+            beside[(is_after, phase) if phase in listed else (False, "play")].append(one.key)
+        phases = [one for phase in listed for one in (*beside[False, phase], phase, *beside[True, phase])]
+        return [one for one in phases if isinstance(one, str) or self.holds(self.model.announcements[one])]
 
     def holds(self, statement):
         return not statement.option or statement.option in self.options

@@ -11,7 +11,9 @@ OF_EXPRESSIONS = {
     "count_players": "count of players",
     "sum_players": "count of players",
     "count_bids": "count of bids",
+    "count_passes": "count of bids",
     "count_tricks": "count of tricks",
+    "sum_tricks": "count of tricks",
 }
 CONSTRUCTS = {
     *OF_EXPRESSIONS.values(),

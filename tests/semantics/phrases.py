@@ -19,6 +19,7 @@ LITERALS = {
     Type.SIDE: ["napoleon_side", "allies"],
     Type.OUTCOME: ["napoleon_wins", "allies_win", "draw"],
     Type.DIRECTION: ["forward", "backward"],
+    Type.PHASE: ["auction", "call", "exchange", "volunteering"],
     Type.CONTRACT: ["redeal", "contract(first_speaker, 1, ♠)"],
 }
 # With their weights. Most of the truths come out either way in a tiny game.
@@ -70,6 +71,8 @@ OPERATIONS = {
 }
 # `some_jokers` is refused unless it can be seen to stay within three.
 CALLS = {"some_jokers": "some_jokers({small})", "same_outcome": "same_outcome({small}, {number})"}
+CALLS["power"] = "power({small} - 1, min({number}, 2))"
+OF_A_TRICK = frozenset({"taker", "trick", "winner", "lead"})
 BRANCHES = ["of", "without", "let", "question", "applies", "players", "bids", "tricks"]
 
 
@@ -150,7 +153,10 @@ class Phrases:
             if one.type is kind and self._can_read(place, one.needs, one.asks):
                 usual = 6 if "example" in one.needs else 1 if one.needs else 0.2
                 yield weight(name, usual), lambda one=one, name=name: self._reading(place, one.asks, name)
+        yield from self._of_choices(kind, place)
         for name, one in QUESTIONS.items():
+            if one.is_unasked and "example" not in place.offers:
+                continue
             if one.type is kind and self._can_read(place, one.offers, [name]):
                 yield weight(name, 1.5), lambda name=name: self._reading(place, [name], name)
             elif kind is Type.TRUTH and one.type in LITERALS and self._can_read(place, one.offers, [name]):
@@ -164,6 +170,7 @@ class Phrases:
             space = one.parameters[0]
             if (
                 one.type is kind
+                and name != "said"
                 and not isinstance(space, Type)
                 and self._can_read(place, one.needs, one.asks)
             ):
@@ -173,6 +180,26 @@ class Phrases:
         for one in self.named:
             if one.type is kind and one.place.offers <= place.offers and one.place.ceiling <= place.ceiling:
                 yield 1, lambda one=one: place.reads.update(one.place.reads) or one.name
+
+    def _of_choices(self, kind, place):
+        def leaf(weight, template):
+            return self._weight(place, "said", weight), lambda: self.fill(template, place._replace(depth=0))
+
+        if kind is Type.TRUTH and "phase" in place.offers:
+            phases = [*LITERALS[Type.PHASE], *(one.name for one in self.writer.choices * 3)]
+            yield leaf(2, f"(phase == {self.rng.choice(phases)})")
+        for one in self.writer.choices if "auction" in place.offers else ():
+            said = f"said({one.name})"
+            if one.speaker == "players" and "player" not in place.offers:
+                said = f"({said} of {{player}})"
+            if one.kind is kind:
+                yield leaf(2, said)
+            elif kind is Type.TRUTH:
+                yield leaf(2, f"({said} {self.rng.choice(['==', '!='])} {self.rng.choice(one.values)})")
+            if kind is Type.TRUTH and "player" in place.offers:
+                yield leaf(0.5, f"has_declared({one.name})")
+            if kind is Type.TRUTH and "example" in place.offers and one.kind is not Type.CONTRACT:
+                yield leaf(3, f"may_declare({one.name})")
 
     def _branches(self, kind, place):
         operations, weight = OPERATIONS.get(kind, {}), partial(self._weight, place)
@@ -188,7 +215,7 @@ class Phrases:
             yield weight("let", 0.4), lambda: self._let(kind, place)
             if kind in ANSWER_TYPES.values():
                 yield weight("question", 0.4), lambda: self._own_question(kind, place)
-        if place.rule and QUESTIONS[place.rule.question].type is kind:
+        if place.rule and (own := QUESTIONS[place.rule.question]).type is kind and not own.is_unasked:
             yield 1, lambda: f"({place.rule.question} without {place.rule.name})"
         if kind is Type.TRUTH:
             yield weight("applies", 1), lambda: self._applies(place)
@@ -196,8 +223,11 @@ class Phrases:
             yield weight("players", 0.5), lambda: self._over_players(kind, place)
             if "auction" in place.offers:
                 yield weight("bids", 0.6), lambda: self._over_the_past(kind, place, "bids", AFTER_BID)
+                yield weight("bids", 0.3), lambda: self._over_the_past(kind, place, "passes", AFTER_BID)
             if "play" in place.offers:
                 yield weight("tricks", 1), lambda: self._over_the_past(kind, place, "tricks", AFTER_TRICK)
+        if kind is Type.NUMBER and "play" in place.offers:
+            yield weight("tricks", 0.7), lambda: self._sum_over_tricks(place)
 
     def _calls(self, kind, place):
         for name, one in FUNCTIONS.items():
@@ -259,7 +289,7 @@ class Phrases:
 
     def _over_the_past(self, kind, place, what, offers):
         """A count closes no circle. It is about a player only if it says `player`."""
-        theme = {"bidder", "bid", "trump"} if what == "bids" else {"taker", "trick", "winner", "lead"}
+        theme = {"bidder", "bid", "trump"} if what != "tricks" else OF_A_TRICK
         inner = Place(offers, ANY_QUESTION, max(place.depth, 1), place.reads, theme=frozenset(theme))
         if "player" in place.offers and self.rng.random() < 0.4:
             condition = self.fill(
@@ -268,6 +298,13 @@ class Phrases:
         else:
             condition = self.phrase(Type.TRUTH, inner)
         return f"{self._counting(kind)}({what} where {condition})"
+
+    def _sum_over_tricks(self, place):
+        inner = Place(AFTER_TRICK, ANY_QUESTION, max(place.depth, 1), place.reads, theme=OF_A_TRICK)
+        if "player" in place.offers and self.rng.random() < 0.4:
+            term = self.rng.choice(["{number} of player", "(if {player} == player then {number} else 0)"])
+            return self.fill(f"sum({term} for tricks)", inner.knowing("player"))
+        return self.fill("sum({number} for tricks)", inner)
 
 
 def _sharing(total, forms):

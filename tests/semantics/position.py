@@ -30,9 +30,18 @@ class Play(NamedTuple):
     declared: frozenset = frozenset()
 
 
+class Say(NamedTuple):
+    """A choice outside card play. The table has no seat, and to decline has no value."""
+
+    seat: int | None
+    choice: object
+    value: object = None
+
+
 class Trick(NamedTuple):
     end: "Position"  # with all its cards still on the table
     taker: int
+    seized: tuple = ()  # the cards that then went to each seat's pile
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,11 +51,17 @@ class Position:
     auction: tuple = ()  # each bid or pass, with the position in which it was made
     contract: Bid | None = None
     called: frozenset = NO_CARDS
+    adjutant: int | None = None
+    said: tuple = ()
     took_kitty: bool = False
     discards: frozenset = NO_CARDS
     tricks: tuple = ()
     leader: int | None = None
     table: tuple = ()
+    kitty_shown: bool = False
+    discards_shown: frozenset = NO_CARDS
+    discards_told: int | None = None
+    face_down: frozenset = NO_CARDS
     broken: frozenset = frozenset()  # the `always` promises broken so far
     asked: dict = field(default_factory=dict)  # the position at which a question's answer stays
     answers: dict = field(default_factory=dict, init=False)  # only to save time
@@ -87,10 +102,8 @@ class Position:
         """The contract's number and trump, once there is one."""
         return self.contract and (self.contract.number, self.contract.trump)
 
-    @property
-    def adjutant(self):
-        holder = self.holder(self.called)
-        return None if holder == self.contract.seat else holder
+    def with_partner(self, seat):
+        return self.but(adjutant=None if seat == self.contract.seat else seat)
 
     def holder(self, cards):
         return next((seat for seat, dealt in enumerate(self.dealt) if cards and cards <= dealt), None)
@@ -100,6 +113,8 @@ class Position:
         return [play for trick in self.tricks for play in trick.end.table] + list(self.table)
 
     def hand(self, seat):
+        if seat is None:
+            return NO_CARDS
         taken = self.kitty if self.took_kitty and seat == self.contract.seat else NO_CARDS
         return (self.dealt[seat] | taken) - self.discards - {play.card for play in self.plays}
 
@@ -120,7 +135,12 @@ class Position:
         return NO_CARDS.union(*(trick.end.trick for trick in self.tricks))
 
     def taken_by(self, seat):
-        return NO_CARDS.union(*(trick.end.trick for trick in self.tricks if trick.taker == seat))
+        pile = NO_CARDS
+        for trick in self.tricks:
+            pile |= trick.end.trick if trick.taker == seat else NO_CARDS
+            for other, cards in enumerate(trick.seized):
+                pile = pile | cards if other == seat else pile - cards
+        return pile
 
     def declared_by(self, seat):
         return {name for play in self.plays if play.seat == seat for name in play.declared}

@@ -1,10 +1,30 @@
 """How rules answer a question."""
 
-from semantics.position import NO_CARDS, SUITS, Bid
+from semantics.position import JOKERS, NO_CARDS, RANKS, SUITS, Bid, Say
 from semantics.troubles import Trouble, TroubleError, each, trouble
 from yoromeki.model.definitions import GAME_QUESTIONS, WINNER
 
-NO_IF_SILENT = (GAME_QUESTIONS["sits_out"], GAME_QUESTIONS["names_suit"])
+IF_SILENT = {
+    **dict.fromkeys(("sits_out", "names_suit", "skipped", "deal_ends"), lambda at: False),
+    **dict.fromkeys(("kitty_shown", "partner_known", "face_down"), lambda at: False),
+    **dict.fromkeys(("discards_shown", "seizes"), lambda at: NO_CARDS),
+    "worth": lambda at: 1,
+    "discards_told": lambda at: None,
+    "final_contract": lambda at: at.contract,
+    "partner": lambda at: at.adjutant,
+    "suits_to_name": lambda at: frozenset(suit + rank for suit in SUITS for rank in RANKS),
+}
+# Any other answer is a gap.
+USABLE = {
+    **dict.fromkeys(("first_leader", "direction", "outcome"), lambda scope, answer: answer is not None),
+    "all_pass": lambda scope, bid: not bid or 0 <= bid.number <= scope.house.all_points,
+    "final_contract": lambda scope, bid: (
+        bid and bid.seat == scope.at.contract.seat and 0 <= bid.number <= scope.house.all_points
+    ),
+    "worth": lambda scope, points: 0 <= points <= 20,
+    "discards_told": lambda scope, number: number is None or 0 <= number <= 99,
+    "suits_to_name": lambda scope, cards: cards - {*JOKERS},
+}
 
 
 def _rules_of(scope, question):
@@ -88,9 +108,14 @@ def _value(scope, question):
     rules = _rules_of(scope, question)
     applying = each(lambda rule: scope.applies(rule.key), rules)
     standing = _standing(scope, [rule for rule, does in zip(rules, applying, strict=True) if does])
-    if not standing and question in NO_IF_SILENT:
-        return False
-    return _agreed(each(lambda rule: scope.value(rule.claim.subject), standing), question)
+    name = question.name if question.is_built_in else None
+    if not standing and name in IF_SILENT:
+        return IF_SILENT[name](scope.at)
+    answers = each(lambda rule: scope.value(rule.claim.subject), standing)
+    if name in USABLE and not all(USABLE[name](scope, one) for one in answers):
+        kinds = ["gap", "conflict"][: len({*answers})]
+        raise TroubleError(Trouble(kind, name) for kind in kinds)
+    return _agreed(answers, question)
 
 
 def _winner(scope):
@@ -112,10 +137,10 @@ def _winner(scope):
 # Questions about moves
 
 
-def _legal(scope, verb, moves, says, free=()):
+def _legal(scope, verb, moves, says, if_silent=lambda move: None):
     """`says(rule, move)` is True, False, or None where the rule does not speak of the move.
 
-    A `free` move is legal where no rule speaks of it.
+    `if_silent(move)` is whether it is legal where no rule speaks of it. None makes that a gap.
     """
     question = GAME_QUESTIONS[verb]
     rules = _rules_of(scope, question)
@@ -127,9 +152,11 @@ def _legal(scope, verb, moves, says, free=()):
 
     def is_legal(move):
         answers = [said[rule, move] for rule in _standing(scope, speaking(move))]
-        return _agreed(answers, question) if answers or move not in free else True
+        return _agreed(answers, question) if answers or if_silent(move) is None else if_silent(move)
 
     legal = [move for move, allowed in zip(moves, each(is_legal, moves), strict=True) if allowed]
+    if not legal and verb == "declare":
+        return []  # another card may still be played
     if not legal:
         raise trouble("stuck", verb)
 
@@ -173,9 +200,12 @@ def legal_cards(scope, verb):
     return frozenset(_legal(scope, verb, sorted(_in_question(scope, verb)), says))
 
 
+def _contracts(house, seat):
+    return [Bid(seat, number, trump) for number in range(1, house.all_points + 1) for trump in (*SUITS, None)]
+
+
 def possible_bids(house, seat):
-    bids = [Bid(seat, number, trump) for number in range(1, house.all_points + 1) for trump in (*SUITS, None)]
-    return [Bid(seat, is_pass=True), *(bids if house.phases[0] == "auction" else [Bid(seat)])]
+    return [Bid(seat, is_pass=True), *(_contracts(house, seat) if "auction" in house.phases else [Bid(seat)])]
 
 
 def legal_bids(scope, *others):
@@ -195,4 +225,33 @@ def ways_to_declare(scope, declaration):
 
     if declaration not in scope.house.declarations:
         return [False]
-    return _legal(scope, "declare", [False, True], says, free=[False])
+    return _legal(scope, "declare", [False, True], says, lambda declares: None if declares else True)
+
+
+def possible_sayings(house, at, seat, choice):
+    kind = house.choices[choice].kind
+    values = {
+        "truth": lambda: [True],
+        "number": lambda: range(1, 100),
+        "suit": lambda: SUITS,
+        "player": lambda: house.seats,
+        "cards": lambda: [frozenset([card]) for card in sorted(house.deck)],
+        "contract": lambda: _contracts(house, at.contract.seat),
+    }
+    return [Say(seat, choice, value) for value in (None, *values[kind]())]
+
+
+def legal_sayings(scope, choice):
+    def says(rule, say):
+        said = _says(rule.claim, say.value is not None) if rule.claim.targets == (choice,) else None
+        offer = say.value if isinstance(say.value, Bid) else None
+        return (
+            said
+            if said is not None and scope.but(phase=choice, saying=say, offer=offer).applies(rule.key)
+            else None
+        )
+
+    sayings = possible_sayings(scope.house, scope.at, scope.player, choice)
+    if legal := _legal(scope, "declare", sayings, says, lambda say: say.value is None):
+        return legal
+    raise trouble("stuck", "declare")

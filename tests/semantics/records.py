@@ -1,10 +1,29 @@
 """Games as JSON records, both ways."""
 
 from semantics.game import CardMove, Chosen, End
-from semantics.position import Bid, Play
+from semantics.position import Bid, Play, Say
+
+
+def _value_to_json(value):
+    if isinstance(value, Bid):
+        return {"bid": value.number, "trump": value.trump or "NT"}
+    return min(value) if isinstance(value, frozenset) else value
+
+
+def _saying_in(said, model):
+    choice, value = model.names["declaration"][said["say"]], said["value"]
+    kind = model.announcements[choice].kind
+    if kind == "contract" and value:
+        value = Bid(said["seat"], value["bid"], None if value["trump"] == "NT" else value["trump"])
+    elif kind != "player":
+        value = (frozenset([value]) if kind == "cards" else value) if value else None
+    return Say(said.get("seat"), choice, value)
 
 
 def move_to_json(move):
+    if isinstance(move, Say):
+        seat = {} if move.seat is None else {"seat": move.seat}
+        return seat | {"say": move.choice.name, "value": _value_to_json(move.value)}
     if isinstance(move, Chosen):
         return {"chosen": move.seat}
     if isinstance(move, CardMove):
@@ -26,13 +45,16 @@ def record_of(at, moves):
             written[-1]["discard"] += move["discard"]
         else:
             written.append(move)
-    return {"format": 1, "hands": [*map(sorted, at.dealt)], "kitty": sorted(at.kitty), "moves": written}
+    version = 2 if any("say" in move for move in written) else 1
+    return {"format": version, "hands": [*map(sorted, at.dealt)], "kitty": sorted(at.kitty), "moves": written}
 
 
 def _moves_in(said, model):
     seat = said.get("seat")
     if "chosen" in said:
         return [Chosen(said["chosen"])]
+    if "say" in said:
+        return [_saying_in(said, model)]
     if "call" in said:
         return [CardMove("call", seat, said["call"])]
     if "discard" in said:

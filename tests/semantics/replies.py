@@ -5,11 +5,12 @@ from collections import defaultdict
 
 from semantics.fields import MOMENTS, declarations, field, other_points
 from semantics.game import CardMove, End, Game, Turn
-from semantics.position import Bid, Play
-from semantics.questions import possible_bids
+from semantics.position import SUITS, Bid, Play, Say
+from semantics.questions import possible_bids, possible_sayings
 from semantics.records import move_to_json, record_of, replay
 from semantics.scope import Scope
 from semantics.troubles import TroubleError
+from semantics.views import view
 
 OUTCOMES = {"napoleon_wins": "napoleon", "allies_win": "allies", "draw": "draw", "redeal": "redeal"}
 GAMES_A_FILE = 40
@@ -22,9 +23,15 @@ def judge_replies(rules, truth, rng, tally):
         kinds.setdefault((played.troubles, len(played.moves), len(played.end.at.bids)), []).append(played)
     in_turn = [some[index] for index in range(GAMES_A_FILE) for some in kinds.values() if index < len(some)]
     for played in in_turn[:GAMES_A_FILE]:
-        yield from _judge_games(rules, truth.house, played, rng, tally)
-        for request, expected, scope in _positions(truth.house, played, rng):
-            yield from _judge_position(rules, request, expected, scope, needs[request["ask"]], tally)
+        yield from judge_game(rules, truth.house, played, rng, tally, needs)
+
+
+def judge_game(rules, house, played, rng, tally, needs):
+    """`needs` gathers the fields that each kind of request has been found to need."""
+    yield from _judge_games(rules, house, played, rng, tally)
+    yield from _judge_views(rules, house, played, rng, tally)
+    for request, expected, scope in _positions(house, played, rng):
+        yield from _judge_position(rules, request, expected, scope, needs[request["ask"]], tally)
 
 
 # Whole games
@@ -32,17 +39,21 @@ def judge_replies(rules, truth, rng, tally):
 
 def _judge_games(rules, house, played, rng, tally):
     """The game itself, and a start of it followed by a move that may be illegal."""
-    records = [record_of(played.end.at, played.moves)]
-    if played.turns:
-        turn = rng.randrange(len(played.turns))
-        records.append(
-            record_of(played.end.at, [*played.moves[:turn], _any_move(house, played.turns[turn], rng)])
+    ends = [(record_of(played.end.at, played.moves), played.end, None)]
+    for index in _one_of_each_kind(rng, played):
+        turn = played.turns[index]
+        move = _any_move(house, turn, rng)
+        record = record_of(turn.at, [*played.moves[:index], move])
+        ends.append(
+            (record, turn.moves[move](), None)
+            if move in turn.moves
+            else (record, turn, len(record["moves"]) - 1)
         )
-    for record in records:
-        discards = [card for move in record["moves"] for card in move.get("discard", ())]
-        if 0 < len({*discards}) < len(record["kitty"]):
-            continue  # a record holds all the discards or none
-        state, illegal = replay(Game(house), record)
+    for record, state, illegal in ends:
+        if _is_in_mid_discard(record):
+            continue
+        if state.at.broken:  # the game goes on past it
+            state, illegal = replay(Game(house), record)
         reply = rules.answer({"ask": "game", "game": record})
         tally["game"] += 1
         if isinstance(state, End) and state.troubles:
@@ -55,8 +66,41 @@ def _judge_games(rules, house, played, rng, tally):
             yield "wrong game", f"{reply} for {expected}: {record}"
 
 
+def _one_of_each_kind(rng, played):
+    """Of the turns, by their place in the game."""
+    kinds = defaultdict(list)
+    for index, move in enumerate(played.moves):
+        kinds[move.choice if isinstance(move, Say) else played.turns[index].due].append(index)
+    return [rng.choice(some) for some in kinds.values()]
+
+
+def _is_in_mid_discard(record):
+    """A record holds all the discards or none."""
+    discards = {card for move in record["moves"] for card in move.get("discard", ())}
+    return 0 < len(discards) < len(record["kitty"])
+
+
+def _judge_views(rules, house, played, rng, tally):
+    moments = [(index, played.turns[index]) for index in _one_of_each_kind(rng, played)]
+    for index, state in moments + [(None, played.end)] * (not played.troubles):
+        record, seat = record_of(state.at, played.moves[:index]), rng.choice(house.seats)
+        if not _is_in_mid_discard(record):
+            seen = rules.answer({"ask": "game", "game": record, "viewer": seat}).get("view", {})
+            seen |= {
+                name: sorted(seen[name]) for name in ("kitty", "discards", "discards_shown") if seen.get(name)
+            }
+            tally["view"] += 1
+            if seen != (expected := view(house, state, seat)):
+                yield "wrong view", f"{seen} for {expected}: seat {seat} in {record}"
+
+
 def _any_move(house, turn, rng):
     move = rng.choice(list(turn.moves))
+    if isinstance(move, Say):
+        sayings = possible_sayings(house, turn.at, turn.seat, move.choice)
+        return rng.choice(sayings[:6] if rng.random() < 0.5 else sayings)
+    if isinstance(move, Play) and move.named_suit and rng.random() < 0.5:
+        return move._replace(named_suit=rng.choice(SUITS))
     if isinstance(move, Bid):
         return rng.choice(possible_bids(house, turn.seat))
     if not isinstance(move, CardMove | Play):

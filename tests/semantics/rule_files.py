@@ -1,88 +1,19 @@
 """Random rule files: a tiny game, and a few random definitions that change it."""
 
 from collections import Counter, defaultdict
+from math import prod
 from random import Random
 from typing import NamedTuple
 
 from semantics.base_game import PHASES, READS, base_game
+from semantics.choices import random_choices
+from semantics.claims import CHANGED, CLAIMS, SAYING, SELDOM_CHANGED
 from semantics.phrases import ANY_QUESTION, Phrases, Place
 from semantics.scope import TOTALS
-from yoromeki.model.vocabulary import AFTER_TRICK, ANSWER_TYPES, GIVENS, QUESTIONS, Type
+from yoromeki.model.vocabulary import AFTER_TRICK, ANNOUNCING, ANSWER_TYPES, GIVENS, QUESTIONS, Type
 
 AT_THE_END = QUESTIONS["outcome"].offers
-# Most of these seldom meet a trouble. A question that is not here gets `QUESTION is VALUE`.
-CLAIMS = {
-    "void_deal": ["void_deal is true", "void_deal is {truth}"],
-    "bid": [
-        "must not {bid}",
-        "may {bid}",
-        "may not pass",
-        "must pass",
-        "must {bid} if possible",
-        "must not pass if possible",
-        "must not {bid} if possible",
-    ],
-    "sits_out": ["sits_out is {truth} and passes > 0", "sits_out is false"],
-    "all_pass": ["all_pass is {contract}", "all_pass is contract({player}, 1, {suit})"],
-    "call": [
-        "must not call lowest({cards} & {card})",
-        "may call {cards}",
-        "must call {cards} if possible",
-        "must not call {cards} if possible",
-    ],
-    "discard": [
-        "must discard {cards}",
-        "must not discard {card}",
-        "may discard {cards}",
-        "must discard {cards} if possible",
-        "must not discard {cards} if possible",
-    ],
-    "discards_count_for": ["discards_count_for is {side}", "discards_count_for is none"],
-    "first_leader": [
-        "first_leader is after(napoleon)",
-        "first_leader is after(napoleon)",
-        "first_leader is {player}",
-    ],
-    "direction": ["direction is backward", "direction is {direction}"],
-    "suit_led": ["suit_led is {suit}", "suit_led is named_suit"],
-    "names_suit": ["names_suit is card == {card}", "names_suit is {truth} and card == {card}"],
-    "play": [
-        "must play {cards}",
-        "must play lowest({cards})",
-        "must not play {cards}",
-        "may play {cards}",
-        "must play {cards} if possible",
-        "must not play {cards} if possible",
-    ],
-    "declare": [
-        "may declare {declaration}",
-        "must declare {declaration}",
-        "must not declare {declaration}",
-        "must declare",
-        "must declare {declaration} if possible",
-        "must not declare if possible",
-    ],
-    "winner": [
-        "last({cards}) wins",
-        "first({cards} otherwise {cards}) wins",
-        "{card} wins",
-        "highest({cards}) wins",
-        "{cards} wins",
-        "{card} cannot win",
-        "highest({cards}) cannot win",
-    ],
-    "play_over": ["play_over is true", "play_over is {truth}"],
-    "outcome": ["outcome is {outcome}", "outcome is napoleon_wins", "outcome is allies_win"],
-}
-# How often each question gets a rule that nothing asked for.
-CHANGED = dict.fromkeys(QUESTIONS, 1) | {
-    "winner": 4,
-    "play": 3,
-    "play_over": 3,
-    "outcome": 4,
-    "side": 2,
-    "all_pass": 2,
-}
+OF_THE_AUCTION = ("_allowed", "bid_strength", "sits_out", "auction_over", "all_pass", "kitty_shown")
 
 
 class RuleFiles(NamedTuple):
@@ -99,6 +30,7 @@ class Written(NamedTuple):
     question: str | None  # of the game's; None for a suspension or a rule of the file's own question
     place: Place
     is_base: bool = False
+    choice: object = None  # outside card play, if that is what the rule allows or forbids
 
 
 class Writer:
@@ -110,7 +42,9 @@ class Writer:
             "setting": ["level"][:settings],
             "declaration": ["shout", "wink"][:declarations],
         }
-        self.rng, self.base = rng, base_game(rng, 2 ** (options + settings) * 1.5**declarations)
+        self.choices = random_choices(rng)
+        variants = 2 ** (options + settings) * 1.5**declarations * prod(one.ways for one in self.choices)
+        self.rng, self.base = rng, base_game(rng, variants, self.choices)
         self.deck, self.phrases = self.base.deck, Phrases(rng, self)
         self.rank = self._ranks()
         self.room = rng.randint(5, 10)
@@ -125,7 +59,7 @@ class Writer:
 
     def _ranks(self):
         """A random order of the questions, in which each may read those before it."""
-        order = []
+        order = ["worth"]
         while len(order) < len(QUESTIONS) - 1:
             waiting = [name for name in QUESTIONS if name not in (*order, "score")]
             order.append(self.rng.choice([one for one in waiting if {*READS.get(one, ())} <= {*order}]))
@@ -205,7 +139,12 @@ class Writer:
 
     def _claim(self, rule, place):
         question = rule.question
+        if rule.choice:
+            claim = self.rng.choice(SAYING).format(choice=rule.choice.name)
+            return self.phrases.fill(f"{claim} when {{truth}}", place)
         claim = self.rng.choice(CLAIMS.get(question) or [f"{question} is {{{QUESTIONS[question].type}}}"])
+        if question == "worth":  # it knows too little for most phrases
+            return self.phrases.fill(claim, place)
         claim = claim.replace("{bid}", "bid" if self.base.opening == "auction" else "volunteer")
         claim = claim.replace("{declaration}", self.rng.choice(self.names["declaration"] or [""]))
         if "cannot win" in claim:
@@ -218,8 +157,11 @@ class Writer:
             condition, place
         )
 
-    def rule_for(self, question, depth=2, claim=None):
-        rule = Written(self._name("change"), question, self._place_of(question, depth))
+    def rule_for(self, question, depth=2, claim=None, choice=None):
+        place = self._place_of(question, depth)
+        if choice:
+            place = place._replace(offers=ANNOUNCING, theme=frozenset({"said", "standing_bid", "bid"}))
+        rule = Written(self._name("change"), question, place, choice=choice)
         place = rule.place._replace(rule=rule)
         claim = self.phrases.fill(claim, place) if claim else self._claim(rule, place)
         kind = self.rng.choice(["rule", "rule", "ruling"])
@@ -228,7 +170,8 @@ class Writer:
 
     def _ranked(self, rule, claim):
         """Mostly on top of its question's rules, but below the one that keeps the games few."""
-        chain, limit = self.chains[rule.question], self.base.limits.get(rule.question)
+        about = rule.choice.name if rule.choice else rule.question
+        chain, limit = self.chains[about], self.base.limits.get(about)
         below = f" yields to {limit}" if limit else ""
         if not chain:
             chain.append(rule.name)
@@ -246,7 +189,7 @@ class Writer:
 
     def _add(self, rule):
         self.rules.append(rule)
-        if self.has_room() and self._chance(0.2):
+        if self.has_room() and self._chance(0.2) and rule.question != "worth":
             self._suspend(rule)
         if option := self._somewhere(0.15):
             self.lines[option].append(self.rng.choice(["", f"rule no_{rule.name}: "]) + f"drop {rule.name}")
@@ -298,16 +241,21 @@ class Writer:
         said["bid"] = rng.randint(1, 2) if self.base.opening == "auction" else None
         if said.get("adjutant") == napoleon:
             said["adjutant"] = "none"
+        for one in (one for one in self.choices if self._chance(0.7) and not one.option and one.is_placed):
+            if one.kind is not Type.CONTRACT:
+                said |= {"declared": one.name} if one.kind is Type.TRUTH else {one.name: values[one.kind]()}
         givens = ", ".join(f"{name} {value}" for name, value in said.items() if value is not None)
-        offers = QUESTIONS["declare"].offers | {"example"} | (AFTER_TRICK if len(table) == players else set())
+        offers = (
+            QUESTIONS["declare"].offers
+            | {"example", "phase"}
+            | (AFTER_TRICK if len(table) == players else set())
+        )
         expected = self.phrases.phrase(
             Type.TRUTH, Place(offers, ANY_QUESTION, 2, set(), theme=frozenset(said))
         )
         cards = f": {' '.join(table)}" if table else ""
         # A case that names one of these is set in the auction, which the definition does not describe.
-        if not any(
-            name in expected for name in ("_allowed", "bid_strength", "sits_out", "auction_over", "all_pass")
-        ):
+        if not any(name in expected for name in OF_THE_AUCTION):
             self.lines[None].append(f'example "{self._name("case")}": {givens}{cards} -> {expected}')
 
     def _choices(self):
@@ -330,8 +278,37 @@ class Writer:
             elif len(options) == 1 and "use red" not in outside and self._chance(0.5):
                 self.lines["red"].insert(0, "requires level >= 1")
 
+    def _outside_card_play(self):
+        self.choices = [one._replace(option=self._somewhere(0.3)) for one in self.choices]
+        for one in self.choices:
+            self.lines[one.option].append(one.declaration)
+            if one.limit:
+                self.lines[one.option].append(
+                    f"rule few_{one.name}: must not declare {one.name} when {one.limit}"
+                )
+                self.base.limits[one.name] = f"few_{one.name}"
+        for one in self.choices:
+            self.rule_for("declare", 1, f"may declare {one.name}" + " when {truth}" * self._chance(0.6), one)
+            if self._chance(0.4):
+                self.rule_for("declare", 1, choice=one)
+        for question in ("skipped", "deal_ends"):
+            if self.choices and self._chance(0.3):
+                self.rule_for(question, 1)
+
+    def _seldom_asked(self):
+        """These come on top of the rest, and leave it as much room."""
+        room, self.room = self.room, 4
+        self._outside_card_play()
+        count = self.rng.choice([0, 0, 1, 1, 2, 3])
+        for question in self.rng.choices(list(SELDOM_CHANGED), list(SELDOM_CHANGED.values()), k=count):
+            if question == "suits_to_name":
+                self.rule_for("names_suit", claim="names_suit is card == {card}")
+            self.rule_for(question)
+        self.room = room
+
     def files(self):
         rng, outside = self.rng, self.lines[None]
+        self._seldom_asked()
         for name in self.names["declaration"]:
             self.lines[self._somewhere(0.2)].append(f"declaration {name}")
             self.rule_for("declare", 1, f"may declare {name} when card == {{card}} and {{truth}}")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from semantics import expressions, questions
-from semantics.position import NO_CARDS, Bid, Position
+from semantics.position import NO_CARDS, Bid, Position, Say
 from yoromeki.model.definitions import GAME_QUESTIONS
 
 TOTALS = ("points", "allies_points", "points_left")
@@ -35,6 +35,8 @@ class Scope(NamedTuple):
     log: Log = Log()  # this one is never looked at
     player: int | None = None
     offer: Bid | None = None  # the bid in question, before there is a contract
+    phase: object = None
+    saying: Say | None = None  # while it is judged
     card: frozenset = NO_CARDS
     without: frozenset = frozenset()
     supposed: Supposed | None = None
@@ -66,13 +68,16 @@ class Scope(NamedTuple):
     def ways_to_declare(self, declaration):
         return questions.ways_to_declare(self, declaration)
 
+    def legal_sayings(self, choice):
+        return questions.legal_sayings(self, choice)
+
     def at_moment(self, position):
-        """A supposed total is about the present, so it does not go along."""
-        return self.but(at=position, supposed=None)
+        """A supposed total and a choice on offer are about the present, so they do not go along."""
+        return self.but(at=position, supposed=None, saying=None)
 
     def supposing(self, **totals):
         return self.but(supposed=Supposed(totals, self.without))
 
     @property
     def bid(self):
-        return self.offer or self.at.contract
+        return self.offer or self.at.contract or Bid(None)

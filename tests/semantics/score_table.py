@@ -56,7 +56,10 @@ def read_table(book):
 
 
 def _is_set_aside(table, house, end):
-    if "nothing was declared" in table.remarks and any(play.declared for play in end.at.plays):
+    is_declared = any(play.declared for play in end.at.plays) or any(
+        one.value is not None for one in end.at.said
+    )
+    if "nothing was declared" in table.remarks and is_declared:
         return True
     if "every point card counts for one side" in table.remarks:
         return end.points + VALUES["allies_points"](Scope(house, end.at)) != house.all_points

@@ -19,7 +19,7 @@ from yoromeki.model.load import load
 
 TIMEOUT = 60
 TABLE = ["wrong rows", "wrong cell"]
-REPLIES = [f"wrong {ask}" for ask in ("field", "game", "bid", "legal", "winner", "outcome", "score")]
+REPLIES = [f"wrong {ask}" for ask in ("field", "game", "view", "bid", "legal", "winner", "outcome", "score")]
 
 
 class Trial(NamedTuple):
@@ -27,11 +27,17 @@ class Trial(NamedTuple):
     disagreements: dict  # the first of each kind
 
 
+def save(files, folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    if files.parent:
+        (folder / "base.yoro").write_text(files.parent, encoding="utf-8")
+    (folder / "house.yoro").write_text(files.house, encoding="utf-8")
+    return folder / "house.yoro"
+
+
 def opened(files, opener=load):
     with TemporaryDirectory() as folder:
-        Path(folder, "base.yoro").write_text(files.parent, encoding="utf-8")
-        Path(folder, "house.yoro").write_text(files.house, encoding="utf-8")
-        return opener(Path(folder, "house.yoro"))
+        return opener(save(files, Path(folder)))
 
 
 def extending_plain(text):

@@ -9,6 +9,7 @@ from semantics.house import House
 from semantics.position import Bid
 from semantics.scope import TOTALS, Scope
 from semantics.troubles import TroubleError
+from semantics.views import view
 from yoromeki.model.definitions import WINNABLE
 
 MOST_POSITIONS = 30_000
@@ -83,6 +84,11 @@ class Truth:
         made = {one.end.at.terms for one in self.games} - {None}
         return made - {end.at.terms for end in self.endings if end.outcome == "napoleon_wins"}
 
+    @cached_property
+    def played_for(self):
+        """The terms of each contract that gets as far as the first lead."""
+        return {one.end.at.terms for one in self.games if one.end.at.leader is not None}
+
     def is_hopeless(self, terms):
         """Whether the outcome reads only these terms and the totals, and no totals make it a win."""
         at, most = _OnlyTheTerms(), self.house.all_points
@@ -109,8 +115,18 @@ class Truth:
         def result(end):
             return (end.outcome, end.points, end.scores) if isinstance(end, End) else None
 
+        def views(played):
+            return str([view(self.house, turn, seat) for turn in played.turns for seat in self.house.seats])
+
         return {
-            (one.end.at.dealt, one.moves, one.end.at.contract, *one.end.at.takers, result(one.end))
+            (
+                one.end.at.dealt,
+                one.moves,
+                one.end.at.contract,
+                *one.end.at.takers,
+                result(one.end),
+                views(one),
+            )
             for one in self.games
             if one.end.at.terms not in stopping
         }

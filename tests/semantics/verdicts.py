@@ -19,7 +19,9 @@ def faults_of(truths, all_options):
     for choice in covered_choices(truths.loaded.model, all_options):
         truth = truths[choice]
         faults |= {f"{one.kind} {one.about}" for one in truth.troubles}
-        if truth.house.phases[0] == "auction" and any(map(truth.is_hopeless, truth.unwinnable)):
+        if "auction" in truth.house.phases and any(
+            map(truth.is_hopeless, truth.unwinnable & truth.played_for)
+        ):
             faults.add("unwinnable")
         hopes = [one for one in truth.house.promises if not one.always]
         faults |= {f"broken {one.name}" for one in hopes if not truth.happens("met", one.key)}

@@ -1,6 +1,6 @@
 """The adapter protocol's questions about one position, and how a request's fields fill their variables."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from yoromeki.cards import NO_SUIT
@@ -120,7 +120,9 @@ class Queries:
         if not set(read).issuperset(x.variables(lacks)):
             lacks = FALSE
         known = self._known_inputs(ask)
-        inputs = tuple(known.get(one) or _by_own_name(one) for one in dict.fromkeys(read))
+        inputs = tuple(
+            known.get(one) or _as_copy(one, known) or _by_own_name(one) for one in dict.fromkeys(read)
+        )
         return Query(inputs, lacks, checks, outputs, x.or_(*(check.trouble for check in checks)))
 
     def _lacks_named_suit(self) -> Expr:
@@ -169,6 +171,13 @@ def said_code(one: Input, moves: Iterable[Move]) -> int:
     """A value that no move could have counts as the highest."""
     own = (move for move in moves if move.announcement and move.announcement.name == one.name)
     return min([0, *(move.points for move in own if one.place in (None, move.seat))][-1], one.variable.high)
+
+
+def _as_copy(variable: Expr, known: Mapping[Expr, Input]) -> Input | None:
+    """An earlier trump or adjutant is written as the present one is."""
+    forms = (one for one in known.values() if one.field in ("trump", "adjutant"))
+    now = next((one for one in forms if variable.name.startswith(f"{one.field}_")), None)
+    return now and now._replace(variable=variable, field=variable.name)
 
 
 def _by_own_name(variable: Expr) -> Input:

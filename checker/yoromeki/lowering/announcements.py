@@ -1,5 +1,6 @@
 """Declarations outside card play: where each stands among the phases, and how rules read it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from yoromeki.diagnostics import Span, refusal
@@ -30,12 +31,13 @@ def phases_of(setup: Setup, numbers: Sequence[int], span: Span) -> tuple[PhaseNa
     unlisted = sorted(
         (one for one in announcements if one not in phases), key=lambda one: (one.level, one.name)
     )
+    beside = defaultdict[tuple[bool, object], list[Announcement]](list)
     for one in (one for one in unlisted if one.beside):
         assert one.beside
         is_after, anchor = one.beside
         anchor = built_in[0] if anchor in _OPENINGS else anchor
-        following = built_in[built_in.index(anchor) + is_after] if anchor in built_in else PhaseName.PLAY
-        phases.insert(phases.index(following), one)
+        beside[(is_after, anchor) if anchor in built_in else (False, PhaseName.PLAY)].append(one)
+    phases = [one for phase in phases for one in (*beside[False, phase], phase, *beside[True, phase])]
     for early in phases[: phases.index(built_in[0])]:
         if isinstance(early, Announcement) and early.speaker is Speaker.NAPOLEON:
             raise refusal("errors.too_early", early.span if early in unlisted else span, name=early.name)

@@ -9,7 +9,7 @@ from yoromeki.diagnostics import Span
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Probe, Terms
 from yoromeki.ir.expr import EMPTY, FALSE, ONE, TRUE, ZERO, Expr
-from yoromeki.ir.state import State, points_in
+from yoromeki.ir.state import State
 from yoromeki.lowering import announcements
 from yoromeki.lowering.resolution import Resolver
 from yoromeki.lowering.scope import Scope
@@ -115,7 +115,7 @@ def lower(rules: Resolver, node: Node, scope: Scope, operands: list[Expr]) -> Ex
     if name == "power":
         return _power(operands[0], operands[1], node.span)
     if name == "points_in":
-        return points_in(operands[0], lowerer.worths)
+        return lowerer.worth_of(operands[0], scope)
     if name in ("card", "phase") and (given := scope.value_of(name)):
         return given
     state, player = lowerer.state, scope.player or _NOBODY

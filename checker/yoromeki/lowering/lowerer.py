@@ -8,11 +8,11 @@ from yoromeki.diagnostics import Span, refusal
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Ask, Terms, differ, only_if
 from yoromeki.ir.expr import FALSE, TRUE, ZERO, Expr, Kind
-from yoromeki.ir.state import Shape, State
+from yoromeki.ir.state import Shape, State, points_in
 from yoromeki.lowering import announcements, builtins
 from yoromeki.lowering.resolution import Resolver
 from yoromeki.lowering.rules import NOTHING, REDEAL
-from yoromeki.lowering.scope import Demands, Scope
+from yoromeki.lowering.scope import Demands, Scope, any_view
 from yoromeki.lowering.setup import COMPARISONS, Setup
 from yoromeki.messages import Text
 from yoromeki.model.definitions import GAME_QUESTIONS, Key, Let, Node
@@ -75,13 +75,24 @@ class Lowerer:
     @cached_property
     def worths(self) -> Terms:
         """The point cards that are worth at least one point, at least two, and so on."""
+        with self.demands.gathered():
+            return self._worths(Scope(), self.game_value("point_cards")[0])
+
+    def worth_of(self, held: Expr, scope: Scope) -> Expr:
+        """The deal has asked what each card is worth, but not with any rule left out."""
+        if not (scope.without and self.rules.hears("worth")):
+            return points_in(held, self.worths)
+        asked = x.intersection(x.intersection(held, self.deck), self.game_value("point_cards")[0])
+        return points_in(held, self._worths(Scope(without=scope.without), asked))
+
+    def _worths(self, scope: Scope, asked: Expr) -> Terms:
         point_cards, alike = self.game_value("point_cards")[0], dict[Expr, int]()
         if self.rules.is_answered("worth") is FALSE:
             return (point_cards,)
-        with self.demands.gathered():
-            for card in cards.each_card(point_cards.mask):
-                (worth,) = self.rules.read(GAME_QUESTIONS["worth"], Scope().giving(card=x.card_set(card)))
-                alike[worth] = alike.get(worth, 0) | card
+        for card in cards.each_card(point_cards.mask):
+            with self.demands.when(x.meets(x.card_set(card), asked)):
+                (worth,) = self.rules.read(GAME_QUESTIONS["worth"], scope.giving(card=x.card_set(card)))
+            alike[worth] = alike.get(worth, 0) | card
         most = min(max([1, *(worth.high for worth in alike)]), limits.WORTH)
         levels = (
             x.union(
@@ -269,7 +280,7 @@ class Lowerer:
             name = whole.replace("_in_", "_in_" if seat is None else f"_seat_{seat}_in_", 1)
             counter = self.state.remembering(x.integer(name, *bounds), ZERO)
             counters.append(self.counters.setdefault(Count(node, seat, without), counter))
-        return x.select(scope.player, counters, ZERO) if len(counters) > 1 and scope.player else counters[0]
+        return x.select(scope.player or x.number(NOBODY), counters, ZERO) if counters[1:] else counters[0]
 
     def _bounds_of_sum(self, node: Node, without: frozenset[Key]) -> tuple[int, int]:
         """Its terms may read the sum itself, so they are lowered apart, with the widest that it may be."""
@@ -278,7 +289,7 @@ class Lowerer:
         if (node, without) not in self._sum_bounds:
             apart, tricks = Lowerer(self.setup, self._summing | {node}), self.state.shape.hand_size
             apart._work = self._work
-            term = apart.one(node.args[0], Scope(apart.state.turn, without=without))
+            term = apart.one(node.args[0], Scope(apart.state.turn, any_view(apart.state), without=without))
             self._work, (low, high) = apart._work, (min(tricks * term.low, 0), max(tricks * term.high, 0))
             limits.SUM.enforce(max(high, -low), node.span)
             self._sum_bounds[node, without] = low, high

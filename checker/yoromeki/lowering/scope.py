@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from yoromeki.diagnostics import Span
@@ -14,6 +15,7 @@ from yoromeki.lowering.setup import Setup
 from yoromeki.model.definitions import Key, Node
 
 T = TypeVar("T")
+_RECALLED = "void_deal bid_strength sits_out auction_over all_pass first_leader direction play_over".split()
 
 
 class Recall(NamedTuple):
@@ -47,6 +49,19 @@ class View:
         """A later point, at which these questions read as they did at this one, or `within` another."""
         recall = Recall(replace(within or self, earlier=earlier), answer)
         return replace(self, recalls={**self.recalls, **dict.fromkeys(questions, recall)})
+
+
+def any_view(state: State) -> View:
+    """Nothing of the past is known to equal the present here, so a term's bounds hold from every view."""
+
+    def apart(label: str) -> Callable[[Expr], Expr]:
+        return lambda one: x.renamed(one, f"{one.name} at {label}")
+
+    standing = {"standing_bidder": state.napoleon, "standing_bid": state.bid, "standing_trump": state.trump}
+    view = View(values={name: partial(apart("auction"), one) for name, one in standing.items()})
+    for question in _RECALLED:
+        view = view.recalling([question], apart(question))
+    return view
 
 
 class Scope(NamedTuple):
@@ -116,8 +131,8 @@ class Reader(Protocol):
     @property
     def deck(self) -> Expr: ...
 
-    @property
-    def worths(self) -> Terms: ...
+    def worth_of(self, held: Expr, scope: Scope) -> Expr: ...
+
     def spend(self, span: Span, amount: int = 1) -> None: ...
 
     def terms(self, node: Node, scope: Scope) -> Terms: ...

@@ -80,7 +80,7 @@ class Announcing(Phase):
         self._exists, self._all = lowerer.setup.on(key.option), x.number(len(said.codes))
         self._turns = s.integer(f"turns_{said.name}", 0, len(said.codes))  # that have been taken or skipped
         if said.announcement.kind is Type.CONTRACT:
-            self.rewriting(lowerer.distinct_name(key), s.bid, s.trump)
+            self.rewriting(f"say_{lowerer.distinct_name(key)}", s.bid, s.trump)
 
     def _seat(self, turn: Expr) -> Expr | None:
         if self._speaker is Speaker.PLAYERS:
@@ -121,8 +121,8 @@ class Announcing(Phase):
     def _next_turn(self, onward: Location) -> None:
         s, turns, demands, scope = self.state, self._turns, self.lowerer.demands, self.scope(self._gate)
         with self.step(self._gate) as step:
-            with demands.when(spoken := x.less(ZERO, turns)):
-                last = scope._replace(player=self._seat(x.subtract(turns, ONE)))
+            last = scope._replace(player=self._seat(x.subtract(turns, ONE)))
+            with demands.when(spoken := x.and_(x.less(ZERO, turns), x.not_(self._was_skipped(last)))):
                 ends = x.and_(spoken, *self.read_extra("deal_ends", last))
             with demands.when(more := x.and_(self._exists, x.less(turns, self._all), x.not_(ends))):
                 skips = x.and_(more, *self.read_extra("skipped", scope))
@@ -135,6 +135,12 @@ class Announcing(Phase):
                 step.updates[s.ending] = x.if_(ends, x.number(REDEAL), s.ending)
             if self._speaker is Speaker.PLAYERS:
                 step.updates[s.turn] = x.if_(more, turns, self._turn_after)
+
+    def _was_skipped(self, last: Scope) -> Expr:
+        """The turn just gone. If it left no value, nothing has changed since the game asked."""
+        code = x.select(x.subtract(self._turns, ONE), self.said.codes, ZERO)
+        with self.lowerer.demands.gathered():
+            return x.and_(x.is_(code, 0), *self.read_extra("skipped", last))
 
     def invariants(self, past: Past) -> Iterator[Invariants]:
         yield Invariants(Tier.BASIC, self._position(past))
