@@ -18,7 +18,7 @@ from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import EMPTY, TRUE, ZERO, Substitution
 from yoromeki.lowering.resolution import Resolver
 from yoromeki.model.choices import opened
-from yoromeki.model.vocabulary import NOBODY, Type
+from yoromeki.model.vocabulary import NOBODY, QUESTIONS, Type
 from yoromeki.solve.budget import Meter
 from yoromeki.solve.solver import Solver
 
@@ -31,7 +31,7 @@ always counting: count(bids where chance) + count(tricks where chance) >= 0
 """
 
 
-def skeleton(players, hand_size, kitty, phases, jokers=0):
+def skeleton(players, hand_size, kitty, phases, jokers=0, more=""):
     """A rule file of that shape. Up to that many of the kitty's cards are jokers, which may be left out."""
     suited = [suit + rank for rank in "A K Q J 10 9 8 7 6 5 4 3 2".split() for suit in "SHDC"]
     plain = players * hand_size + kitty - jokers
@@ -41,7 +41,7 @@ def skeleton(players, hand_size, kitty, phases, jokers=0):
         let deck = {deck}
         let point_cards = aces + kings + queens + jacks + tens
         let phases = [{", ".join(phases)}]
-        {HISTORY}"""
+        {HISTORY} {more}"""
 
 
 class Havoc(Resolver):
@@ -68,10 +68,14 @@ class Havoc(Resolver):
         return (self._free(x.flag), *terms) if kind is Type.SCORE else tuple(terms)
 
     def ask(self, question, scope, declaration=None):
+        is_extra = question.is_built_in and QUESTIONS[question.name].is_unasked
+        if is_extra and (question.name == "worth" or not self.hears(question.name)):
+            return super().ask(question, scope, declaration)
+
         def compute():
             ask = Ask(question, {"gap": self._free(x.flag)})
             ask.answer, ask.declaration = self._answer(question, scope), declaration
-            if declaration:  # so that some cards are singled out
+            if declaration in self.lowerer.state.declaring:  # so that some cards are singled out
                 named = x.meets(self.hand(scope), x.card_set(self.lowerer.state.shape.deck.mask & 1 << 12))
                 ask.answer = (x.if_(named, ask.answer[0], self._free(x.flag)),)
             self._demands.add({ask: TRUE})
@@ -157,10 +161,13 @@ class Induction:
     @cached_property
     def arithmetic(self):
         """What is true of the counters because they are counts."""
-        facts = []
+        s, facts = self.system.state, []
+        if s.taken[0] in s.initial:  # piles have no counters, so the solver has to count these cards
+            facts += [x.equal(self.sizes[s.played], size(s.played))]
+            facts += [x.equal(self.points[s.played], s.points_in(s.played))]
         for zone, n in self.sizes.items():
             facts += [x.equal(x.some(zone), x.less(ZERO, n)), x.equal(x.several(zone), x.less(x.ONE, n))]
-            facts += [x.at_most(self.points[zone], n)]
+            facts += [x.at_most(self.points[zone], s.shape.most_points(n))]
         return facts
 
     @property

@@ -1,33 +1,38 @@
 """The catalogue: every rule is there, does something, is proved alone, and plays as it reads."""
 
-import random
 import re
 from dataclasses import replace
-from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
 
 import pytest
 
+from catalogue_games import (
+    CATALOGUE,
+    MODEL,
+    REDEAL,
+    UNFINISHED,
+    House,
+    bid,
+    deal,
+    house,
+    opening,
+    passes,
+    points_in,
+    taken_by,
+    won_auction,
+)
 from yoromeki.api import Rules
 from yoromeki.diagnostics import InputError
-from yoromeki.flow.phases.trick_invariants import PLAY
-from yoromeki.flow.system import System
-from yoromeki.model.choices import choose, example_choice, validate, with_needs
+from yoromeki.model.choices import choose, example_choice, with_needs
 from yoromeki.model.definitions import Assignment
-from yoromeki.model.load import load
 from yoromeki.model.order import rules_above
-from yoromeki.protocol.adapter import Adapter
 from yoromeki.runtime.examples import run_examples
 from yoromeki.runtime.game import Table
-from yoromeki.runtime.records import read_move, read_record
-from yoromeki.runtime.replay import attempt, replay
+from yoromeki.runtime.records import read_record
+from yoromeki.runtime.replay import replay
 
-CATALOGUE = load("catalogue")
-MODEL = CATALOGUE.model
 OPTIONS = {key.name: option for key, option in MODEL.options.items() if key not in MODEL.parent.options}
 SETTINGS = {key.name: setting for key, setting in MODEL.settings.items()}
-PACK = [suit + rank for suit in "SHDC" for rank in "2 3 4 5 6 7 8 9 10 J Q K A".split()]
 JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
 
 
@@ -46,8 +51,8 @@ def number_of(entry):
 
 def test_every_number_is_there_and_only_variants_share_one():
     numbers = [number_of(entry) for entry in (*OPTIONS.values(), *SETTINGS.values())]
-    assert set(numbers) == set(range(1, 54))
-    assert {number for number in numbers if numbers.count(number) > 1} == {25, 32, 41, 44, 45, 47}
+    assert set(numbers) == set(range(1, 81)) - {54}  # three players are a value of no. 1
+    assert {number for number in numbers if numbers.count(number) > 1} == {25, 32, 41, 44, 45, 47, 77}
 
 
 def test_options_exclude_their_variants_and_nothing_else():
@@ -116,7 +121,12 @@ def test_option_is_proved_alone(name):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [*(("players", count) for count in (4, 5, 6, 7)), ("jokers", 3), ("minimum_bid", 8), ("minimum_bid", 15)],
+    [
+        *(("players", count) for count in (3, 4, 5, 6, 7)),
+        ("jokers", 3),
+        ("minimum_bid", 8),
+        ("minimum_bid", 15),
+    ],
 )
 def test_setting_is_proved_alone(name, value):
     assert report_on(**{name: value}).verdict == "proved"
@@ -138,78 +148,6 @@ def test_a_clash_between_two_rules_is_found():
 
 
 # Whole games
-
-
-class Trick(NamedTuple):
-    seats: list[int]
-    cards: list[str]
-    taker: int
-    end: int  # how many moves the record holds after it
-
-
-def points_in(cards):
-    return sum(card[1:] in ("10", "J", "Q", "K", "A") for card in cards if not card.startswith("JK"))
-
-
-def passes(*seats):
-    return [{"seat": seat, "pass": True} for seat in seats]
-
-
-def bid(seat, count, trump="H"):
-    return {"seat": seat, "bid": count, "trump": trump}
-
-
-def won_auction(count=13):
-    return [bid(0, count), *passes(1, 2, 3, 4)]
-
-
-def deal(seed=0, *, jokers=0, kitty=(), **held):
-    """Five hands. `seat2=[...]` puts those cards first in that hand."""
-    fixed = [*(list(held.get(f"seat{seat}", ())) for seat in range(5)), list(kitty)]
-    rest = [card for card in PACK + ["JK"] * jokers if not any(card in cards for cards in fixed)]
-    random.Random(seed).shuffle(rest)
-    hands = [cards + [rest.pop() for _ in range(10 - len(cards))] for cards in fixed[:5]]
-    return {"hands": hands, "kitty": fixed[5] + rest}
-
-
-def opening(cards, count=13):
-    """Seat 0 is Napoleon in hearts, calls seat 2's first card and puts the kitty back."""
-    call = {"seat": 0, "call": cards["hands"][2][0]}
-    return [*won_auction(count), call, {"seat": 0, "discard": cards["kitty"]}]
-
-
-class House:
-    def __init__(self, *use, **settings):
-        self.system = System(CATALOGUE, validate(MODEL, choose(MODEL, use, settings)))
-        self._adapter, self._table = Adapter(self.system), Table(self.system)
-
-    def answer(self, cards, moves=None):
-        game = cards if moves is None else cards | {"moves": moves}
-        return self._adapter.answer({"ask": "game", "game": game})
-
-    def play_out(self, cards, moves, seed=0, extra=lambda seat, card: {}):
-        """The moves with random legal cards added to the end of the game, and its tricks."""
-        game = replay(self._table, read_record(cards | {"moves": moves}, self.system)).game
-        moves, tricks, chance = list(moves), [], random.Random(seed)
-        while game.at == PLAY:
-            for _ in range(5):
-                hand = cards["hands"][game.turn] + cards["kitty"]
-                tries = [
-                    {"seat": game.turn, "play": card} | extra(game.turn, card)
-                    for card in chance.sample(hand, len(hand))
-                ]
-                moves.append(next(one for one in tries if not attempt(game, read_move(one, "move", MODEL))))
-            seats, played = ([move[field] for move in moves[-5:]] for field in ("seat", "play"))
-            tricks.append(Trick(seats, played, game.values[game.state.leader], len(moves)))
-        return moves, tricks
-
-
-house = cache(House)
-UNFINISHED, REDEAL = {"outcome": "unfinished"}, {"outcome": "redeal"}
-
-
-def taken_by(seats, tricks):
-    return sum(points_in(trick.cards) for trick in tricks if trick.taker in seats)
 
 
 def test_a_poor_hand_is_a_redeal_before_any_move():

@@ -44,7 +44,7 @@ def test_report(name, tmp_path, monkeypatch):
         golden(FINDINGS / f"{name}.{language}.txt", report.text(language) + "\n")
     for finding in report.to_json()["findings"]:
         assert (finding["game"] is None) == (name in ("broken_example", "broken_possible"))
-        if finding["game"]:
+        if finding["game"] and name != "never_won":  # that no ending wins is more than one game can show
             replayed(f"{name}.yoro", finding, tmp_path)
 
 
@@ -56,6 +56,7 @@ def test_report(name, tmp_path, monkeypatch):
         ("conflict_if_possible", None),
         ("gap", None),
         ("unwinnable", None),
+        ("never_won", None),
         ("broken_always", None),
         ("tie", "sevens wins"),
         ("stuck", "must not play jokers when leading and trick_number == 1"),
@@ -203,7 +204,7 @@ def test_a_rule_that_is_idle_only_by_choice_gets_no_warning():
         ("proved", "rule r: ♦7 wins when ♦7 in played"),
         ("proved", "rule r: ♥7 wins when ♠A in (legal_cards of leader) overrides speculation"),
         (
-            "undecided",
+            "findings",
             """drop top_bid replace rule revolution:
             outcome is allies_win when points_taken of napoleon + points_taken of adjutant == 20""",
         ),

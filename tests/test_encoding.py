@@ -1,7 +1,9 @@
 """z3 sees the same game as the interpreter and the referee."""
 
+import random
 from functools import cache
 
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -11,6 +13,7 @@ from yoromeki.flow.phases.result import RESULT
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Position
+from yoromeki.ir.sums import factored_total
 from yoromeki.model.choices import opened
 from yoromeki.runtime.game import Table
 from yoromeki.runtime.records import read_record
@@ -144,3 +147,19 @@ def test_positions_under_any_options():
             assert set(cards.codes(legal)) == set(rules.legal(trump, trick, held[:size], held[5:], named))
 
     agree()
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_taking_factors_out_of_a_sum_keeps_its_value(seed):
+    rng, flags = random.Random(seed), [x.flag(f"doubled {n}") for n in range(3)]
+    factor, own = x.integer("factor", -2, 3), [x.integer(f"score {seat}", -3, 3) for seat in range(3)]
+    terms = own
+    for flag in flags:
+        by, odd = rng.choice([factor, x.number(2)]), rng.choice([None, None, *own])
+        doubled = [one if base is odd else x.multiply(by, one) for base, one in zip(own, terms, strict=True)]
+        terms = [x.if_(x.not_(flag), *pair) for pair in zip(terms, doubled, strict=True)]
+    factored, plain = factored_total(terms), x.total(terms)
+    assert odd or factored is not plain
+    for _ in range(40):
+        position = Position({one: rng.randint(one.low, one.high) for one in (factor, *flags, *own)})
+        assert position.of(factored) == position.of(plain)

@@ -49,6 +49,36 @@ def test_each_size_of_game(players, hand_size, kitty, jokers):
     assert failures(any_rules(players, hand_size, kitty, USUAL, jokers)) == []
 
 
+def answering(*questions):
+    answers = {"partner": "napoleon", "final_contract": "contract(napoleon, 1, none)", "seizes": "trick"}
+    answers |= {"discards_shown": "discards", "discards_told": "1", "suits_to_name": "♠"}
+    return " ".join(f"rule any_{name}: {name} is {answers.get(name, 'true')}" for name in questions)
+
+
+TURNS = answering("skipped", "deal_ends")
+MORE = {
+    "choices of players": f"""{TURNS} declaration early for players before auction
+        declaration late of suit for players after call""",
+    "choices of the table": f"""{TURNS} declaration count of number for table before auction
+        option sometimes {{ declaration friend of player for napoleon after call }}""",
+    "contracts": f"""{TURNS} declaration first of contract for napoleon after auction
+        option sometimes {{ declaration second of contract for napoleon after exchange }}
+        {answering("final_contract")}""",
+    "a card, never skipped": "declaration friend of card for napoleon before exchange",
+    "partners": answering("partner", "partner_known", "skipped"),
+    "views": answering("kitty_shown", "discards_shown", "discards_told", "face_down", "suits_to_name"),
+    "piles": "always piled: count(taken of napoleon) >= 0",
+    "seized piles": answering("seizes") + " rule dear: worth is 3 when card in aces",
+    "sums": "always summed: sum(count(trick & aces) for tricks) + count(passes where chance) >= 0",
+}
+
+
+@pytest.mark.parametrize("name", MORE)
+@pytest.mark.parametrize("phases", [USUAL, slow(["volunteering", "exchange", "call", "play"])], ids=" ".join)
+def test_each_thing_that_rules_can_add_to_the_flow(phases, name):
+    assert failures(any_rules(2, 2, 1, phases, 0, MORE[name])) == []
+
+
 PLANTED = {
     "the first speaker is napoleon": (Auction, CONTRACT, lambda s: x.is_(s.napoleon, 0)),
     "nobody passes twice": (Auction, REVIEW, lambda s: x.at_most(s.passes, x.number(s.shape.players))),
@@ -126,8 +156,12 @@ def test_a_candidate_is_kept_only_if_these_rules_keep_it(use, holds):
         rule sated: play_over is true when count(tricks where taker == napoleon) == 2
           overrides play_to_the_end
         rule once: must not bid when count(bids where bidder == player) == 2 overrides any_bid""",
+        """extends catalogue set players = 3, jokers = 1
+        use claimed_redeal, second_auction, trump_after_auction, amend_contract, redeals_double
+        use aces_worth_two, joker_steals, face_down_discards, open_point_discards""",
+        "extends mighty",
     ],
-    ids=["simple", "declarations", "seven players and counts"],
+    ids=["simple", "declarations", "seven players and counts", "choices and piles", "mighty"],
 )
 def test_every_invariant_holds_in_real_games(text):
     """With real rules and cards really counted, where the induction has free answers and counters."""

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from helpers import ROOT, rules_from, run
-from oversized import BELOW, HEADER, PAST, chain, write
+from oversized import BELOW, HEADER, PAST, chain, lines, write
 from yoromeki import api, limits
 from yoromeki.engines import engine_source
 from yoromeki.ir import expr as x
@@ -43,6 +43,16 @@ def test_large_rules_are_played(name, tmp_path):
     with limits.deep():
         assert rules.system.transitions
     assert rules.answer({"ask": "outcome", "bid": 13, "points": 13}) == {"outcome": "napoleon"}
+
+
+def test_a_larger_catalogue_takes_no_room_from_a_file_that_extends_it():
+    """These filled the limits of the first release."""
+    rules, options = lines("rule r{n}: ♦Q wins", 1_000 - 143), lines("option o{n} {{}}", 300 - 74)
+    settings = lines("setting n{n}: 0 to 1, default 0", 100 - 3)
+    counts = lines("let v{n} = count(tricks where bid == {n})", 50)
+    declarations = lines("declaration word{n}", 12 - 3)
+    full = rules_from(f'ruleset "Full" extends catalogue {rules}{options}{settings}{counts}{declarations}')
+    assert full.answer({"ask": "outcome", "bid": 13, "points": 13}) == {"outcome": "napoleon"}
 
 
 def test_a_command_has_room_for_deep_rules(tmp_path):

@@ -13,10 +13,11 @@ from yoromeki.flow.transitions import Possibility, Transition
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Position
 from yoromeki.ir.expr import Expr
+from yoromeki.lowering.scope import Scope
 from yoromeki.messages import Text
-from yoromeki.model.definitions import WINNABLE
+from yoromeki.model.definitions import GAME_QUESTIONS, WINNABLE
 from yoromeki.report.observation import observe
-from yoromeki.report.wording import promise_words
+from yoromeki.report.wording import Named, promise_words
 from yoromeki.runtime.records import record_of
 from yoromeki.runtime.troubles import Trouble
 from yoromeki.solve import soft
@@ -82,10 +83,12 @@ def _never_won(referee: Referee, reached: Reached) -> Finding | NoGame:
         return NoGame.UNKNOWN
     trouble = Trouble("unwinnable", flow.winnable.ask, (), Position(game.values_at(visits[0])))
     finding = finding_of(game.system, trouble, record_of(game))
+    deciding = game.system.lowerer.rules.live(game.system.model.answering[GAME_QUESTIONS["outcome"]], Scope())
     return replace(
         finding,
         headline=Text("findings.never_won"),
         scene=(*observe(game.system, trouble.position).parties(),),
+        charges=tuple((Text("findings.says_who_wins", rule=Named(rule)), rule.span) for rule in deciding),
     )
 
 

@@ -21,8 +21,8 @@ from yoromeki.solve.budget import Meter
 from yoromeki.solve.distance import distance
 
 _GAME = 5_000  # effort: about as long as z3 takes for so much
-_PATIENCE = 500  # games with no gain, after which it starts afresh
-_SLIP = 0.03  # how often a change is kept that costs one step
+_PATIENCE = 300  # games with no gain, after which it starts afresh
+_SLIP = 0.1  # how often a change is kept that costs one step
 _FAR = 1 << 60
 _MOST_STEPS = 1_000
 
