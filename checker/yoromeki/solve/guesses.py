@@ -42,7 +42,7 @@ def guesses_for(table: Table, goal: Expr, chosen: Values) -> Proved:
     in_auction = [review, flow.asked_at["bid"]]
     in_play = [at for at in system.transitions if at in flow.graph.after[between]]
     bids = surviving(table, _about_bids(table, read, chosen), chosen, [review])
-    tricks = surviving(table, _about_tricks(system, read), chosen, [between])
+    tricks = surviving(table, _about_tricks(system, goal), chosen, [between])
     return dict.fromkeys(in_auction * bool(bids), bids) | dict.fromkeys(in_play * bool(tricks), tricks)
 
 
@@ -70,7 +70,8 @@ def _worth(counts: Sequence[Expr], points: Sequence[Expr], most: Expr) -> Iterat
         yield x.at_most(count, some), x.at_most(count, points[0])
 
 
-def _about_tricks(system: System, read: set[Expr]) -> Iterator[Guess]:
+def _about_tricks(system: System, goal: Expr) -> Iterator[Guess]:
+    read = set(x.variables(goal))
     s, step, players = system.state, system.flow.asking("winner"), x.number(system.state.shape.players)
     families = _families(system, read, "count_tricks", "sum_tricks")
     finished, most = x.subtract(s.trick_number, ONE), s.shape.most_points(players)
@@ -82,13 +83,17 @@ def _about_tricks(system: System, read: set[Expr]) -> Iterator[Guess]:
         won = x.total(x.one_if(x.is_(taker, seat)) for taker in s.takers)
         reads_takers = not read.isdisjoint(s.takers)
         yield from _parts_of(won if reads_takers else finished, own) if own else ()
+        for named in _sets_met(s, goal, s.dealt):  # some cards always bring their holder something
+            gone = x.intersection(x.intersection(s.played, s.dealt[seat]), named)
+            gains = [*own, *[won] * reads_takers, *read & {s.points_taken[seat]}]
+            yield from (x.implies(x.some(gone), x.less(ZERO, one)) for one in gains)
         if s.points_taken[seat] in read:
             yield from _worth([*own, *[won] * reads_takers], [s.points_taken[seat]], most)
     if not read.isdisjoint(s.points_taken):
         yield from _worth([family[0] for family in families if not family[1:]], _shares(system), most)
     for family, total in zip(families, totals, strict=True):
         yield from _steady(family, total, finished, s.shape.hand_size)
-        for named in _sets_met(s, hiding_the_winner(step.updates[family[0]])):
+        for named in _sets_met(s, hiding_the_winner(step.updates[family[0]]), [s.trick, *s.table]):
             gone = x.intersection(s.played, named)
             yield from (x.or_(x.some(gone), x.is_(total, 0)), x.implies(x.some(gone), x.less(ZERO, total)))
             if gone.high <= _FEW_CARDS:
@@ -122,10 +127,10 @@ def _steady(family: Sequence[Expr], total: Expr, finished: Expr, tricks: int) ->
         yield from (x.equal(total, x.multiply(finished, x.number(amount))) for amount in each)
 
 
-def _sets_met(state: State, update: Expr) -> list[Expr]:
-    """Those in which a count looks for the trick's cards, and which stay the same from trick to trick."""
-    shown, lasting = {state.trick, *state.table}, {state.trump, state.called}
-    pairs = (one.args for one in x.walk([update]) if one.op in ("intersection", "minus", "equal"))
+def _sets_met(state: State, within: Expr, shown: Container[Expr]) -> list[Expr]:
+    """Those in which it looks for the cards `shown`, and which stay the same from trick to trick."""
+    lasting = {state.trump, state.called}
+    pairs = (one.args for one in x.walk([within]) if one.op in ("intersection", "minus", "equal"))
     others = [other for pair in pairs for one, other in (pair, pair[::-1]) if one in shown]
     return [one for one in dict.fromkeys(others) if lasting.issuperset(x.variables(one))]
 
