@@ -21,6 +21,8 @@ def houdini(
     first, initially = flow.locations[0], Substitution(s.initial)
     kept[first] = [one for one in kept.get(first, ()) if initially.apply(one) is TRUE]
     bearing = {*x.variables(*(one for some in kept.values() for one in some)), *s.zones, s.trick_number}
+    if not bearing.isdisjoint(s.dealt):  # then it matters whose hand each card of the trick came from
+        bearing |= {*s.dealt, s.kitty, s.napoleon, s.leader, s.backward}
 
     @cache
     def prover(step: Transition) -> tuple[Solver, Substitution]:
