@@ -2,25 +2,24 @@
 
 import copy
 import json
-from itertools import product
+from itertools import cycle, product
 
+from engine_views import TRUMPS, Sight
 from yoromeki import cards
 from yoromeki.conformance.sampling import Sampler
 from yoromeki.flow.flow import KINDS
-from yoromeki.flow.moves import Move
+from yoromeki.flow.moves import Move, spelt_codes
 from yoromeki.flow.phases.call import CALL
-from yoromeki.flow.phases.exchange import DISCARD
 from yoromeki.flow.phases.opening import BID
 from yoromeki.flow.phases.trick_invariants import PLAY
 from yoromeki.flow.phases.volunteering import CHOOSE
 from yoromeki.flow.transitions import OVER
-from yoromeki.model.vocabulary import PhaseName
+from yoromeki.model.vocabulary import NOBODY, PhaseName, Speaker
 from yoromeki.protocol.adapter import POSITION_ASKS, Adapter
 from yoromeki.runtime import records
 from yoromeki.runtime.game import Table
 from yoromeki.runtime.replay import Replay, attempt
 
-TRUMPS = [*"SHDC", "NT"]
 ODDITIES = [
     None,
     True,
@@ -53,6 +52,11 @@ def due(game):
     return game.transition.moves.kinds[0].name
 
 
+def is_chance(game):
+    said = game.system.flow.announced_at(game.at)
+    return game.at == CHOOSE or bool(said and said.announcement.speaker is Speaker.TABLE)
+
+
 def comparable(reply):
     """An error's wording may differ."""
     return {**reply, "error": True} if isinstance(reply.get("error"), str) else reply
@@ -69,7 +73,8 @@ class Author:
     def script(self, engine, games, positions):
         """The engine only deals, since the interpreter has no shuffle."""
         seeds = [self.rng.randrange(2**32) for _ in range(games)]
-        played = [self._play(engine.Game.from_seed(seed).to_record()) for seed in seeds]
+        deals = (engine.Game.from_seed(seed).to_record() for seed in seeds)
+        played = [*map(self._play, deals, cycle([*self.state.said.values()] or [None]))]
         requests = [self._position(ask) for ask in POSITION_ASKS for _ in range(positions)]
         tricks_and_hands = [one for one in requests if one["ask"] in ("winner", "legal")]
         requests += [self._crowded(one) for one in tricks_and_hands for _ in range(2)]
@@ -77,6 +82,8 @@ class Author:
         for _, outcome in played:
             record = outcome["record"]
             requests += [{"ask": "game", "game": one} for one in (record, self._spoilt_record(record))]
+            requests += [self._viewing(record)]
+            requests += self._spoilt_sayings(record)
         requests += [self.spoilt(request) for request in requests[::2]]
         requests = [
             {**one, "id": index} if isinstance(one, dict) else one for index, one in enumerate(requests)
@@ -117,10 +124,33 @@ class Author:
         rng = self.rng
         if one.form == "declared":
             return [{"seat": rng.randrange(self.players), "declare": one.name}] * rng.randrange(2)
+        if one.form == "said":
+            return self._sayings()
         if one.form in ("number", "seat"):
             return rng.choice([*one.bounds, *[rng.randint(*one.bounds)] * 3, *[None] * (one.form == "seat")])
         some = {"suit": TRUMPS, "truth": [True, False], "card": [*deck[:12], None]}
         return rng.choice(some[one.form]) if one.form in some else rng.sample(deck, rng.randrange(20))
+
+    def _saying(self, said, seat, code):
+        seat = NOBODY if said.announcement.speaker is Speaker.TABLE else seat
+        return Move(KINDS["say"], seat, code, announcement=said.announcement)
+
+    def _sayings(self):
+        rng = self.rng
+        spoken = [said for said in self.state.said.values() for _ in said.codes if rng.random() < 0.5]
+        codes = ((said, rng.choice(spelt_codes(said)[: rng.choice([4, None])])) for said in spoken)
+        return [self._saying(said, rng.randrange(self.players), code).to_json() for said, code in codes]
+
+    def _viewing(self, record):
+        part = record["moves"][: self.rng.randint(0, len(record["moves"]))]
+        return {"ask": "game", "game": record | {"moves": part}, "viewer": self.rng.randrange(self.players)}
+
+    def _spoilt_sayings(self, record):
+        moves = record["moves"]
+        for index in (index for index, move in enumerate(moves) if "say" in move):
+            others = [one["value"] for one in self._sayings()]
+            for wrong in (self.spoilt(moves[index]), *(moves[index] | {"value": one} for one in others[:2])):
+                yield {"ask": "game", "game": record | {"moves": [*moves[:index], wrong]}}
 
     def _offer(self, seat):
         if self.rng.random() < 0.5:
@@ -135,6 +165,8 @@ class Author:
         deck = rng.choice([self.deck, rng.sample(self.deck, len(self.deck))])
         move = {field: value for field, value in self._offer(0).items() if field != "seat"}
         request = {"ask": "bid", "bids": bids, "hand": deck[:size], "move": move}
+        if self.state.said:
+            request["said"] = self._sayings()
         if rng.random() < 0.3:
             hands = [deck[seat * size : (seat + 1) * size] for seat in range(self.players)]
             request |= {"hands": hands, "kitty": deck[self.players * size :]}
@@ -165,6 +197,8 @@ class Author:
         seat, state = game.turn, self.state
         if game.at == CHOOSE:
             return [Move(KINDS["chosen"], one) for one in state.seats]
+        if said := self.system.flow.announced_at(game.at):
+            return [self._saying(said, seat, code) for code in spelt_codes(said)]
         if game.at == BID:
             offers = product(range(1, state.offer.high + 1), range(len(TRUMPS)))
             bids = [Move(KINDS["bid"], seat, *offer) for offer in offers]
@@ -190,28 +224,54 @@ class Author:
                 legal += filter(allows, (move._replace(suit=suit) for suit in range(4)))
         return legal
 
-    def _play(self, record):
+    def _likely(self, game, legal, shy, favourite):
+        """A `shy` table passes once all round, where that turns up the kitty.
+
+        One choice may rule out the next, so those before the `favourite` are declined.
+        """
+        if said := self.system.flow.announced_at(game.at):
+            order = [*self.state.said.values()]
+            if order.index(said) <= order.index(favourite):
+                return [move for move in legal if bool(move.points) == (said is favourite)] or legal
+        notable = [move for move in legal if move.declare or move.kind.name == "pass"]
+        notable += [move for move in legal if move.announcement and not move.points]
+        notable += [move for move in legal if move.suit != cards.NO_SUIT and game.at == PLAY]
+        is_shy = shy and game.at == BID and game.values[self.state.passes] < self.players
+        if notable and (is_shy or self.rng.random() < 0.5):
+            return notable
+        return legal[:12] if game.at == BID else legal
+
+    def _named_otherwise(self, move, legal):
+        if not any(one.cards and one.cards == move.cards and one.suit != cards.NO_SUIT for one in legal):
+            return []
+        return [move._replace(suit=suit) for suit in range(4)]
+
+    def _play(self, record, favourite):
         rng, game = self.rng, self.table.deal(*records.read_deal(record, self.system))
-        moves, turns = [], []
+        moves, turns, shy = [], [], "kitty_shown" in self.system.flow.asked_at and rng.random() < 0.5
         while game.at != OVER:
             candidates = self._candidates(game)
             legal = self._legal(game, candidates)
-            notable = [move for move in legal if move.declare or move.kind.name == "pass"]
-            move = rng.choice(
-                notable if notable and rng.random() < 0.5 else legal[:12] if game.at == BID else legal
-            )
-            if rng.random() < 0.25:
+            move = rng.choice(self._likely(game, legal, shy, favourite))
+            if move.announcement:
+                wrong = [one for one in candidates if one not in legal]
+                wrong += [] if move.is_chance else [move._replace(seat=move.seat + 1)]
+                move = rng.choice(wrong) if wrong and rng.random() < 0.4 else move
+            elif rng.random() < 0.25:
                 astray = [
                     move._replace(seat=move.seat + 1),
-                    move._replace(cards=(1 << 12,) * len(move.cards)),
+                    move._replace(
+                        cards=(1 << 12,) * len(move.cards),
+                        suit=move.suit if game.at == BID else cards.NO_SUIT,
+                    ),
                 ]
                 move = rng.choice(astray if rng.random() < 0.2 else candidates)
-            turn = {
-                "turn": None if game.at == CHOOSE else game.turn,
-                "due": due(game),
+                move = rng.choice([move, *self._named_otherwise(move, legal)])
+            waiting = {"turn": None if is_chance(game) else game.turn, "due": due(game)}
+            turn = waiting | {
                 "legal": in_order(one.to_json() for one in legal),
                 "refused": None,
-                "view": self._view(game, len(moves) % self.players),
+                "view": waiting | Sight(game, len(moves) % self.players).view(),
             }
             if move in legal:
                 game.make(*game.transition.moves.spelling(move))
@@ -225,42 +285,3 @@ class Author:
             {"points": end.points, "scores": end.scores} if end.played_out else {}
         )
         return moves, {"turns": turns, "record": record.to_json(), "result": result, "left": []}
-
-    def _view(self, game, seat):
-        """What is secret is worked out here from the moves, not by the product's expressions."""
-        state, value = self.state, game.values
-        moves = [move.to_json() for move in records.moves_of(game)]
-        discarding = game.at == DISCARD or any("discard" in move for move in moves)
-        saw_kitty = discarding and seat == value[state.napoleon]
-        seen = cards.codes(value[state.dealt[seat]] | (value[state.kitty] if saw_kitty else 0))
-        seen += [move["play"] for move in moves if "play" in move]
-        called = next((move["call"] for move in moves if "call" in move), None)
-        known = called in seen or PhaseName.CALL not in state.shape.phases
-
-        def seat_or_none(variable):
-            return None if value[variable] < 0 else value[variable]
-
-        return {
-            "seat": seat,
-            "turn": None if game.at == CHOOSE else game.turn,
-            "due": due(game),
-            "hand": cards.codes(value[state.hands[seat]]),
-            "hand_sizes": [value[hand].bit_count() for hand in state.hands],
-            "kitty": cards.codes(value[state.kitty]) if saw_kitty else None,
-            "discards": cards.codes(value[state.discards]) if saw_kitty else None,
-            "napoleon": seat_or_none(state.napoleon),
-            "bid": value[state.bid],
-            "trump": TRUMPS[value[state.trump]],
-            "called": called,
-            "adjutant_known": known,
-            "adjutant": seat_or_none(state.adjutant) if known else None,
-            "trick": value[state.trick_number],
-            "leader": value[state.leader] if game.at == PLAY else None,
-            "table": [cards.code(value[card]) for card in state.table if value[card]],
-            "named_suit": [*"SHDC", None][value[state.named_suit]],
-            "takers": [value[taker] for taker in state.takers[: value[state.trick_number] - 1]],
-            "points_taken": [value[points] for points in state.points_taken],
-            "moves": [
-                move | {"discard": []} if "discard" in move and not saw_kitty else move for move in moves
-            ],
-        }

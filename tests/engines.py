@@ -1,11 +1,14 @@
 """Runs one script of requests and games on the interpreter and on the generated engines."""
 
 import json
+import random
 import shutil
 import subprocess
+import sys
 import types
 from pathlib import Path
 
+from engine_scripts import Author, comparable, in_order
 from helpers import require
 from yoromeki.engines import engine_source
 
@@ -64,3 +67,33 @@ def _play(engine, seed, moves):
         # Seen in the game that was copied, which the move must not have reached.
         turns.append(turn | {"view": before.view(index % engine.PLAYERS)})
     return {"turns": turns, "record": game.to_record(), "result": game.result(), "left": game.legal_moves()}
+
+
+def agree(folder, systems, games=1, positions=12, language="en", strict=True):
+    """Returns what the interpreter made of each system's script."""
+    scripts, expected, outcomes = {}, {}, {}
+    for name, system in systems.items():
+        engine = python_engine(system, language)
+        scripts[name], expected[name] = Author(system, random.Random(name)).script(engine, games, positions)
+        outcomes[name] = run_python(engine, scripts[name])
+    in_node = run_typescript(folder, systems, scripts, language, strict)
+    for name, script in scripts.items():
+        for target, got in (("python", outcomes[name]), ("typescript", in_node[name])):
+            for request, reply, right in zip(
+                script["requests"], got["replies"], expected[name]["replies"], strict=True
+            ):
+                assert comparable(reply) == comparable(right), (name, target, request)
+            for game, right in zip(got["games"], expected[name]["games"], strict=True):
+                for turn, right_turn in zip(game["turns"], right["turns"], strict=True):
+                    assert turn | {"legal": in_order(turn["legal"])} == right_turn, (name, target)
+                assert game | {"turns": None} == right | {"turns": None}, (name, target)
+        # The order of the legal moves too, so that a seeded bot plays one game in both.
+        assert outcomes[name]["games"] == in_node[name]["games"], name
+    return expected
+
+
+def type_check(folder, systems):
+    for name, system in systems.items():
+        (folder / f"engine_{name}.py").write_text(engine_source(system, "python", "en"), encoding="utf-8")
+    flags = ["--strict", "--python-version", "3.10", "--cache-dir", folder.parent / "mypy"]
+    call(sys.executable, "-m", "mypy", *flags, *folder.glob("*.py"), cwd=folder)

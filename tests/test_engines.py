@@ -15,8 +15,8 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 import referee
-from engine_scripts import TRUMPS, Author, comparable, in_order
-from engines import call, python_engine, run_python, run_typescript
+from engine_views import TRUMPS
+from engines import agree, call, python_engine, type_check
 from helpers import FOURTEEN, rules_from
 from yoromeki import api
 from yoromeki.engines import engine_source
@@ -25,36 +25,6 @@ from yoromeki.model.choices import choose, validate, with_needs
 from yoromeki.model.load import load, shipped
 
 THOROUGH = bool(os.environ.get("YOROMEKI_THOROUGH"))
-
-
-def agree(folder, systems, games=1, positions=12, language="en", strict=True):
-    """Returns what the interpreter made of each system's script."""
-    scripts, expected, outcomes = {}, {}, {}
-    for name, system in systems.items():
-        engine = python_engine(system, language)
-        scripts[name], expected[name] = Author(system, random.Random(name)).script(engine, games, positions)
-        outcomes[name] = run_python(engine, scripts[name])
-    in_node = run_typescript(folder, systems, scripts, language, strict)
-    for name, script in scripts.items():
-        for target, got in (("python", outcomes[name]), ("typescript", in_node[name])):
-            for request, reply, right in zip(
-                script["requests"], got["replies"], expected[name]["replies"], strict=True
-            ):
-                assert comparable(reply) == comparable(right), (name, target, request)
-            for game, right in zip(got["games"], expected[name]["games"], strict=True):
-                for turn, right_turn in zip(game["turns"], right["turns"], strict=True):
-                    assert turn | {"legal": in_order(turn["legal"])} == right_turn, (name, target)
-                assert game | {"turns": None} == right | {"turns": None}, (name, target)
-        # The order of the legal moves too, so that a seeded bot plays one game in both.
-        assert outcomes[name]["games"] == in_node[name]["games"], name
-    return expected
-
-
-def type_check(folder, systems):
-    for name, system in systems.items():
-        (folder / f"engine_{name}.py").write_text(engine_source(system, "python", "en"), encoding="utf-8")
-    flags = ["--strict", "--python-version", "3.10", "--cache-dir", folder.parent / "mypy"]
-    call(sys.executable, "-m", "mypy", *flags, *folder.glob("*.py"), cwd=folder)
 
 
 def replies(expected):
