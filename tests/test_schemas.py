@@ -106,7 +106,8 @@ def test_real_output_is_valid(output, name):
 
 GONE = object()
 SPOILT = {
-    "record": [{"hands": GONE}, {"format": 2}, {"kitty": ["S1"]}, {"moves": [{"seat": 0, "bid": 13}]},
+    "record": [{"hands": GONE}, {"format": 3}, {"kitty": ["S1"]}, {"moves": [{"seat": 0, "bid": 13}]},
+               {"moves": [{"seat": 0, "say": "amend"}]}, {"moves": [{"say": "amend", "value": {"bid": 13}}]},
                {"moves": [{"seat": 0, "pass": True, "play": "SA"}]}],
     "request": [{"ask": "weather"}, {"cards": GONE}, {"cards": ["SA", "SA"]}, {"trick": 0}, {"trump": "♥"}],
     "reply": [{"winner": GONE}, {"winner": "SA"}, {"outcome": "won"}, {"scores": [0.5]}],

@@ -158,6 +158,12 @@ def test_every_game_that_the_search_gives_is_legal(monkeypatch):
     assert len(results) > 500 and not any(one.illegal is not None or one.game.troubles for one in results)
 
 
+def test_a_house_of_the_first_release_needs_no_view():
+    """Its author's test file is never rewritten, and demands every field of `expect`."""
+    assert "partner_known" in core_of("fourteen").flow.asked_at
+    assert not any("view" in vector["expect"] for vector in made("fourteen")[0])
+
+
 def test_the_set_is_small_enough_to_check_in():
     vectors = made("fourteen")[0]
     assert 1700 <= len(vectors) == len({vector["id"] for vector in vectors}) <= 2300

@@ -38,6 +38,14 @@ def _meanings(failure: Failure) -> tuple[Json, Json]:
     return {} if "error" in expect else meaning(request, expect), meaning(request, failure.got)
 
 
+def misseen(failure: Failure) -> list[str]:
+    """The fields in which the program's view is wrong."""
+    if failure.kind != "wrong":
+        return []
+    right, got = (said.get("view") for said in _meanings(failure))
+    return [field for field in right if right[field] != got[field]] if right and got else []
+
+
 def parting_move(failure: Failure) -> int | None:
     """In a game: the first move that only one of the two calls illegal."""
     moves = range(len(failure.case.request["game"]["moves"]))

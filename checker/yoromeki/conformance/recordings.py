@@ -64,6 +64,8 @@ def _split(data: object, adapter: Adapter) -> tuple[Case, Json]:
     reply = {field: line[field] for field in (*REPLY_FIELDS[ask], *_ANY_REPLY) if field in line}
     if not reply:
         raise refusal("conform.no_recorded_reply", field=REPLY_FIELDS[ask][0])
+    if ask == "game" and "viewer" in line and "view" in line:
+        reply["view"] = line["view"]
     request = {field: value for field, value in line.items() if field not in reply}
     expect = right_reply(request, adapter)
     # A request that the program turned down too is no fault in the file.

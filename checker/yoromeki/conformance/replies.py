@@ -52,7 +52,7 @@ class Failure(NamedTuple):
 
 
 def right_reply(request: Json, adapter: Adapter) -> Json:
-    return adapter.answer({field: value for field, value in request.items() if field != "id"})
+    return adapter.answer(_without(request, "id"))
 
 
 def is_skip(reply: Reply) -> bool:
@@ -65,7 +65,7 @@ def failure_of(case: Case, reply: Reply) -> Failure | None:
     if reply.get("error") is not None:
         return Failure("error", case, reply)
     if lacks_view(case, reply):
-        return None
+        case = Case(_without(case.request, "viewer"), _without(case.expect, "view"), None, case.line)
     try:
         agrees = meaning(case.request, reply) == meaning(case.request, case.expect)
     except InputError as error:
@@ -108,15 +108,26 @@ def _of_view(value: object) -> Json:
     view, found = fields.an_object(value, "view"), {}
     for name in VIEW_FIELDS:
         said, place = fields.required(view, name, "view"), f"view.{name}"
-        if isinstance(said, list):
-            held = [one if one == FACE_DOWN else cards.code(fields.a_card(one, place)) for one in said]
-            said = held if name == "table" else sorted(held)
+        if name == "adjutant_known":
+            if not isinstance(said, bool):
+                raise fields.wrong(place, said, "truth")
+        elif name == "table":
+            listed = fields.a_list(said, place)
+            said = [one if one == FACE_DOWN else cards.code(fields.a_card(one, place)) for one in listed]
+        elif name in ("adjutant", "discards_told"):
+            said = None if said is None else _number(said, place)
+        elif said is not None:
+            said = cards.codes(fields.distinct_in_deck(fields.some_cards(said, place), -1))
         found[name] = said
     return {"view": found}
 
 
+def _without(data: Json, name: str) -> Json:
+    return {field: value for field, value in data.items() if field != name}
+
+
 def lacks_view(case: Case, reply: Reply) -> bool:
-    """A program need not have views. It is then not asked about them."""
+    """A program need not have views. The rest of its reply is judged all the same."""
     is_plain = isinstance(reply, dict) and reply.get("view") is None and reply.get("error") is None
     return is_plain and "view" in case.expect
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from yoromeki import cards, fields
 from yoromeki.conformance.faults import Fault, shortened
-from yoromeki.conformance.grouping import Group, parting_move
+from yoromeki.conformance.grouping import Group, misseen, parting_move
 from yoromeki.conformance.replies import Case, Failure, meaning
 from yoromeki.diagnostics import InputError
 from yoromeki.flow.moves import Move
@@ -42,6 +42,8 @@ def _named(system: System, names: tuple[str, ...]) -> Series:
 def headline(group: Group, system: System) -> Text:
     kind, count = group.simplest.kind, len(group.failures)
     what = Text(f"conform.wrong_{group.simplest.ask}" if kind == "wrong" else f"conform.kind_{kind}")
+    if misseen(group.simplest):
+        what = Text("conform.wrong_view")
     if group.rules:
         what = Text("conform.decided_by", what=what, rules=_named(system, group.rules))
     elif kind != "wrong":
@@ -74,14 +76,15 @@ def _where(case: Case) -> Text:
 def _failure_lines(failure: Failure, adapter: Adapter) -> Iterator[Line]:
     request, expect, got = failure.case.request, failure.case.expect, failure.got
     yield from (Line(words, 2) for words in _scene(failure, adapter))
+    seen = misseen(failure)
     right = Text("conform.open", kind=expect["kind"]) if "error" in expect else None
-    yield Line(Text("conform.expected", answer=right or _answer(request, expect)), 2, "good")
+    yield Line(Text("conform.expected", answer=right or _answer(request, expect, seen)), 2, "good")
     if isinstance(got, Fault):
         yield Line(Text("conform.got", answer=got.what), 2, "bad")
         yield from (Line(f"| {line}", 4, "quiet") for line in got.last_words)
         yield Line(Text("words.help", help=Text(f"conform.help_{got.kind}")), 2)
     else:
-        answer = _answer(request, got) if failure.kind == "wrong" else shortened(_compact(got))
+        answer = _answer(request, got, seen) if failure.kind == "wrong" else shortened(_compact(got))
         yield Line(Text("conform.got", answer=answer), 2, "bad")
         yield from [Line(failure.cause, 2)] if failure.cause else []
 
@@ -90,7 +93,8 @@ def _compact(data: object) -> str:
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
 
 
-def _answer(request: Json, reply: Json) -> Words:
+def _answer(request: Json, reply: Json, seen: Sequence[str]) -> Words:
+    """Of a view, it tells the fields that `seen` names."""
     said, ask = meaning(request, reply), request["ask"]
     if ask == "winner":
         card = fields.a_card(request["cards"][said["winner"]], "cards")
@@ -108,7 +112,7 @@ def _answer(request: Json, reply: Json) -> Words:
         scores = said["scores"]
         shown = shortened(" ".join(f"{score:+}" for score in scores or ()))
         parts.append(Text("conform.no_scores") if scores is None else Text("conform.scores", scores=shown))
-    parts += [_compact(said["view"])] if "view" in said else []
+    parts += [_compact({field: said["view"][field] for field in seen})] if seen else []
     return Series(parts, plain=True)
 
 

@@ -56,11 +56,7 @@ class Conformance:
         for case, reply in answered:
             if reply is None:
                 result = "unasked"
-            elif (
-                is_skip(reply)
-                or lacks_view(case, reply)
-                or ("error" in case.expect and isinstance(reply, dict))
-            ):
+            elif is_skip(reply) or ("error" in case.expect and isinstance(reply, dict)):
                 result = "skipped"
             elif failure := failure_of(case, reply):
                 result = "failed"
@@ -69,6 +65,7 @@ class Conformance:
                 result = "passed"
                 passes.append(case)
             self._asks[case.request["ask"]][result] += 1
+        self.views_missing = sum(lacks_view(case, got) for case, got in answered if got and not is_skip(got))
         if self._failures:
             passes = [
                 one._replace(rules=deciding_rules(adapter, one.request)) if one.line else one
@@ -96,6 +93,7 @@ class Conformance:
             "unasked": self.unasked,
             "asks": {ask: {one: counts[one] for one in _RESULTS} for ask, counts in self._asks.items()},
             "missing": self.missing,
+            "views_missing": self.views_missing,
             "groups": [
                 {
                     "kind": group.simplest.kind,
@@ -126,6 +124,8 @@ class Conformance:
             yield Line(Text("conform.tested", asks=Series(tested, plain=True)), 2)
         if untested := [ask for ask, one in self._asks.items() if not _tested(one)]:
             yield Line(Text("conform.untested", asks=quoted(untested)), 2)
+        if self.views_missing:
+            yield Line(Text("conform.views_missing", count=f"{self.views_missing:,}"), 2)
         if self.missing:
             yield Line(Text("conform.missing", asks=quoted(self.missing)), 2, "caution")
         if self.unasked:

@@ -16,6 +16,7 @@ from yoromeki.ir.evaluate import Position, Values
 from yoromeki.ir.expr import Expr
 from yoromeki.model.definitions import Rule
 from yoromeki.protocol.adapter import Adapter, Consultation, Json, Proposal, Resolved
+from yoromeki.report.permissions import unmet_permissions
 from yoromeki.runtime.explanation import Explanation, explain
 from yoromeki.runtime.game import Game, Step
 from yoromeki.runtime.replay import Replay
@@ -45,7 +46,8 @@ def rules_behind(system: System, resolved: Resolved, *, is_viewed: bool = False)
     if isinstance(resolved, Consultation):
         rules = _of_position(system, resolved)
     elif resolved.objection:
-        rules = list(resolved.objection.rules)
+        unmet = unmet_permissions(resolved) if isinstance(resolved, Replay) else []
+        rules = unmet or list(resolved.objection.rules)
     else:
         rules = _of_game(resolved) if isinstance(resolved, Replay) else _of_proposal(resolved)
     return list(dict.fromkeys(rule.name for rule in rules))

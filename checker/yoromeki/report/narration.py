@@ -10,6 +10,7 @@ from yoromeki.model.vocabulary import Type
 from yoromeki.report import wording
 from yoromeki.report.observation import observe, scores_words
 from yoromeki.report.page import Line
+from yoromeki.report.permissions import unmet_permissions
 from yoromeki.report.wording import sentence, trouble_lines
 from yoromeki.runtime.explanation import Explanation, explain
 from yoromeki.runtime.game import Game
@@ -74,9 +75,10 @@ def _ending(result: Replay) -> Iterator[Line]:
     game = result.game
     if result.illegal is not None and result.objection:
         move = result.record.moves[result.illegal].words()
-        reason = result.objection.reason
+        unmet = unmet_permissions(result)
+        reason = Text("replay.not_allowed") if unmet else result.objection.reason
         yield Line(Text("replay.illegal", index=result.illegal, move=move, reason=reason), tone="bad")
-        for rule in result.objection.rules:
+        for rule in unmet or result.objection.rules:
             yield Line(wording.Named(rule), 2, place=rule.span)
             yield from sentence(rule, 4)
     elif game.troubles:

@@ -88,7 +88,9 @@ class Observation:
             yield Text("position.napoleon_bid", seat=value(s.napoleon), bid=self.bid())
         else:
             yield Text("position.napoleon", seat=value(s.napoleon))
-        if value(s.called) or s.adjutant in s.first_copies:
+        flow = self._system.flow
+        has_begun = self.at is None or not flow.graph.precedes(self.at, flow.asked_at["first_leader"])
+        if value(s.called) or (s.adjutant in s.first_copies and has_begun):
             alone = value(s.adjutant) == NOBODY
             yield Text("position.alone") if alone else Text("position.adjutant", seat=value(s.adjutant))
 

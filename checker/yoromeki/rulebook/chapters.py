@@ -53,10 +53,13 @@ def _differences(house: House) -> Iterator[Section]:
 def _basics(house: House) -> Iterator[Block]:
     shape, outline, kitty = house.shape, house.outline, house.shape.kitty_size.value
     yield Paragraph(said("basics_game", players=shape.players))
-    yield Paragraph(said("basics_trick", players=shape.players))
+    asked = house.system.flow.asked_at
+    is_plain = {"seizes", "face_down"}.isdisjoint(asked)
+    yield Paragraph(said("basics_trick" if is_plain else "basics_trick_unless", players=shape.players))
     dealing = [said("step_deal", count=shape.hand_size), *[said("step_kitty")] * bool(kitty)]
-    dealing += [said("step_kitty_unused")] * (bool(kitty) and "discard" not in house.system.flow.asked_at)
+    dealing += [said("step_kitty_unused")] * (bool(kitty) and "discard" not in asked)
     steps: list[tuple[str, object]] = [("deal", Sentences(dealing))]
+    is_open = {"call": not {"skipped", "partner"}.isdisjoint(asked), "auction": house.contract_may_change}
     for phase, topic in outline.phases.items():
         if isinstance(phase, Announcement):
             told = (
@@ -66,9 +69,9 @@ def _basics(house: House) -> Iterator[Block]:
             )
             steps.append((topic, Sentences(told)))
         else:
-            is_open = phase == "call" and not {"skipped", "partner"}.isdisjoint(house.system.flow.asked_at)
-            steps.append((topic, said("step_call_unless" if is_open else f"step_{phase}")))
-    steps.append(("result", said("step_result")))
+            steps.append((topic, said(f"step_{phase}" + "_unless" * is_open.get(phase, False))))
+    is_counted = "seizes" not in asked and not shape.is_weighted
+    steps.append(("result", said("step_result" if is_counted else "step_result_unless")))
     yield Items([(Link(topic, house.heading(topic)), words) for topic, words in steps], numbered=True)
     point_cards = house.survey.statements.lets[house.system.model.game_value("point_cards")]
     for name, question, first in (("sides", "side", []), ("aim", "outcome", [outline.of[point_cards]])):
@@ -128,9 +131,9 @@ def _glossary(house: House) -> Table:
     }
     used = [key for key, is_used in wanted.items() if is_used]
     terms: list[tuple[object, object]] = []
-    for key in used:
-        is_chosen = key == "adjutant" and "partner" in house.system.flow.asked_at
-        terms.append((said(f"term_{key}"), said("meaning_partner" if is_chosen else f"meaning_{key}")))
+    meanings = {"adjutant": "partner"} if "partner" in house.system.flow.asked_at else {}
+    meanings |= {"bid": "bid_unless", "trump": "trump_unless"} if house.contract_may_change else {}
+    terms += [(said(f"term_{key}"), said(f"meaning_{meanings.get(key, key)}")) for key in used]
     special = {say.rule for say in house.tricks.special}
     named = {entry for one, entry in outline.of.items() if one in special or _is_a_term(one)}
     known = {spoken(term, "ja") for term, _ in terms}

@@ -27,6 +27,7 @@ class House:
         self.shape = self.system.state.shape
         self.is_draft = report.verdict != "proved"
         self.survey = Survey(self.system, is_proved=not self.is_draft)
+        self.contract_may_change = self.system.state.bid in self.system.state.first_copies
         self.tricks = Tricks(self.survey)
         self.survey.rule_out(self.tricks.refuted)
         self.outline = Outline(self.survey)

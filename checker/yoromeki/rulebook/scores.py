@@ -8,11 +8,11 @@ from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Values
 from yoromeki.ir.expr import FALSE, ZERO, Expr, Substitution
 from yoromeki.model.definitions import GAME_QUESTIONS
-from yoromeki.model.vocabulary import NOBODY, Outcome
+from yoromeki.model.vocabulary import NOBODY, Outcome, Type
 from yoromeki.rulebook.blocks import Paragraph, Section, Table
 from yoromeki.rulebook.endings import OUTCOME, Column, Endings
 from yoromeki.rulebook.survey import Survey
-from yoromeki.rulebook.words import Sentences, said, trump_words
+from yoromeki.rulebook.words import Sentences, said, title_of, trump_words
 
 _MOST_ROWS = 44
 _VARIES = "?"
@@ -95,14 +95,20 @@ class Scores:
             "scores_key": not self._state.shape.is_weighted,
             "scores_weighted": self._state.shape.is_weighted,
             "scores_shortened": shortened,
-            "scores_undeclared": any(
-                one.kind == "bool" or one in self._state.said_codes for one in self._assumed
-            ),
+            "scores_final_contract": self._state.bid in self._state.first_copies and bids != [None],
+            "scores_undeclared": any(one.kind == "bool" for one in self._assumed),
             "scores_all_counted": self._assumes_all_counted,
             "scores_vary": any(cell == _VARIES for row in shown for cell in row),
         }
-        key = Paragraph(Sentences(said(key) for key, holds in remarks.items() if holds), quiet=True)
+        told = [*(said(key) for key, holds in remarks.items() if holds), *self._unsaid()]
+        key = Paragraph(Sentences(told), quiet=True)
         return Section("score-table", said("score_table" if roles else "result_table"), [table, key])
+
+    def _unsaid(self) -> Iterator[object]:
+        for spoken in self._state.said.values():
+            if any(code in self._assumed for code in spoken.codes):
+                is_zero = spoken.announcement.kind is Type.NUMBER
+                yield said("scores_zero" if is_zero else "scores_unsaid", name=title_of(spoken.announcement))
 
     @property
     def _assumes_all_counted(self) -> bool:

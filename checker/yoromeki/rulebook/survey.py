@@ -76,8 +76,8 @@ class Survey:
             self.abridged.add(ask.question)
             return
         for one, other in permutations(says, 2):
-            clash = FALSE if self.is_proved else ask.clash(one, other)
-            yield Chance("contradicted", other.rule, one.rule), clash
+            clash = ask.clash(one, other)
+            yield Chance("contradicted", other.rule, one.rule), FALSE if self.is_proved else clash
             yield Chance("beaten", other.rule, one.rule), x.and_(_beats(ask, one, other), x.not_(clash))
 
     def _suspensions(self, ask: Ask) -> Iterator[tuple[Chance, Expr]]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from yoromeki.flow.flow import SEEING
 from yoromeki.flow.system import System
 from yoromeki.flow.transitions import AT
 from yoromeki.ir import compiler
@@ -25,8 +26,14 @@ def vectors(system: System, language: str, made: Iterable[Json] | None = None) -
     """`made` is the items of `vector_parts`. Where unproved rules fail, `expect` is the adapter's error."""
     found: dict[str, Json] = {}
     for vector in chain(*vector_parts(system, language)) if made is None else made:
-        found.setdefault(vector["id"], vector)
+        if "viewer" not in vector or _lists_views(system):
+            found.setdefault(vector["id"], vector)
     return sorted(found.values(), key=lambda vector: _ORDER.index(vector["ask"]))
+
+
+def _lists_views(system: System) -> bool:
+    """A house of the first release may ask `partner_known`, and its test files demand every field."""
+    return any(name in system.flow.asked_at for name in SEEING if name != "partner_known")
 
 
 def vector_parts(system: System, language: str) -> list[Iterator[Json]]:
@@ -49,7 +56,7 @@ def _game_cases(system: System) -> Iterator[Case]:
     for topic in (scout.topics.legal, scout.topics.winner) if scout.trumps else ():
         cases.sought.update(topic.mutations.values())
     games = Games(cases)
-    yield from chain(games.whole(), games.bids(), games.results(), games.each_rule())
+    yield from chain(games.whole(), games.bids(), games.choices(), games.results(), games.each_rule())
 
 
 def _answered(system: System, cases: Iterable[Case], language: str) -> Iterator[Json]:

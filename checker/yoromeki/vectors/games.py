@@ -18,6 +18,7 @@ from yoromeki.solve.bidder import Bidder
 from yoromeki.solve.search import Reached
 from yoromeki.vectors import rules
 from yoromeki.vectors.cases import Case, Cases, game_case, total_words
+from yoromeki.vectors.choices import choice_edges, edges
 from yoromeki.vectors.illegal_moves import illegal_moves
 from yoromeki.vectors.topics import Topic
 
@@ -103,10 +104,10 @@ class Games:
         yield {s.offer: 0, s.offer_trump: NO_SUIT}
         for trump in range(NO_SUIT + 1) if s.offer.high > 1 else [NO_SUIT]:
             moves = [{s.offer: count, s.offer_trump: trump} for count in range(1, s.offer.high + 1)]
-            allowed = list(map(game.allows, moves))
-            for index, move in enumerate(moves):
-                if len(set(allowed[max(index - 1, 0) : index + 2])) > 1 or index == len(moves) - 1:
-                    yield move
+            yield from (moves[index] for index in edges([*map(game.allows, moves)]))
+
+    def choices(self) -> Iterator[Case]:
+        return choice_edges(self._cases, self._topics)
 
     def results(self) -> Iterator[Case]:
         if topic := self._topics.get(self._end):

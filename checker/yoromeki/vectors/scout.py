@@ -8,6 +8,7 @@ from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Position, Values
 from yoromeki.ir.expr import Expr
+from yoromeki.model.definitions import Let, Rule
 from yoromeki.runtime.game import Game
 from yoromeki.solve.budget import Meter
 from yoromeki.solve.search import EVERYTHING, HINTS, Goal, Reached, Search
@@ -18,6 +19,11 @@ from yoromeki.vectors.topics import Topic
 _SKETCHES = 3
 _NUDGES = 100
 _LAST_RESORT = 200_000_000  # effort, in all. No shipped rule set comes near it.
+
+
+def _reads_declarations(owner: Rule | Let) -> bool:
+    roots = (owner.claim.subject, owner.claim.condition) if isinstance(owner, Rule) else (owner.value,)
+    return any(node.op == "declared_in_trick" for root in roots if root for node in root.walk())
 
 
 class Scout:
@@ -57,6 +63,8 @@ class Scout:
         # A rule that ends play early is hard for z3, and no other goal makes its conditions fail by chance.
         mutation = topic.mutations.get(pins.get(topic.mutation, 0))
         hard = insisting or (self._is_between(topic) and mutation is not None and mutation.kind == "fails")
+        # So is a trick in which something is declared.
+        hard |= topic.is_in_trick and mutation is not None and _reads_declarations(mutation.owner)
         for attempt in range(_SKETCHES):
             scene = topic.sketch(needed, [*wishes, *self._usual(topic, pins, attempt)], insisting=hard)
             if not scene:
@@ -173,7 +181,11 @@ class Scout:
                 yield scene
 
         goal = Goal(topic.at, x.TRUE, hints=hints(scene), holds=lambda values: topic.has(values, conditions))
-        return self._noted(topic, self._search.reach(goal, HINTS))
+        found = self._noted(topic, self._search.reach(goal, HINTS))
+        # Redrawing cannot tell whether a declaration may still be made with the new card.
+        if not found and redraw and any(map(scene.get, self.state.declared_now.values())):
+            return self._played(topic, scene, conditions, redraw=False)
+        return found
 
     def _explored(self, topic: Topic, conditions: Sequence[Expr], mutation: int) -> Reached | None:
         condition = x.fixing({topic.mutation: mutation})(x.and_(*conditions, *topic.whole_move))

@@ -43,10 +43,12 @@ class Contracts(NamedTuple):
 def contracts_of(table: Table, rng: Random) -> Contracts:
     """Those that turn up in some sample auctions."""
     s, allows = table.system.state, table.system.transitions[BID].allows
+    earlier = [at for at in table.system.transitions if table.system.flow.graph.precedes(at, BID)]
     offers, forced = set[tuple[int, int]](), set()
     for attempt in range(_SAMPLE_DEALS):
         # Every third auction is contested, for offers that may only be made over another.
-        game = play_on(random_game(table, rng, within=()), rng, [BID], bold=attempt % 3 == 2)
+        game = play_on(random_game(table, rng, within=()), rng, earlier)
+        play_on(game, rng, [BID], bold=attempt % 3 == 2)
         for values in map(game.values_at, game.visits(BID) if attempt < 6 else ()):
             untried = (
                 one for one in product(range(1, s.offer.high + 1), range(NO_SUIT + 1)) if one not in offers
@@ -228,6 +230,8 @@ class Topics:
 
     def _seats(self, at: Location) -> Iterator[Expr]:
         s, first = self._state, x.is_(self._state.trick_number, 1)
+        if (backward := self._system.transitions[BETWEEN].updates[s.backward]).op == "const":
+            yield x.equal(s.backward, backward)
         if at == PLAY:
             yield x.equal(s.turn, x.select(s.position, [s.seat_at(place) for place in s.seats], ZERO))
         yield x.implies(first, x.equal(s.leader, self._system.transitions[OPEN].updates[s.leader]))
