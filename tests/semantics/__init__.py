@@ -7,5 +7,5 @@ through public output.
                      views, examples, records, fields
     every game       truth
     random files     base_game, choices, claims, phrases, rule_files; nesting
-    the comparison   trial, with verdicts, replies and score_table; shrink
+    the comparison   trial, with verdicts, replies and score_table; shrink; samples, for the full deck
 """

@@ -45,7 +45,7 @@ def kept_counts(house):
 
 
 def ask_counts(scope, counts, *ops):
-    """At a bid, a pass or a trick's end. Only the troubles matter, since reading a count works it out again."""
+    """At a bid, a pass or a trick's end. Only the troubles matter: reading a count works it out again."""
 
     def ask(count):
         node, without = count

@@ -305,6 +305,7 @@ class Game:
         )
         taker = next(play.seat for play in at.table if play.card in winner)
         taken = at.played | at.trick
+        claims = claims if any(claims) else ()
         seized = tuple(
             frozenset(card for card in own & taken if sum(card in one for one in claims) == 1)
             for own in claims

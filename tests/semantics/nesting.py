@@ -70,6 +70,16 @@ def in_play(model):
     return _within(model, [*rules, *(promise.condition for promise in model.promises)])
 
 
+def words(model):
+    """The forms of expression in play, the questions with a rule, and each choice's kind and speaker."""
+    parts = in_play(model)
+    return {
+        *(part.op for part in parts if hasattr(part, "op")),
+        *(name for name, key in GAME_QUESTIONS.items() if model.answering.get(key)),
+        *((one.kind, one.speaker) for one in model.announcements.values()),
+    }
+
+
 def nestings(model):
     """Each pair of a construct and one inside it."""
     return {

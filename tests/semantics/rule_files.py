@@ -340,7 +340,7 @@ class Writer:
                 for line in (f"option {name} {{", *self.lines[name], "}")
             ),
         ]
-        if self._chance(0.7):
+        if self._chance(0.7) or any(one.is_listed for one in self.choices):  # a parent could not list it
             return RuleFiles("\n".join(['ruleset "Tiny"', *self.base.lines, *own]), plain=(*self.base.lines,))
         parent = ['ruleset "Base"', *self.base.lines, "let spare = ♠A", "setting unused: 0 to 3, default 3"]
         own += ["replace setting unused: 1 to 1, default 1", *["let spare = ♠2"] * self._chance(0.3)]

@@ -57,6 +57,8 @@ class Scope(NamedTuple):
         return questions.answer(self, question)
 
     def ask(self, name):
+        if name in questions.IF_SILENT and not self.house.hears(name):  # only to save time
+            return questions.IF_SILENT[name](self.at)
         return self.answer(GAME_QUESTIONS[name])
 
     def legal_cards(self, verb):

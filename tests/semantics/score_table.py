@@ -56,10 +56,11 @@ def read_table(book):
 
 
 def _is_set_aside(table, house, end):
-    is_declared = any(play.declared for play in end.at.plays) or any(
-        one.value is not None for one in end.at.said
-    )
-    if "nothing was declared" in table.remarks and is_declared:
+    if "nothing was declared" in table.remarks and any(play.declared for play in end.at.plays):
+        return True
+    unsaid = re.findall("It assumes that “(.*?)” (?:was not declared|is 0)", table.remarks)
+    names = {name.lower().replace(" ", "_") for name in unsaid}
+    if any(one.value is not None and one.choice.name in names for one in end.at.said):
         return True
     if "every point card counts for one side" in table.remarks:
         return end.points + VALUES["allies_points"](Scope(house, end.at)) != house.all_points

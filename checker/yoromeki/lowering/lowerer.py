@@ -80,10 +80,12 @@ class Lowerer:
 
     def worth_of(self, held: Expr, scope: Scope) -> Expr:
         """The deal has asked what each card is worth, but not with any rule left out."""
-        if not (scope.without and self.rules.hears("worth")):
-            return points_in(held, self.worths)
-        asked = x.intersection(x.intersection(held, self.deck), self.game_value("point_cards")[0])
-        return points_in(held, self._worths(Scope(without=scope.without), asked))
+        if scope.without and self.rules.hears("worth"):
+            asked = x.intersection(x.intersection(held, self.deck), self.game_value("point_cards")[0])
+            worths = self._worths(Scope(without=scope.without), asked)
+        else:
+            worths = self.worths
+        return points_in(held, (x.intersection(level, self.deck) for level in worths))
 
     def _worths(self, scope: Scope, asked: Expr) -> Terms:
         point_cards, alike = self.game_value("point_cards")[0], dict[Expr, int]()

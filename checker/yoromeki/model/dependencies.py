@@ -24,6 +24,7 @@ Without = frozenset[Key]
 
 _OVER_PLAYERS = ("count_players", "sum_players")
 _SEATS = "seats"  # known to every question, but not to the values that decide how many there are
+_WORTH = "worth"  # likewise: it rests on the deck and the point cards
 _SEATED = (*_OVER_PLAYERS, "of", "after", "seat")
 _BUILTINS = VALUES | FUNCTIONS
 
@@ -112,7 +113,9 @@ class _Reader:
 
     def _allow(self, needs: Needs, offers: Facets, moment: Text) -> None:
         for facet, span in needs.items():
-            if facet not in offers and not (facet == _SEATS and "deal" in offers):
+            if not (
+                facet in offers or (facet == _SEATS and "deal" in offers) or (facet == _WORTH and offers)
+            ):
                 help = Text("errors.whose_help", name=span.text) if facet == "player" else None
                 raise refusal("errors.not_known_yet", span, help, name=span.text, moment=moment)
 
@@ -142,7 +145,7 @@ class _Reader:
             if self._model.versions[node.key][0].claim.form in STRUCTURAL:
                 raise refusal("errors.structural", node.span, name=node.key.name)
             return self._read(node.args[0], without | {node.key})
-        facets = {_SEATS} if node.op in _SEATED else set()
+        facets = {_SEATS} if node.op in _SEATED else {_WORTH} if node.op == "points_in" else set()
         if node.op == "jokers":
             self._visit(self._model.game_value("deck"), without, node.span)
         if builtin := _BUILTINS.get(node.op):
