@@ -14,7 +14,7 @@ from yoromeki.flow.transitions import Location
 from yoromeki.ir import compiler
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Position, Values
-from yoromeki.ir.expr import Expr
+from yoromeki.ir.expr import ONE, Expr
 from yoromeki.runtime.game import Game, Table
 from yoromeki.runtime.random_play import random_moves
 from yoromeki.solve.budget import Meter
@@ -24,6 +24,7 @@ _GAME = 5_000  # effort: about as long as z3 takes for so much
 _PATIENCE = 300  # games with no gain, after which it starts afresh
 _SLIP = 0.1  # how often a change is kept that costs one step
 _FAR = 1 << 60
+_WEIGHT = x.integer("weight of a count", 1, 6)
 _MOST_STEPS = 1_000
 
 
@@ -48,7 +49,8 @@ class Climber:
             rng,
         )
         flow, s, value = table.system.flow, self._state, Position(chosen).of
-        self._distance = compiler.value_of(distance(condition))
+        self._counts = frozenset([*table.system.lowerer.counters.values(), *s.takers])
+        self._distance = compiler.value_of(distance(condition, self._weight))
         self._unknown = {one: one.low for one in x.variables(condition)}
         self._before = {one for one in flow.locations if one == at or at in flow.graph.after[one]}
         self._deck, self._points = value(s.shape.deck), value(s.shape.point_cards)
@@ -60,6 +62,10 @@ class Climber:
         self._on_bids = 0.5 if not read.isdisjoint(counts) or not in_play else 0.1
         self._walk = self._steps()
 
+    def _weight(self, inequality: Expr) -> Expr:
+        """A trick may bring many points, so with even weights none is given up for a count's sake."""
+        return ONE if self._counts.isdisjoint(x.variables(inequality)) else _WEIGHT
+
     def games(self, meter: Meter, effort: float) -> Iterator[Game]:
         """Those that come to the goal. It goes on from where it last stopped."""
         for _ in range(int(effort // _GAME)):
@@ -70,10 +76,11 @@ class Climber:
 
     def _steps(self) -> Iterator[Game | None]:
         best = level = since = 0
-        plan, starts = None, cycle(range(3))
+        plan, starts, weights = None, cycle(range(3)), cycle((_WEIGHT.high, _WEIGHT.low))
         while True:
             if not plan or since > _PATIENCE:
                 plan, best, level, since = self._fresh(next(starts)), _FAR, _FAR, 0
+                self._unknown[_WEIGHT] = next(weights)
             game, played = self._play(self._changed(plan))
             visits = (self._unknown | game.values_at(index) for index in game.visits(self._at))
             far = min(map(self._distance.run, visits), default=_FAR)

@@ -1,5 +1,6 @@
 """How far a position is from meeting a condition, as a number that a local search can bring down."""
 
+from collections.abc import Callable
 from functools import cache, reduce
 
 from yoromeki.ir import expr as x
@@ -8,8 +9,8 @@ from yoromeki.ir.expr import ONE, ZERO, Expr
 _NEVER = x.number(1_000_000)
 
 
-def distance(condition: Expr) -> Expr:
-    """Zero just where it holds."""
+def distance(condition: Expr, weight: Callable[[Expr], Expr]) -> Expr:
+    """Zero just where it holds. `weight` gives each inequality's gap a positive factor."""
 
     @cache
     def to(term: Expr, wanted: bool) -> Expr:
@@ -24,7 +25,7 @@ def distance(condition: Expr) -> Expr:
             return either(args[0], to(args[1], wanted), to(args[2], wanted))
         if op == "less":
             gap = x.add(x.subtract(*args), ONE) if wanted else x.subtract(args[1], args[0])
-            return x.maximum(gap, ZERO)
+            return x.multiply(weight(term), x.maximum(gap, ZERO))
         if op == "equal" and args[1].op == "const" and args[0].op == "if":
             choice, *branches = args[0].args
             return either(choice, *(to(x.equal(one, args[1]), wanted) for one in branches))

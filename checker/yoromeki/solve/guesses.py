@@ -78,10 +78,16 @@ def _about_tricks(system: System, goal: Expr) -> Iterator[Guess]:
     hiding_the_winner = x.Substitution({system.flow.ask("winner").answer[0]: s.card}).apply
     totals = [x.total(family) for family in families]
     yield from _parts_of(finished, totals)
+    for counter in (family[0] for family in families if not family[1:]):
+        # What turns only on the lead is known a trick ahead.
+        if set(s.table).isdisjoint(x.variables(ahead := step.updates[counter])):
+            for other in (ZERO, *totals):
+                yield x.at_most(ahead, other), x.at_most(ahead, x.add(other, ONE))
+                yield x.less(other, ahead), x.at_most(other, ahead)
     for seat in s.seats:
         own = [family[seat] for family in families if family[1:]]
         won = x.total(x.one_if(x.is_(taker, seat)) for taker in s.takers)
-        reads_takers = not read.isdisjoint(s.takers)
+        reads_takers = not read.isdisjoint([*s.takers, *s.taken])
         yield from _parts_of(won if reads_takers else finished, own) if own else ()
         for named in _sets_met(s, goal, s.dealt):  # some cards always bring their holder something
             gone = x.intersection(x.intersection(s.played, s.dealt[seat]), named)
@@ -90,28 +96,42 @@ def _about_tricks(system: System, goal: Expr) -> Iterator[Guess]:
         if s.points_taken[seat] in read:
             yield from _worth([*own, *[won] * reads_takers], [s.points_taken[seat]], most)
     if not read.isdisjoint(s.points_taken):
-        yield from _worth([family[0] for family in families if not family[1:]], _shares(system), most)
+        counts = [family[0] for family in families if not family[1:]]
+        groups = _groups(system)
+        shares = [x.total(map(x.if_, one, s.points_taken, repeat(ZERO))) for one in groups]
+        yield from _worth(counts, [s.points_in(s.played), *shares], most)
+        for count, group in product(counts, groups):  # where every trick counts, only these may have points
+            empty = (
+                x.or_(is_in, x.is_(points, 0)) for is_in, points in zip(group, s.points_taken, strict=True)
+            )
+            yield x.or_(x.less(count, finished), x.and_(*empty))
     for family, total in zip(families, totals, strict=True):
         yield from _steady(family, total, finished, s.shape.hand_size)
-        for named in _sets_met(s, hiding_the_winner(step.updates[family[0]]), [s.trick, *s.table]):
+        for named in _sets_met(s, hiding_the_winner(step.updates[family[0]]), [s.trick, s.card, *s.table]):
             gone = x.intersection(s.played, named)
             yield from (x.or_(x.some(gone), x.is_(total, 0)), x.implies(x.some(gone), x.less(ZERO, total)))
             if gone.high <= _FEW_CARDS:
                 yield from (x.at_most(total, x.count(gone)), x.at_most(x.count(gone), total))
             elif not family[1:] and total.high == s.shape.hand_size:
-                cards = x.multiply(total, players)
-                yield from (x.at_most(size(gone), cards), x.at_most(cards, size(gone)))
+                yield from _shared_out(s, total, named)
 
 
-def _shares(system: System) -> list[Expr]:
-    """The points in all tricks, in each side's and in Napoleon's own."""
+def _shared_out(state: State, tricks: Expr, named: Expr) -> Iterator[Guess]:
+    """Each of these tricks may hold so many of the cards, or of all the others, and no other trick any."""
+    s, each = state, [x.multiply(tricks, x.number(cards + 1)) for cards in reversed(state.seats)]
+    for some in (named, x.minus(x.card_set(s.shape.deck.mask), named)):
+        gone = size(x.intersection(s.played, some))
+        yield x.at_most(gone, each[0])
+        yield tuple(x.at_most(cards, gone) for cards in each)
+
+
+def _groups(system: System) -> list[list[Expr]]:
+    """Whether each seat is on one side, on the other, and Napoleon's."""
     s, scope = system.state, system.flow.scope(system.flow.asked_at["winner"])
     sides = [system.flow.ask("side", scope._replace(player=x.number(seat))).answer[0] for seat in s.seats]
-    groups = [[x.is_(one, side) for one in sides] for side in Side]
-    groups.append([x.is_(s.napoleon, seat) for seat in s.seats])
     return [
-        s.points_in(s.played),
-        *(x.total(map(x.if_, one, s.points_taken, repeat(ZERO))) for one in groups),
+        *([x.is_(one, side) for one in sides] for side in Side),
+        [x.is_(s.napoleon, one) for one in s.seats],
     ]
 
 
@@ -148,6 +168,7 @@ def _about_bids(table: Table, read: set[Expr], chosen: Values) -> Iterator[Expr]
             own = [family[seat] for family in families if family[1:]]
             yield from (x.at_most(one, other) for one, other in permutations(own, 2))
             is_last = x.one_if(x.is_(s.napoleon, seat))
+            yield from (x.or_(x.is_(s.bids_made, 0), x.at_most(is_last, one)) for one in own)
             in_turns = (x.at_most(x.add(one, one), x.add(whole, is_last)) for one in (*own, x.total(own)))
             yield from (x.or_(x.is_(whole, whole.high), one) for one in in_turns)
     rounds = x.add(x.multiply(s.bids_made, x.number(s.shape.players - 1)), s.passes_in_a_row)

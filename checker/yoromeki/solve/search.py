@@ -176,6 +176,7 @@ class Search:
         self._infer(condition, chosen)
         ways: list[Callable[[], Reached | None]] = [
             sketches.refute_by_history,
+            climbing,
             by_sketches,
             climbing,
             sketches.refute_loosely,
