@@ -269,7 +269,10 @@ class Audit:
         for game in self.games:
             value, result = game.position.of, self.system.flow.result
             declared = any(value(flag) for flags in s.declared.values() for flag in flags)
-            if declared or ("It assumes that every point" in self.html and value(s.discarded_points)):
+            assumed = (one.variable for one in self.system.queries["score"].inputs if one.form == "said")
+            if declared or any(map(value, assumed)):
+                continue
+            if "It assumes that every point" in self.html and value(s.discarded_points):
                 continue
             trump = [*cards.SUIT_SIGNS, "No trump"][value(s.trump)]
             fitting = [

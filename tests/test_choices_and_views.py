@@ -12,7 +12,7 @@ import pytest
 from engines import python_engine
 from helpers import require, rules_from, run
 from mutants import mutants, request_of
-from rulebooks import catalogue_with, exceptions, parse, taken_as_proved
+from rulebooks import Audit, catalogue_with, exceptions, parse, taken_as_proved
 from test_schemas import errors
 from test_sister_games import NO_CLAIMS, called, contract, exchanged, mighty, say
 from test_vector_files import NODE_STUB, PYTHON_STUB
@@ -158,10 +158,13 @@ def test_a_book_says_nothing_that_the_new_rules_make_false():
 
 
 @pytest.mark.slow
-def test_the_sister_books_name_no_exception_that_cannot_happen():
-    page = book(api.load("mighty"))
+def test_the_sister_books_are_true():
+    korean, taiwanese = (Audit(api.load(name)) for name in ("mighty", "taiwan"))
+    korean.run()
+    taiwanese.run()
+    page = korean.page
     assert (
         not exceptions(page.one("#r-first_winner_is_friend"))
         and "“No friend” was not" in page.one("main").text
     )
-    assert not exceptions(book(api.load("taiwan")).one("#r-joker_is_forced"))
+    assert not exceptions(taiwanese.page.one("#r-joker_is_forced"))
