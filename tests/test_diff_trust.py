@@ -25,6 +25,7 @@ from yoromeki.flow.phases.volunteering import CHOOSE
 from yoromeki.runtime.game import Table
 from yoromeki.runtime.records import read_record
 from yoromeki.runtime.replay import replay
+from yoromeki.runtime.views import view_of
 
 SHAPES = [
     "let players = 2 let hand_size = 2 let deck = [♠A ♠2 ♥A ♥2]",
@@ -95,6 +96,19 @@ PARTS = {
         "♠2 wins when trick_number == 2 and count(tricks where true) == 0 overrides r_high",
         "top wins overrides r_high question top: card rule r_which: top is ♠2",
         "top wins overrides r_high question top: card rule r_which: top is ♠2 when trick_number == 1"))],
+    "choice": ["", *(f"declaration {one}" for one in (
+        "up of contract for napoleon before play rule r_up: may declare up when bid == 2 and trump == ♠",
+        "up of contract for napoleon before play rule r_up: may declare up when bid > 1 and trump == ♠",
+        "up of contract for napoleon before play rule r_up: may declare up when bid == 2 and trump == ♥",
+        "quit for players before auction rule r_quit: may declare quit",
+        "quit for players before auction rule r_quit: may declare quit rule r_ends: deal_ends is said(quit)",
+        "quit for players before auction rule r_quit: may declare quit rule r_skip: skipped is ♠A in hand"))],
+    "extra": ["", *(f"rule r_extra: {claim}" for claim in (
+        "worth is 1", "worth is 2 when card == ♠A", "partner is adjutant", "partner is trick_taker(1)",
+        "seizes is none", "seizes is ♠A when player == napoleon", "seizes is ♠A",
+        "final_contract is contract(napoleon, bid, trump)", "final_contract is contract(napoleon, 1, ♠)",
+        "kitty_shown is false", "kitty_shown is passes > 0", "face_down is false", "face_down is card == ♠2",
+        "discards_shown is aces", "discards_told is count(discards & aces)", "partner_known is true"))],
     "end": [f"rule r_end: play_over is {over}" for over in ("false", "trick_number > 3", "points_left == 0")],
     "outcome": [f"rule r_outcome: outcome is {outcome}" for outcome in (
         "if points >= bid then napoleon_wins else allies_win",
@@ -161,6 +175,7 @@ def seen(game):
         (value(s.ending), [value(one) for one in (result.points, result.has_scores, *result.scores)])
         if played_out
         else None,
+        None if game.stopped else [view_of(game, seat) for seat in s.seats],
     )
 
 

@@ -76,6 +76,7 @@ BROKEN = {
     "worth can be left out": """
         rule double: worth is 2 when card == ♠A
         always doubled: (points_in(♠A) without double) == 2""",
+    "an example's total counts without `points`": 'example "one": allies_points 1 -> allies_points == 0',
     "worth can build on itself": """
         rule more: worth is (points_in(card) without more) + 1
         always plain: points_in(♠A) == 1""",

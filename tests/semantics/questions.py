@@ -155,8 +155,8 @@ def _legal(scope, verb, moves, says, if_silent=lambda move: None):
         return _agreed(answers, question) if answers or if_silent(move) is None else if_silent(move)
 
     legal = [move for move, allowed in zip(moves, each(is_legal, moves), strict=True) if allowed]
-    if not legal and verb == "declare":
-        return []  # another card may still be played
+    if not legal and (verb == "declare" or not moves):
+        return []  # another card may still be played, or a rule reads the cards of an empty hand
     if not legal:
         raise trouble("stuck", verb)
 

@@ -74,8 +74,8 @@ def _run(example: Example, case: Case, system: System) -> Failure | None:
     if "points" in numbers:
         left = numbers.get("points_left", 0)
         rest = max(0, state.shape.all_points.value - numbers["points"] - left)
-        amounts = {"allies_points": rest, "points_left": left} | numbers
-        scope = scope.giving(**{name: x.number(amounts[name]) for name in TOTALS})
+        numbers = {"allies_points": rest, "points_left": left} | numbers
+    scope = scope.giving(**{name: x.number(numbers[name]) for name in TOTALS if name in numbers})
     with lowerer.demands.gathered() as asked:
         holds = lowerer.one(case.expected, scope)
     values = dict.fromkeys(state.history, 0) | values
