@@ -110,6 +110,35 @@ def test_a_new_user_reaches_a_proved_rulebook_on_a_phone(workbench):
     assert "♦Q wins" in run("judge", file, "--trump", "H", "--trick", "3", "D5 HJ DQ D9 D3").out
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "title", "winner"), [("mighty", "マイティ", "DA"), ("taiwan", "拿破崙", "D3")]
+)
+def test_a_sister_game_is_picked_judged_and_printed(workbench, name, title, winner):
+    page, button = workbench.page, lambda name: workbench.page.get_by_role("button", name=name, exact=True)
+    page.set_viewport_size({"width": 360, "height": 740})
+    workbench.start("--lang", "ja")
+    page.goto(workbench.address)
+    button("ルールの一覧から選んで作る").click()
+    page.get_by_text("変更", exact=True).click()
+    page.get_by_role("radio", name=re.compile(title)).check()
+    expect(page.locator("#text")).to_have_value(re.compile(f"extends {name}"))
+    page.get_by_role("searchbox").fill("の")
+    page.get_by_role("switch").first.check()
+    button("チェック").click()
+    assert workbench.verdict() == "proved"
+    button("ルールブックへ").click()
+    expect(page.frame_locator("iframe").locator("body")).to_contain_text("切り札")
+    workbench.assert_fits()
+    button("判定・比較").click()
+    for card in ("♦2", "♦K", "♦A", "♦3", "♦4"):
+        page.locator("#judge .deck").get_by_role("button", name=card, exact=True).click()
+    if name == "taiwan":  # where the called card beats all others
+        page.locator("#called").click()
+        page.locator("dialog").get_by_role("button", name="♦3", exact=True).click()
+    expect(page.locator("#judge .winner")).to_have_attribute("data-card", winner)
+
+
 def test_the_text_the_switches_and_undo_agree(workbench):
     start = 'ruleset "x" extends standard  # 🃏\n'
     workbench.open(start)

@@ -9,6 +9,7 @@ from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Ask, Terms, differ, only_if
 from yoromeki.ir.expr import FALSE, TRUE, ZERO, Expr, Kind
 from yoromeki.ir.state import Shape, State, points_in
+from yoromeki.ir.sums import factored_total
 from yoromeki.lowering import announcements, builtins
 from yoromeki.lowering.resolution import Resolver
 from yoromeki.lowering.rules import NOTHING, REDEAL
@@ -212,7 +213,7 @@ class Lowerer:
                 return x.card_set(cards.JOKERS)
             case "count_players" | "sum_players":
                 each = [self._for_player(args[0], x.number(seat), scope)[0] for seat in self.state.seats]
-                return x.total(each if op == "sum_players" else map(x.one_if, each))
+                return factored_total(each) if op == "sum_players" else x.total(map(x.one_if, each))
             case _ if op in TALLIES:
                 return scope.view.read(self._counter(node, scope))
         operands = [self.one(arg, scope) for arg in args]

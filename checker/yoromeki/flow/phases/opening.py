@@ -197,7 +197,8 @@ class Opening(Phase):
     def _so_far(self, past: Past) -> Iterator[Expr]:
         now = Substitution({})
         if past.at != REVIEW:
-            spoken = {one: one for one in past.graph.transitions[BID].updates}
+            rewritten = past.graph.transitions[REVIEW].updates if past.at != BID else {}
+            spoken = {one: one for one in past.graph.transitions[BID].updates if one not in rewritten}
             review = past.visit("review", REVIEW, spoken | (self._standing() if past.at != BID else {}))
             yield from self.reviewed(review, past.at)
             now = now if past.at == BID else review.then
