@@ -44,6 +44,10 @@ def without_comments(code: str) -> str:
     return " ".join(re.sub("[#＃].*", "", lined(code)).split())
 
 
+def is_japanese(text: str) -> bool:
+    return any(char.isalpha() and unicodedata.east_asian_width(char) in "WH" for char in text)
+
+
 def in_katakana(text: str) -> str:
     return text.translate(_HIRAGANA)
 

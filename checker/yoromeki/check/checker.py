@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import chain
 
 from yoromeki.check import possibilities
 from yoromeki.check.causes import Inquiry, Suspect
@@ -9,21 +10,25 @@ from yoromeki.check.findings import Finding, Open
 from yoromeki.check.fixes import advised, closing_line
 from yoromeki.check.lints import cautions
 from yoromeki.check.reporting import Report
+from yoromeki.check.sentences import sentence_cautions
+from yoromeki.check.vacuity import vacuous_conditions
 from yoromeki.check.witness import Referee
 from yoromeki.diagnostics import refusal
 from yoromeki.flow.promises import is_kept
 from yoromeki.flow.system import System
 from yoromeki.flow.transitions import Transition
 from yoromeki.ir import expr as x
-from yoromeki.ir.expr import FALSE
-from yoromeki.messages import Text
-from yoromeki.model.definitions import GAME_QUESTIONS, WINNABLE
+from yoromeki.ir.expr import FALSE, Expr
+from yoromeki.messages import Speakable, Text
+from yoromeki.model.definitions import GAME_QUESTIONS, WINNABLE, Definition
 from yoromeki.model.order import rules_above
+from yoromeki.reading import Reader
 from yoromeki.report import wording
 from yoromeki.report.observation import Words
 from yoromeki.runtime.examples import Failure, run_examples
 from yoromeki.solve.budget import Meter, OutOfTime
 from yoromeki.solve.search import Budget, NoGame, Search, in_turns
+from yoromeki.solve.solver import Solver
 
 
 def check(whole: System, seconds: float, progress: Callable[[float], None]) -> Report:
@@ -58,6 +63,8 @@ def check(whole: System, seconds: float, progress: Callable[[float], None]) -> R
                 search.prover.forget()
     for system in systems:
         _note_coverage(report, system)
+        _note_sizes(report, system)
+    report.own = _own_statements(reader := Reader(whole))
     _settle_slowly(inquiry, meter, has_findings=bool(failures))
     left = (one for one in inquiry.unsettled if not inquiry.is_reported(one.cause))
     report.open += (Open(one.cause.question, one.cause.kind, one.culprits) for one in left)
@@ -69,9 +76,12 @@ def check(whole: System, seconds: float, progress: Callable[[float], None]) -> R
     report.findings = advised(loaded.model, findings, inquiry.left_out)
     report.open = [one._replace(fix=closing_line(loaded.model, one)) for one in dict.fromkeys(report.open)]
     report.obligations = [one for search in searches for one in search.prover.obligations]
+    report.warnings += sentence_cautions(reader)
     with suppress(OutOfTime):
         provers = [one.prover for one in searches]
         report.warnings += cautions(provers, meter, is_proved=report.verdict == "proved")
+        for system in systems:
+            report.warnings += vacuous_conditions(system, meter, report.warnings)
     return report
 
 
@@ -90,6 +100,49 @@ def _note_coverage(report: Report, system: System) -> None:
     report.questions = {key: None for key in questions if key in asked or key in report.questions}
     promises = [WINNABLE] * (WINNABLE in asked) + [one.key for one in system.model.promises]
     report.promises |= {key: None for key in promises if is_kept(system.setup, key) is not FALSE}
+
+
+def _note_sizes(report: Report, system: System) -> None:
+    shape = system.state.shape
+    sizes = {
+        "players": x.number(shape.players),
+        "hand_size": x.number(shape.hand_size),
+        "kitty": shape.kitty_size,
+    }
+    sizes |= {"deck": x.count(shape.deck), "point_cards": x.count(shape.point_cards)}
+    for name, size in sizes.items():
+        low, high = _bounds(system, size)
+        before = report.sizes.get(name, (low, high))
+        report.sizes[name] = min(low, before[0]), max(high, before[1])
+
+
+def _bounds(system: System, size: Expr) -> tuple[int, int]:
+    """Over the combinations that are left open."""
+    if size.op == "const":
+        return size.value, size.value
+    solver = Solver(system.setup.constraints, Meter())
+    values = [value for value in range(size.low, size.high + 1) if solver.solve(x.is_(size, value))]
+    return min(values), max(values)
+
+
+def _own_statements(reader: Reader) -> list[tuple[Definition, Speakable]]:
+    """What the user's files state, as far as it can be in force."""
+    system, model = reader.statements.system, reader.model
+    rules = [one for one in chain(*model.versions.values()) if system.lowerer.rules.active(one) is not FALSE]
+    lets = [
+        one
+        for group in model.values.values()
+        for one, holds in system.setup.in_force(group)
+        if holds is not FALSE
+    ]
+    own = [
+        one
+        for one in (*lets, *rules)
+        if not one.span.source.shipped and system.setup.on(one.option) is not FALSE
+    ]
+    return [
+        (one, reader.ranked_reading(one)) for one in sorted(own, key=lambda one: (one.level, one.span.start))
+    ]
 
 
 def _settle_slowly(inquiry: Inquiry, meter: Meter, *, has_findings: bool) -> None:

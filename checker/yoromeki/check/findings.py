@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from yoromeki.diagnostics import Span
 from yoromeki.flow.system import System
-from yoromeki.messages import Speakable
+from yoromeki.messages import Speakable, spoken
 from yoromeki.model.choices import Choice, base_value
 from yoromeki.model.definitions import Definition, Key, Model
 from yoromeki.report.observation import Words
@@ -86,10 +86,20 @@ class Caution(NamedTuple):
     names: tuple[str, ...]
     span: Span
     message: Speakable
+    details: tuple[Words, ...] = ()  # why, or a position that shows it
+    help: Speakable | None = None
+    record: Record | None = None  # of the game that has that position
 
     def to_json(self, language: str) -> dict[str, Any]:
         where, message = span_json(self.span), self.message.say(language)
-        return {"kind": self.kind, "rules": list(self.names), "span": where, "message": message}
+        result: dict[str, Any] = {
+            "kind": self.kind,
+            "rules": list(self.names),
+            "span": where,
+            "message": message,
+        }
+        result |= {"details": [spoken(one, language) for one in self.details]} if self.details else {}
+        return result | ({"game": self.record.to_json()} if self.record else {})
 
 
 class Open(NamedTuple):

@@ -1,16 +1,19 @@
 """Warnings for what is consistent but surely not meant: rules and options that do nothing."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain
 
 from yoromeki.check.findings import Caution
+from yoromeki.check.idleness import FEW, applies, matters, never, stands
+from yoromeki.check.powerless import powerless_options
+from yoromeki.check.reasons import Reasons
 from yoromeki.diagnostics import InputError
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Ask, LegalAsk, Probe, Say, apart, differ, holds_any, meet
-from yoromeki.ir.expr import FALSE, TRUE, Expr, Substitution
+from yoromeki.ir.expr import FALSE, TRUE, Expr
 from yoromeki.messages import Text
 from yoromeki.model.choices import Choice
 from yoromeki.model.definitions import WINNER, Key, Model, Rule
@@ -18,8 +21,7 @@ from yoromeki.model.order import rules_above
 from yoromeki.solve.budget import Meter
 from yoromeki.solve.prover import Prover
 
-# With more rules or options than this, each is looked at less closely, and may get no warning.
-_FEW = 12
+_MOST_EXPLAINED = 30
 
 
 def cautions(provers: list[Prover], meter: Meter, *, is_proved: bool) -> Iterator[Caution]:
@@ -33,22 +35,25 @@ def cautions(provers: list[Prover], meter: Meter, *, is_proved: bool) -> Iterato
         if is_proved:  # otherwise a finding says why
             yield Caution("never_played", (), model.span, Text("warnings.never_played"))
         return
-    wide = _Anywhere(provers[0].system, meter)
+    wide, reasons = _Anywhere(provers[0].system, meter), Reasons(provers[0].system, meter)
 
     rules = [rule for group in model.versions.values() for rule in group if rule.span.source in own]
     rules = [rule for rule in rules if rule.claim.form not in ("priority", "drop")]
     rules = [rule for rule in rules if not model.is_dropped_for_good(rule)]
-    idle_here = _never(provers, rules, _stands)
-    idle = _never(wide.provers, idle_here, _stands) if idle_here and wide.provers else []
-    dead = _never(wide.provers, idle, _applies) if idle else []
+    idle_here = never(provers, rules, stands)
+    idle = never(wide.provers, idle_here, stands) if idle_here and wide.provers else []
+    dead = never(wide.provers, idle, applies) if idle else []
     if not choice.open:
         yield from overruled(provers[0], [rule for rule in rules if rule in idle or rule not in idle_here])
     for rule in sorted(idle, key=lambda one: (one.level, one.span.start)):
         kind = "dead_rule" if rule in dead else "idle_rule" if rule.claim.if_possible else "shadowed_rule"
-        yield Caution(kind, (rule.name,), rule.span, Text(f"warnings.{kind}", name=rule.name))
+        why = (reasons.why_dead(rule),) if rule in dead and dead.index(rule) < _MOST_EXPLAINED else ()
+        yield Caution(kind, (rule.name,), rule.span, Text(f"warnings.{kind}", name=rule.name), why)
+    if not choice.open:
+        yield from powerless_options(provers[0], meter, reasons)
     options = {key: one for key, one in model.options.items() if not one.span.source.shipped}
     for key, option in options.items():
-        if wide.provers and not _matters(wide.provers, key, closely=len(options) <= _FEW):
+        if wide.provers and not matters(wide.provers, key, closely=len(options) <= FEW):
             message = Text("warnings.idle_option", name=key.name)
             yield Caution("idle_option", (key.name,), option.span, message)
 
@@ -66,8 +71,8 @@ def overruled(prover: Prover, known: Collection[Rule] = ()) -> Iterator[Caution]
         if system.lowerer.rules.active(rule) is TRUE
         if (over := [one for one in links if one.lower is rule.key or one.lower in above[rule.key]])
     }
-    for rule in _never([prover], [*causes], _has_its_way) if causes else []:
-        meeting = (one for one in causes[rule] if not _never([prover], [rule], partial(_meets, {one.higher})))
+    for rule in never([prover], [*causes], _has_its_way) if causes else []:
+        meeting = (one for one in causes[rule] if not never([prover], [rule], partial(_meets, {one.higher})))
         if link := next(meeting, None):
             key = "warnings.overruled_winner" if rule.claim.form == "wins" else "warnings.overruled_rule"
             yield Caution("overruled_rule", (rule.name,), link.span, Text(key, name=rule.name))
@@ -75,14 +80,6 @@ def overruled(prover: Prover, known: Collection[Rule] = ()) -> Iterator[Caution]
 
 def _meets(higher: Collection[Key], ask: Ask, say: Say) -> Expr:
     return x.and_(say.applies, x.or_(*(one.applies for one in ask.says if one.rule.key in higher)))
-
-
-def _stands(ask: Ask, say: Say) -> Expr:
-    return say.stands
-
-
-def _applies(ask: Ask, say: Say) -> Expr:
-    return say.applies
 
 
 def _has_its_way(ask: Ask, say: Say) -> Expr:
@@ -127,45 +124,3 @@ class _Anywhere:
         except InputError:
             # Some setting that is not in use breaks a limit. Then nothing is known, and nothing is said.
             return []
-
-
-def _never(provers: list[Prover], rules: list[Rule], happens: Callable[[Ask, Say], Expr]) -> list[Rule]:
-    """Those of the rules to which that happens in no real game."""
-    idle = dict.fromkeys(rules)
-    for prover, step in ((one, step) for one in provers for step in one.system.transitions.values()):
-        here: dict[Rule, Expr] = {}
-        for ask, when in step.asked.items():
-            for say in (say for say in ask.says if say.rule in idle):
-                chance = x.and_(when, happens(ask, say))
-                here[say.rule] = x.or_(here.get(say.rule, FALSE), chance)
-        for rule in (rule for rule in rules if rule in here and rule in idle):
-            closely = not rule.span.source.shipped and len(rules) <= _FEW
-            if position := prover.allows(step.at, here[rule], history=closely):
-                idle = {one: None for one in idle if one not in here or not position.of(here[one])}
-    return list(idle)
-
-
-def _matters(provers: list[Prover], option: Key, *, closely: bool) -> bool:
-    model = provers[0].system.model
-    owners = [one.option for one in (*model.assignments, *model.promises, *model.waivers)]
-    if model.options[option].brings or option in owners or any(note.option is option for note in model.notes):
-        return True
-    for prover in provers:
-        system, shape = prover.system, prover.system.state.shape
-        if option not in system.setup.variables:
-            return True
-        switch = system.setup.variables[option]
-        off = Substitution({switch: FALSE})
-        for step in system.transitions.values():
-            calm = [step.calm, off.apply(step.calm)]
-            changed = x.or_(*(x.not_(x.equal(one, off.apply(one))) for one in step.effects))
-            differs = [
-                x.not_(x.equal(one, off.apply(one)))
-                for one in (step.calm, shape.deck, shape.point_cards, step.guard)
-            ]
-            differs[-1] = x.and_(*calm, x.or_(differs[-1], x.and_(step.guard, changed)))
-            differs += (x.not_(x.equal(one.reached, off.apply(one.reached))) for one in step.possibilities)
-            differing = x.or_(*differs)
-            if differing is not FALSE and (not closely or prover.allows(step.at, switch, differing)):
-                return True
-    return False

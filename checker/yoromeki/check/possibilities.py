@@ -121,6 +121,6 @@ def _for_every_move(condition: Expr, parameters: list[Expr]) -> Expr:
 
 def _broken(system: System, goal: Possibility) -> Finding:
     promise = goal.promise
-    charges = ((promise_words(promise), promise.span),)
+    charges = ((promise_words(system, promise), promise.span),)
     headline = Text("findings.broken_possible")
     return Finding("broken", "promise", (promise,), promise.span, system, headline, (), charges)

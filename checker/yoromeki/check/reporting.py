@@ -8,19 +8,20 @@ from typing import Any
 from yoromeki.check.findings import FORMAT, Caution, Finding, Open, choice_json, chosen_options
 from yoromeki.files import MARK
 from yoromeki.limits import deep
-from yoromeki.messages import Series, Text, quoted
+from yoromeki.messages import Series, Speakable, Text, quoted
 from yoromeki.model.choices import Choice
-from yoromeki.model.definitions import Key, Model
+from yoromeki.model.definitions import Definition, Key, Model
 from yoromeki.model.order import question_text
-from yoromeki.model.vocabulary import QUESTIONS
 from yoromeki.report.observation import Words
 from yoromeki.report.page import Line, render
+from yoromeki.report.wording import Named
 from yoromeki.solve.smt import unsatisfiable
 from yoromeki.solve.solver import Obligation
 
 # With more findings than this, a summary by option and the first few stand for them.
 _MOST_IN_FULL = 25
 _FIRST_FEW = 5
+_MOST_OWN = 30
 
 
 @dataclass
@@ -34,6 +35,10 @@ class Report:
     questions: dict[Key, None] = field(default_factory=dict)  # those that the game asks, in order
     promises: dict[Key, None] = field(default_factory=dict)
     examples: int = 0
+    sizes: dict[str, tuple[int, int]] = field(default_factory=dict)  # the least and the most of each
+    own: list[tuple[Definition, Speakable]] = field(
+        default_factory=list
+    )  # the house's rules, each as it reads
     obligations: list[Obligation] = field(default_factory=list)
 
     @property
@@ -69,6 +74,8 @@ class Report:
                 "questions": [key.name for key in self.questions],
                 "promises": [key.name for key in self.promises],
                 "examples": self.examples,
+                "sizes": {name: list(bounds) for name, bounds in self.sizes.items()},
+                "own": [{"name": one.name, "reading": reading.say(language)} for one, reading in self.own],
             }
         return result
 
@@ -100,6 +107,8 @@ def report_lines(report: Report, *, everything: bool = False) -> Iterator[Line]:
         yield from _by_option(report)
     for warning in report.warnings:
         yield Line(Text("words.warning", message=warning.message), tone="caution", place=warning.span)
+        yield from (Line(words, 2) for words in warning.details)
+        yield from [Line(Text("words.help", help=warning.help), 2)] * bool(warning.help)
     yield from [Line()] if report.warnings else []
     if report.open:
         yield Line(Text("report.left_open" if findings else "report.undecided"), tone="caution")
@@ -150,22 +159,31 @@ def open_words(one: Open) -> Words:
     return Text(key, topic=topic, kind=one.kind, rules=quoted(rule.name for rule in one.named))
 
 
+def _sizes_words(sizes: dict[str, tuple[int, int]]) -> Text:
+    spans = {
+        name: low if low == high else Text("report.between", low=low, high=high)
+        for name, (low, high) in sizes.items()
+    }
+    return Text("report.sizes", **spans)
+
+
 def _proved(report: Report) -> Iterator[Line]:
     model, choice = report.model, report.choice
-    yield Line(Text("report.proved", title=model.title), tone="good")
+    yield Line(Text("report.proved", title=model.name), tone="good")
     use, settings = choice_json(model, choice).values()
     if choice.open:
         yield Line(Text("report.combinations", count=f"{report.combinations:,}"), 2)
     if use or settings or not choice.open:
         heading = "report.always_with" if choice.open else "report.options"
         yield Line(Text(heading, choice=choice_words(use, settings)), 2)
-    yield Line(Text("report.questions"), 2)
-    groups: dict[str, list[Text]] = {}
-    for key in report.questions:
-        groups.setdefault(QUESTIONS[key.name].group if key.is_built_in else "", []).append(question_text(key))
-    yield from (
-        Line(Series(row, plain=True, comma="report.question_gap"), 4, "quiet") for row in groups.values()
-    )
+    yield Line(_sizes_words(report.sizes), 2)
+    if own := report.own:
+        yield Line(Text("report.own"), 2)
+        for one, reading in own[:_MOST_OWN]:
+            yield Line(Text("report.own_rule", rule=Named(one), reading=reading), 4)
+        yield from [Line(Text("report.own_more", count=len(own) - _MOST_OWN), 4, "quiet")] * (
+            len(own) > _MOST_OWN
+        )
     if report.promises:
         yield Line(Text("report.promises", names=quoted(key.name for key in report.promises)), 2)
     if report.examples:

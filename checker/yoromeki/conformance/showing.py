@@ -59,7 +59,7 @@ def group_lines(groups: Sequence[Group], adapter: Adapter) -> Iterator[Line]:
         for name in [name for name in group.rules if name in group.simplest.rules][:1]:
             if rule := _rule_called(adapter.system, name):
                 yield Line(wording.Named(rule), 2, place=rule.span)
-                yield from sentence(rule, 4)
+                yield sentence(adapter.system, rule, 4)
         yield Line(_where(group.simplest.case), 2, "quiet")
         yield Line()
     if rest := groups[_GROUPS_IN_FULL:]:

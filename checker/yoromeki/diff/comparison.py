@@ -138,7 +138,7 @@ class Comparison:
         for name, system in zip(_SIDES, (self.a, self.b), strict=True):
             use, settings = choice_json(system.model, system.choice).values()
             key = "diff.title_with" if use or settings else "diff.title"
-            yield Line(Text(key, side=name, title=system.model.title, choice=choice_words(use, settings)))
+            yield Line(Text(key, side=name, title=system.model.name, choice=choice_words(use, settings)))
         yield Line()
         for difference in self.differences:
             yield from difference.lines()

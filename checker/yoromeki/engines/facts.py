@@ -41,7 +41,7 @@ def header(plan: Plan) -> list[str]:
     settings = [f"{key.name} = {setting_value(model, choice, key)}" for key in model.settings]
     lines = [
         Text("engines.do_not_edit"),
-        Text("engines.rules", title=model.title, files=", ".join(lineage)),
+        Text("engines.rules", title=model.name, files=", ".join(lineage)),
         Text("engines.options", options=", ".join(sorted(options)) or "-"),
         Text("engines.settings", settings=", ".join(sorted(settings)) or "-"),
         Text("engines.start"),
@@ -118,7 +118,7 @@ def about_rules(plan: Plan) -> Iterator[Fact]:
     yield Fact("BID_READS_HAND", own, "tuple[bool, ...]", "boolean[]")
     rules = [rule for group in system.model.versions.values() for rule in group]
     live = [rule for rule in rules if system.lowerer.rules.active(rule) is x.TRUE]
-    yield _pairs("RULES", {rule.name: sentence(rule, plan.language) for rule in live}, str)
+    yield _pairs("RULES", {rule.name: sentence(plan.reader, rule, plan.language) for rule in live}, str)
 
 
 def about_requests(plan: Plan) -> Iterator[Fact]:

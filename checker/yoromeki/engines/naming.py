@@ -10,6 +10,7 @@ from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Check, LegalAsk, Say, WinnerAsk
 from yoromeki.ir.expr import Expr
 from yoromeki.model.definitions import Definition
+from yoromeki.reading import Reader
 
 _SCRIPT_WORDS = """
     any arguments async await boolean break case catch class const constructor continue debugger declare
@@ -60,13 +61,13 @@ def literal(text: str, escape_astral: Callable[[int], str]) -> str:
     return '"' + "".join(map(spelt, text)) + '"'
 
 
-def sentence(definition: Definition, language: str) -> str:
-    return definition.prose.say(language) or definition.prose.title
+def sentence(reader: Reader, definition: Definition, language: str) -> str:
+    return reader.sentence(definition).say(language) or definition.prose.title
 
 
-def remark(definition: Definition, language: str) -> str:
+def remark(reader: Reader, definition: Definition, language: str) -> str:
     """It starts with a backtick, so no tool takes the comment for a directive."""
-    return one_line(f"`{definition.name}`: {sentence(definition, language)}").removesuffix(":")
+    return one_line(f"`{definition.name}`: {sentence(reader, definition, language)}").removesuffix(":")
 
 
 class Label(NamedTuple):

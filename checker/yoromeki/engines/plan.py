@@ -18,6 +18,7 @@ from yoromeki.ir.state import State
 from yoromeki.messages import Text
 from yoromeki.model.definitions import GAME_QUESTIONS, Definition
 from yoromeki.protocol.adapter import POSITION_ASKS
+from yoromeki.reading import Reader
 from yoromeki.report.wording import headline
 from yoromeki.runtime.troubles import Trouble
 
@@ -73,7 +74,7 @@ def _lists(system: System) -> Lists:
 
 class Plan:
     def __init__(self, system: System, language: str) -> None:
-        self.system, self.language = system, language
+        self.system, self.language, self.reader = system, language, Reader(system)
         steps, state = system.transitions, system.state
         *usual, over = every_location()
         own = [at for at in steps if at not in usual]

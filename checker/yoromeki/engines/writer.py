@@ -73,7 +73,7 @@ class Writer(ABC):
         if definition is None or definition in self._remarked:
             return []
         self._remarked.add(definition)
-        return [self.comment(naming.remark(definition, self.plan.language))]
+        return [self.comment(naming.remark(self.plan.reader, definition, self.plan.language))]
 
     def indented(self, lines: Iterable[str]) -> list[str]:
         return [self.tab + line if line else line for line in lines]

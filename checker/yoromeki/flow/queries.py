@@ -9,12 +9,12 @@ from yoromeki.flow.moves import Move
 from yoromeki.flow.phases.tricks import blocked_cards
 from yoromeki.flow.promises import rival_replacements
 from yoromeki.ir import expr as x
-from yoromeki.ir.asks import Check, checks_of
+from yoromeki.ir.asks import Check, Terms, checks_of
 from yoromeki.ir.expr import FALSE, TRUE, ZERO, Expr
 from yoromeki.ir.state import State
 from yoromeki.lowering.lowerer import Lowerer
 from yoromeki.lowering.scope import Scope
-from yoromeki.model.definitions import GAME_QUESTIONS
+from yoromeki.model.definitions import GAME_QUESTIONS, Node
 from yoromeki.model.vocabulary import NOBODY, Type
 
 # How a field's JSON value becomes a variable's value:
@@ -53,8 +53,8 @@ class Query(NamedTuple):
 class Queries:
     """Outputs: `winner` a position, `legal` cards, `outcome` an outcome, `score` a flag and the scores."""
 
-    def __init__(self, lowerer: Lowerer, flow: Flow) -> None:
-        self._lowerer, self._flow = lowerer, flow
+    def __init__(self, lowerer: Lowerer, flow: Flow, supposed: Mapping[Node, Terms] = {}) -> None:
+        self._lowerer, self._flow, self._supposed = lowerer, flow, tuple(supposed.items())
         self._built: dict[str, Query] = {}
         state = lowerer.state
         self.points = x.integer("points", 0, state.shape.all_points.high)
@@ -78,7 +78,9 @@ class Queries:
             return scope.giving(hand=s.hand, hand_owner=s.turn) if ask == "legal" else scope
         allies = x.maximum(x.subtract(x.subtract(s.shape.all_points, self.uncounted), self.points), ZERO)
         left = ZERO if self._flow.ask("play_over").answer[0] is FALSE else self.left
-        return scope.giving(points=self.points, allies_points=allies, points_left=left)
+        return scope.giving(points=self.points, allies_points=allies, points_left=left)._replace(
+            supposed=self._supposed
+        )
 
     def _read(self, question: str, scope: Scope) -> tuple[Expr, ...]:
         return self._lowerer.rules.read(GAME_QUESTIONS[question], scope)

@@ -20,8 +20,8 @@ from yoromeki.messages import Series, Text
 from yoromeki.model import choices
 from yoromeki.model.definitions import Key, Model, Option, Setting
 from yoromeki.model.load import shipped_name
+from yoromeki.model.titles import title_of
 from yoromeki.protocol.adapter import Json
-from yoromeki.rulebook.words import title_of
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.writing import string
 

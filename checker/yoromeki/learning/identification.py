@@ -81,7 +81,7 @@ class Identification:
 
     def lines(self) -> Iterator[Line]:
         model, fits = self._model, self.verdict == "identified"
-        yield Line(Text(f"identify.{self.verdict}", rules=model.title), tone="good" if fits else "bad")
+        yield Line(Text(f"identify.{self.verdict}", rules=model.name), tone="good" if fits else "bad")
         yield Line(Text("identify.use" if self._on else "identify.no_options"), 2)
         yield from (Line(Named(model.options[key]), 4) for key in self._on)
         if settings := [f"{name} = {value}" for name, value in self.settings.items()]:

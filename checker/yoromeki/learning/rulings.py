@@ -14,8 +14,8 @@ from yoromeki.learning.learner import Learner
 from yoromeki.messages import Series, Text
 from yoromeki.model.definitions import Rule
 from yoromeki.model.order import rules_above
+from yoromeki.model.titles import title_of
 from yoromeki.protocol.adapter import Json
-from yoromeki.rulebook.words import title_of
 from yoromeki.settle import writing
 from yoromeki.settle.causes import GUESS, causes_of, marked
 from yoromeki.settle.draft import Draft
@@ -78,7 +78,7 @@ class Ranker:
             or self._solver.solve(self._fixed(alone))
         ):
             return False
-        drop = writing.dropping(draft.model, rule)
+        drop = writing.dropping(draft, rule)
         before, after = (
             [
                 (one.rule.name, one.applies)
@@ -127,7 +127,7 @@ class Ranker:
         rule, rules, name = say.rule, [one.rule for one in lower], f"{say.rule.name}_first"
         title = Text("settle.title_first", rule=title_of(rule))
         sentence = Text("settle.comes_first", higher=called(rule), lower=Series(map(called, rules)))
-        ruling = writing.ruling(self.draft.model, name, title, sentence, "\n  ".join(claim))
+        ruling = writing.ruling(self.draft, name, title, "\n  ".join(claim), sentence=sentence)
         name = unused_name(self.draft.model, name)
         self._add(ruling, causes, (self._beats(say, one) for one in lower))
         self.stated[:0] = [Precedence(rule, one) for one in rules if (rule, one) not in self.stated]

@@ -10,8 +10,8 @@ from yoromeki.learning.interview import Answer
 from yoromeki.learning.symbolic_replies import said_in
 from yoromeki.messages import Text, catalogue
 from yoromeki.model.definitions import Setting
+from yoromeki.model.titles import title_of
 from yoromeki.protocol.adapter import Json
-from yoromeki.rulebook.words import title_of
 
 _SIDES = ("napoleon", "allies")
 

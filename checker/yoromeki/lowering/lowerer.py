@@ -149,6 +149,8 @@ class Lowerer:
         """Most values are one term. A score is two, a contract three and the phases many."""
         self.spend(node.span)
         op, args = node.op, node.args
+        if scope.supposed and (terms := self._supposed(node, scope)):
+            return terms
         if scope.pool is not None and op not in _KEEPS_POOL:
             scope = scope._replace(pool=None)
         match op:
@@ -189,6 +191,16 @@ class Lowerer:
         if result.kind == "int":
             limits.INTEGER.enforce(max(result.high, -result.low), node.span)
         return (result,)
+
+    def _supposed(self, node: Node, scope: Scope) -> Terms:
+        terms = dict(scope.supposed).get(node, ())
+        if not terms or (scope.without and scope.without & rules_behind(self.model, node)):
+            return ()
+        return (
+            (x.select(scope.player or x.number(NOBODY), terms, NOTHING[node.type][0]),)
+            if terms[1:]
+            else terms
+        )
 
     def _term(self, node: Node, scope: Scope) -> Expr:
         op, args = node.op, node.args

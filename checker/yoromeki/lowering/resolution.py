@@ -19,6 +19,7 @@ _SUITED = x.card_set(sum(SUIT_CARDS))
 class Resolver(Rules):
     def __init__(self, lowerer: Reader) -> None:
         super().__init__(lowerer)
+        self.scopes: dict[Ask, Scope] = {}  # in which each was first asked
         self._asks: dict[tuple[object, ...], Ask] = {}
 
     def read(self, question: Key, scope: Scope) -> Terms:
@@ -59,6 +60,7 @@ class Resolver(Rules):
                 ask.blamed = self.suspenders(rules, scope)
             # Scopes that differ in nothing that the rules read make one asking.
             ask = self._asks.setdefault((question, ask.player, declaration, ask.trouble, *ask.says), ask)
+            self.scopes.setdefault(ask, scope)
             self._demands.add({ask: TRUE})
             return ask
 

@@ -71,6 +71,7 @@ class Scope(NamedTuple):
     without: frozenset[Key] = frozenset()
     given_without: frozenset[Key] = frozenset()  # under which the given values hold
     muted: frozenset[Key] = frozenset()  # left out here and now, to explain an answer; the past keeps them
+    supposed: tuple[tuple[Node, Terms], ...] = ()  # for a score table: a value, or one for each seat
     pool: Expr | None = None  # what `highest`, `first` and the like pick among
 
     def giving(self, **values: Expr) -> "Scope":

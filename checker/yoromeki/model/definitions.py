@@ -27,6 +27,7 @@ class Key:
     name: str
     level: int = -1  # which file declares it: 0 is the first, and -1 the language itself
     option: "Key | None" = None  # the option that it is declared in
+    number: int = 0  # among those of its kind that lack a display name in some language
 
     @property
     def is_built_in(self) -> bool:

@@ -18,6 +18,8 @@ from yoromeki.model.vocabulary import (
     Facets,
     Speaker,
 )
+from yoromeki.model.ways import out_of_a_circle
+from yoromeki.spelling import fold
 
 Needs = dict[str, Span]  # each facet, with the place that asks for it
 Without = frozenset[Key]
@@ -182,7 +184,8 @@ class _Reader:
                 circle = [one for one, _ in self._path[self._path.index(place) :]]
                 names = " -> ".join(one.name for one in (*circle, key))
                 # A circle is met once from each of its members, and reported once.
-                error = refusal("errors.circle", span, circle=names)
+                help = out_of_a_circle(self._model, circle, fold(span.text))
+                error = refusal("errors.circle", span, help, circle=names)
                 raise self._circles.setdefault(frozenset(circle), error)
             self._path.append(place)
             deepest, self._deepest = self._deepest, self._depth

@@ -1,11 +1,12 @@
 """Namespaces. A file sees its own names before its parents', so a parent can grow without breaking it."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from yoromeki.diagnostics import Span, refusal, suggestion
 from yoromeki.messages import Text
 from yoromeki.model.definitions import WINNABLE, Key
-from yoromeki.spelling import fold
+from yoromeki.spelling import fold, is_japanese
 from yoromeki.syntax.tree import Name
 
 # A file's own questions share the namespace of values, since both are read by name.
@@ -49,10 +50,15 @@ class Names:
         }
         self.spaces["promise"].setdefault(WINNABLE.name, WINNABLE)
         self._declared: dict[tuple[str, str], Span] = {}
+        self._numbered: Counter[str] = Counter()
+        for key in (key for space in NAMESPACES for key in self.spaces[space].values()):
+            self._numbered[key.kind] = max(self._numbered[key.kind], key.number)
 
     def declare(self, kind: str, name: Name, option: Key | None, title: str = "") -> Key:
         space = "value" if kind == "question" else kind
-        key = Key(kind, name.text, self.level, option)
+        is_numbered = not title.strip() or is_japanese(name.text)
+        self._numbered[kind] += is_numbered
+        key = Key(kind, name.text, self.level, option, self._numbered[kind] * is_numbered)
         self._enter(space, name.text, key, name.span)
         if title and kind in _CHOSEN:
             self._enter(ALIASES[kind], fold(title), key, name.span)

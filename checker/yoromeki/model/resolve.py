@@ -8,6 +8,7 @@ from yoromeki import cards, limits
 from yoromeki.diagnostics import InputError, Problems, Source, Span, refusal, suggestion
 from yoromeki.messages import Text, quoted
 from yoromeki.model import definitions as model
+from yoromeki.model import ways
 from yoromeki.model.choices import checked_setting
 from yoromeki.model.claims import resolve_case, resolve_claim
 from yoromeki.model.definitions import GAME_QUESTIONS, Definition, Key, Model, Node
@@ -57,6 +58,7 @@ class _Resolver:
         self._options = dict(parent.options) if parent else {}
         self._lists: dict[str, list[Any]] = {name: list(getattr(parent, name, ())) for name in _INHERITED}
         self._examples: list[model.Example] = []
+        self._own_prose: dict[Key, tree.Prose] = {}
         self._written: dict[Key, tree.Let] = {}
         self._bodies: dict[Key, Node] = {}
         self._switched: dict[Key, bool] = {}
@@ -116,6 +118,7 @@ class _Resolver:
         if kind in ("value", "question") and is_card:
             raise refusal("errors.card_as_name", name.span, name=name.text)
         key = self._names.declare(kind, name, inside, member.prose.title)
+        self._own_prose[key] = member.prose
         if isinstance(member, tree.Let):
             self._written[key] = member
         if isinstance(member, tree.Question):
@@ -146,10 +149,24 @@ class _Resolver:
         self, member: Any, space: str, inside: Key | None
     ) -> tuple[Key, Span, tree.Prose, int, Key | None, bool]:
         """The fields that every definition starts with."""
-        key, replaces = self._names.find(space, member.name), getattr(member, "replaces", False)
+        replaces = getattr(member, "replaces", False)
+        if replaces and space == "value":
+            ways.refuse_unless_replaceable(member.name, self._names, self._parent)
+        key = self._names.find(space, member.name)
         if replaces:
             self._once("replace", key, inside, member.name.span)
-        return key, member.name.span, member.prose, self._level, inside, replaces
+        prose = self._titled(member.prose, key) if replaces else member.prose
+        return key, member.name.span, prose, self._level, inside, replaces
+
+    def _titled(self, prose: tree.Prose, key: Key) -> tree.Prose:
+        """A replacement keeps the display name of what it replaces, unless it gives another."""
+        parent = self._parent
+        earlier = (*parent.rules, *parent.lets, *parent.settings.values()) if parent else ()
+        stated = [one.prose for one in earlier if one.key is key and not (one.replaces and one.option)]
+        old = stated[-1] if stated else self._own_prose.get(key, prose)
+        if prose.english_title or prose.title not in ("", old.title):
+            return prose
+        return prose._replace(title=old.title, english_title=old.english_title)
 
     def _once(self, verb: str, key: Key, inside: object, span: Span) -> None:
         earlier = self._stated.setdefault((verb, key, inside), span)
@@ -251,6 +268,10 @@ class _Resolver:
         assignments = []
         for name, number in statement.assignments:
             key = self._names.find("setting", name)
+            if isinstance(number, tree.Term):
+                raise refusal(
+                    "errors.not_a_number", number.span, ways.to_calculate(key, number, self._parent)
+                )
             if key in self._settings:
                 checked_setting(self._settings[key], number.value, number.span)
             span = name.span.to(number.span)

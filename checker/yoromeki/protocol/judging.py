@@ -44,7 +44,7 @@ class Judgement(NamedTuple):
         why = Explanation(ask, position)
         for say in why.deciding:
             yield Line(self._says(ask, say), tone="good", place=say.rule.span)
-            yield from sentence(say.rule, 2)
+            yield sentence(self.system, say.rule, 2)
         for say in sorted(why.passed_over, key=lambda say: self.system.rank_of(say.rule.key)):
             key = "commands.over" if say.rule.claim.form == "wins" else "position.cannot_win"
             if key == "commands.over" and position.of(say.answer[0]) == position.of(ask.answer[0]):
@@ -59,7 +59,7 @@ class Judgement(NamedTuple):
         yield Line(Text("commands.may_play", cards=show_cards(legal)), tone="good")
         for say in Explanation(ask, position).standing:
             yield Line(self._says(ask, say), 2, place=say.rule.span)
-            yield from sentence(say.rule, 4)
+            yield sentence(self.system, say.rule, 4)
         for say in ask.says:
             if not say.rule.claim.if_possible and (freed := position.of(say.answer[1]) & legal):
                 words = Text("commands.over_ban", rule=Named(say.rule), cards=show_cards(freed))

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from yoromeki import cards
 from yoromeki.files import read_source
+from yoromeki.flow.system import System
 from yoromeki.messages import Series, Text, quoted
 from yoromeki.model.choices import Choice, need_text, rivals, setting_value
-from yoromeki.model.definitions import Model, Option, Setting
+from yoromeki.model.definitions import Model, Option, Setting, Title
 from yoromeki.model.load import Loaded, shipped
 from yoromeki.model.outline import choosable, group_of, option_prose, parts_of
 from yoromeki.model.vocabulary import GROUPS
+from yoromeki.reading import Reader, Said
 from yoromeki.report.page import Line
 from yoromeki.spelling import fold, in_katakana
 from yoromeki.syntax.parser import parse
@@ -33,25 +35,27 @@ def matches(search: str, *texts: str) -> bool:
 
 def rule_set_lines(search: str = "") -> Iterator[Line]:
     for name, path in shipped().items():
-        prose = parse(read_source(path, path.name, shipped=True)).header.prose
-        if matches(search, name, *prose):
-            yield Line(name, tone="heading")
+        _, prose, _, japanese = parse(read_source(path, path.name, shipped=True)).header
+        if matches(search, name, japanese, *prose.texts):
+            yield Line(Text("commands.titled", name=name, title=Title(prose.title, japanese)), tone="heading")
             yield Line(prose, 2)
     yield Line()
     yield Line(Text("commands.list_more"), tone="quiet")
 
 
 def option_lines(loaded: Loaded, choice: Choice, search: str = "") -> Iterator[Line]:
-    model = loaded.model
+    model, reader = loaded.model, Reader(System(loaded, choice))
     entries = [one for one in choosable(model) if matches(search, *_searchable(model, one))]
-    yield Line(model.title, tone="heading")
+    yield Line(model.name, tone="heading")
     for group in GROUPS:
         if here := [one for one in entries if group_of(loaded, one) == group]:
             yield Line()
             yield Line(Text(f"words.group_{group}"), tone="heading")
             for one in here:
                 yield from (
-                    _setting(model, choice, one) if isinstance(one, Setting) else _option(model, choice, one)
+                    _setting(reader, choice, one)
+                    if isinstance(one, Setting)
+                    else _option(reader, choice, one)
                 )
     if not entries:
         yield Line(Text("commands.no_match" if search else "commands.no_options", search=search))
@@ -59,35 +63,37 @@ def option_lines(loaded: Loaded, choice: Choice, search: str = "") -> Iterator[L
 
 def _searchable(model: Model, entry: Setting | Option) -> list[str]:
     if isinstance(entry, Setting):
-        return [entry.name, *entry.prose]
+        return [entry.name, *entry.prose.texts]
     parts = parts_of(model, entry.key)
     subjects = [part.claim.subject.span.text for part in model.rules if part in parts and part.claim.subject]
-    sentences = (text for part in parts for text in part.prose)
-    return [entry.name, *option_prose(model, entry), *sentences, *subjects]
+    sentences = (text for part in parts for text in part.prose.texts)
+    return [entry.name, *option_prose(model, entry).texts, *sentences, *subjects]
 
 
 def _heading(name: str, prose: Prose) -> str:
     return f"{name}  {prose.title}".rstrip()
 
 
-def _details(prose: Prose) -> Iterator[Line]:
-    if prose.say("en"):
-        yield Line(prose, 6)
+def _details(sentence: Said, prose: Prose) -> Iterator[Line]:
+    if sentence.say("en"):
+        yield Line(sentence, 6)
     if prose.source:
         yield Line(Text("commands.source", source=prose.source), 6, "quiet")
 
 
-def _setting(model: Model, choice: Choice, setting: Setting) -> Iterator[Line]:
+def _setting(reader: Reader, choice: Choice, setting: Setting) -> Iterator[Line]:
+    model = reader.model
     value, name = setting_value(model, choice, setting.key), _heading(setting.name, setting.prose)
     words = Text("commands.setting", name=name, value=value, low=setting.low, high=setting.high)
     yield Line(words, 2, "good")
-    yield from _details(setting.prose)
+    yield from _details(reader.sentence(setting), setting.prose)
 
 
-def _option(model: Model, choice: Choice, option: Option) -> Iterator[Line]:
+def _option(reader: Reader, choice: Choice, option: Option) -> Iterator[Line]:
+    model = reader.model
     prose = option_prose(model, option)
     yield Line(f"[{'x' if option.key in choice.options else ' '}] {_heading(option.name, prose)}", 2, "good")
-    yield from _details(prose)
+    yield from _details(reader.sentence(option), prose)
     if option.needs:
         needs = Series(Series(map(need_text, either), alternatives=True) for either in option.needs)
         yield Line(Text("commands.requires", needs=needs), 6, "quiet")

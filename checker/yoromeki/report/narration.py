@@ -12,10 +12,10 @@ from yoromeki.report.observation import observe, scores_words
 from yoromeki.report.page import Line
 from yoromeki.report.permissions import unmet_permissions
 from yoromeki.report.wording import sentence, trouble_lines
-from yoromeki.runtime.explanation import Explanation, explain
+from yoromeki.runtime.explanation import Explanation
 from yoromeki.runtime.game import Game
 from yoromeki.runtime.records import moves_of
-from yoromeki.runtime.replay import Replay
+from yoromeki.runtime.replay import Replay, seizures
 
 
 def narration(result: Replay) -> Iterator[Line]:
@@ -62,13 +62,9 @@ def _tricks(game: Game, played: list[Move]) -> Iterator[Line]:
 
 
 def _seizures(game: Game, position: Position, taker: int) -> Iterator[Line]:
-    step, s = game.system.flow.asking("winner"), game.state
-    for asked in explain(step.checks, position, "seizes"):
-        seat = position.of(asked.ask.player or s.turn)
-        had = position.of(s.taken[seat]) | position.of(s.trick) * (seat == taker)
-        if gained := position.of(step.updates[s.taken[seat]]) & ~had:
-            rules = Series(map(wording.Named, asked.rules))
-            yield Line(Text("replay.seizes", seat=seat, cards=show_cards(gained), rules=rules), 6, "caution")
+    for seat, gained, rules in seizures(game, position, taker):
+        named = Series(map(wording.Named, rules))
+        yield Line(Text("replay.seizes", seat=seat, cards=show_cards(gained), rules=named), 6, "caution")
 
 
 def _ending(result: Replay) -> Iterator[Line]:
@@ -80,7 +76,7 @@ def _ending(result: Replay) -> Iterator[Line]:
         yield Line(Text("replay.illegal", index=result.illegal, move=move, reason=reason), tone="bad")
         for rule in unmet or result.objection.rules:
             yield Line(wording.Named(rule), 2, place=rule.span)
-            yield from sentence(rule, 4)
+            yield sentence(game.system, rule, 4)
     elif game.troubles:
         yield from trouble_lines(game.system, game.troubles)
     elif not result.played_out:

@@ -104,10 +104,10 @@ class Observation:
     def points_taken(self) -> Series:
         return Series(map(self._value, self._state.points_taken), plain=True)
 
-    def scene(self, ask: Ask) -> Iterator[Words]:
-        """With no more in it than the question turns on."""
+    def scene(self, ask: Ask, about: Expr | None = None) -> Iterator[Words]:
+        """With no more in it than that condition, or else the question's trouble, turns on."""
         s, value = self._state, self._value
-        read = {one for one in x.variables(ask.trouble) if self._position.has(one)}
+        read = {one for one in x.variables(about or ask.trouble) if self._position.has(one)}
         name = ask.question.name if ask.question.is_built_in and ask.question.kind == "question" else ""
         announced = self._system.flow.announced_at(self.at) if self.at else None
         if ask.card:

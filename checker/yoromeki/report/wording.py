@@ -13,6 +13,7 @@ from yoromeki.messages import Text
 from yoromeki.model.definitions import WINNER, Assignment, Definition, Promise, Rule
 from yoromeki.model.order import question_text
 from yoromeki.model.vocabulary import ENUMS, NOBODY, PhaseName, Type
+from yoromeki.reading import Reader
 from yoromeki.report.observation import Words, observe
 from yoromeki.report.page import Line
 from yoromeki.runtime.troubles import Trouble
@@ -114,10 +115,8 @@ def say_words(system: System, ask: Ask, say: Say, position: Position, about: Exp
     return Text("position.answers", rule=rule, answer=answer)
 
 
-def promise_words(promise: Promise) -> Words:
-    prose = promise.prose
-    sentence = prose if prose.say("en") else prose.title or Code(promise.condition.span.text)
-    return Text("position.promises", rule=Named(promise), sentence=sentence)
+def promise_words(system: System, promise: Promise) -> Words:
+    return Text("position.promises", rule=Named(promise), sentence=Reader(system).sentence(promise))
 
 
 def charges(system: System, trouble: Trouble) -> Iterator[tuple[Words, Definition]]:
@@ -129,7 +128,7 @@ def charges(system: System, trouble: Trouble) -> Iterator[tuple[Words, Definitio
         about = ask.disputed(*(say for rule, say in says.items() if rule in trouble.culprits))
     for one in trouble.culprits:
         if isinstance(one, Promise):
-            yield promise_words(one), one
+            yield promise_words(system, one), one
         elif one.replaces and ask.question is one.key:
             key = "position.sets" if isinstance(one, Assignment) else "position.replaces"
             yield Text(key, by=Named(one, label(one)), name=one.name), one
@@ -147,9 +146,8 @@ def label(definition: Definition) -> str:
     return (definition.option or definition).name
 
 
-def sentence(definition: Definition, indent: int) -> Iterator[Line]:
-    if definition.prose.say("en"):
-        yield Line(definition.prose, indent, "quiet")
+def sentence(system: System, definition: Definition, indent: int) -> Line:
+    return Line(Reader(system).sentence(definition), indent, "quiet")
 
 
 def trouble_lines(system: System, troubles: list[Trouble]) -> Iterator[Line]:

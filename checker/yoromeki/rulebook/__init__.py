@@ -1,7 +1,8 @@
 """Rulebooks and table sheets.
 
-`survey`, `tricks`, `ladder` and `scores` find out what is true of a house. `chapters` and `sheet` arrange
-that as `blocks`, which have no language or format yet, and `html` and `markdown` write the blocks out.
+`survey`, `tricks`, `ladder` and `scores` find out what is true of a house. `chapters` and `telling`
+put it into prose. `book` arranges that as `blocks`, which have no language or format yet,
+and `html` and `markdown` write the blocks out.
 """
 
 from typing import Literal
@@ -9,11 +10,10 @@ from typing import Literal
 from yoromeki.check.reporting import Report
 from yoromeki.flow.system import System
 from yoromeki.messages import LANGUAGES
-from yoromeki.rulebook.chapters import book_of
+from yoromeki.rulebook.book import book_of, sheet_of
 from yoromeki.rulebook.house import House
 from yoromeki.rulebook.html import as_html
 from yoromeki.rulebook.markdown import as_markdown
-from yoromeki.rulebook.sheet import sheet_of
 
 _WRITERS = {"html": as_html, "markdown": as_markdown}
 _SUFFIXES = {"html": "html", "markdown": "md"}

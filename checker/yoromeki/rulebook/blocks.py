@@ -16,6 +16,7 @@ class Entry:
     sentences: list[object]
     mark: Literal["", "ruling", "note"] = ""
     value: object = None
+    reading: object = ""  # empty in a language in which it stands in for the sentence
     terms: list["Entry"] = field(default_factory=list)
     is_about_winning: bool = False
     beaten_by: list["Entry"] = field(default_factory=list)
@@ -70,6 +71,7 @@ class Figure(NamedTuple):
     cards: Sequence[int]
     winner: int
     reason: object
+    players: Sequence[object] = ()  # who played each card
 
 
 class Figures(NamedTuple):

@@ -1,177 +1,187 @@
-"""The book. Its own words tell only of the game's flow, which is the same at every table."""
+"""The chapters of the rules proper. Their own words tell only of the game's flow and sizes."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
-from yoromeki.cards import NO_SUIT
-from yoromeki.ir.expr import TRUE
-from yoromeki.messages import Series, spoken
-from yoromeki.model.choices import choose
-from yoromeki.model.definitions import (
-    GAME_QUESTIONS,
-    WINNABLE,
-    WINNER,
-    Announcement,
-    Definition,
-    Let,
-    Note,
-    Rule,
-)
-from yoromeki.model.vocabulary import GAME_VALUES, Type
-from yoromeki.rulebook.blocks import Block, Document, Entries, Figures, Items, Paragraph, Section, Table
-from yoromeki.rulebook.differences import Differences
+from yoromeki.cards import JOKERS, NO_SUIT, RANK_CARDS, RANKS, SUIT_CARDS, SUIT_SIGNS
+from yoromeki.flow.moves import bid_words
+from yoromeki.ir import expr as x
+from yoromeki.model.definitions import GAME_QUESTIONS, Rule
+from yoromeki.model.titles import title_of
+from yoromeki.model.vocabulary import GAME_VALUES, Outcome, Type
+from yoromeki.reading import Said
+from yoromeki.rulebook.blocks import Block, Figures, Paragraph, Section
 from yoromeki.rulebook.house import House
-from yoromeki.rulebook.judge import judge_of
-from yoromeki.rulebook.words import Foreign, Link, Sentences, said, title_of
+from yoromeki.rulebook.oracle import possible
+from yoromeki.rulebook.outline import shown_value
+from yoromeki.rulebook.telling import Telling
+from yoromeki.rulebook.words import Link, Sentences, said
+
+_PACK = sum(SUIT_CARDS)
 
 
-def book_of(house: House) -> Document:
-    model = house.system.model
-    # The file's account of itself may not hold with other options or settings.
-    is_as_written = house.system.choice == choose(model)
-    opening: list[Block] = [Paragraph(model.prose)] if model.prose.say("en") and is_as_written else []
-    sections = [
-        *house.open_findings(),
-        *_differences(house),
-        Section("basics", said("basics"), [*_basics(house)]),
-        *_order_of_play(house),
-        Section("glossary", said("glossary"), [_glossary(house)]),
-        Section("proof", said("proof"), [*_proof(house)]),
-    ]
-    return Document("book", model.name, [*opening, house.facts()], sections, house.is_draft)
+class Chapters:
+    def __init__(self, house: House) -> None:
+        self._house, self._shape, self._flow = house, house.shape, house.system.flow
+        self._asked, self._reader, self.telling = (
+            house.system.flow.asked_at,
+            house.survey.reader,
+            Telling(house),
+        )
 
+    def sections(self) -> Iterator[Section]:
+        house = self._house
+        for topic in house.outline.topics:
+            if topic == "trick":
+                blocks = [*self.telling.strength([said("trick_intro")]), *self._worked_tricks()]
+            else:
+                blocks = self.telling.paragraphs(topic, self.opening(topic))
+            blocks += self._aim() if topic == "aim" else [house.score_table] if topic == "score" else []
+            if blocks:
+                yield Section(topic, house.heading(topic), blocks)
 
-def _differences(house: House) -> Iterator[Section]:
-    differences = Differences(house)
-    blocks, is_own = [*differences.blocks()], differences.base is house.system.model
-    if blocks or not is_own:
-        key = "differences_own" if is_own else "differences_intro" if blocks else "differences_none"
-        start = Link("basics", said("basics"))
-        intro = [said(key, base=differences.base.name), said("newcomers", start=start)]
-        yield Section("differences", said("differences"), [Paragraph(Sentences(intro)), *blocks])
+    def opening(self, topic: str) -> list[object]:
+        words = getattr(self, f"_on_{topic}", None)
+        return [*words()] if words else []
 
+    def _cards(self, held: int) -> Said:
+        return Said(lambda language: self._reader.phrases(language).constant(Type.CARDS, held))
 
-def _basics(house: House) -> Iterator[Block]:
-    shape, outline, kitty = house.shape, house.outline, house.shape.kitty_size.value
-    yield Paragraph(said("basics_game", players=shape.players))
-    asked = house.system.flow.asked_at
-    is_plain = {"seizes", "face_down"}.isdisjoint(asked)
-    yield Paragraph(said("basics_trick" if is_plain else "basics_trick_unless", players=shape.players))
-    dealing = [said("step_deal", count=shape.hand_size), *[said("step_kitty")] * bool(kitty)]
-    dealing += [said("step_kitty_unused")] * (bool(kitty) and "discard" not in asked)
-    steps: list[tuple[str, object]] = [("deal", Sentences(dealing))]
-    is_open = {"call": not {"skipped", "partner"}.isdisjoint(asked), "auction": house.contract_may_change}
-    for phase, topic in outline.phases.items():
-        if isinstance(phase, Announcement):
-            told = (
-                [phase.prose]
-                if phase.prose.say("en")
-                else [said(f"step_say_{phase.speaker}", name=title_of(phase))]
-            )
-            steps.append((topic, Sentences(told)))
+    def point_cards(self) -> object:
+        held = self._shape.point_cards.value
+        return (
+            said("cards_points", cards=self._cards(held), count=held.bit_count())
+            if held
+            else said("cards_no_points")
+        )
+
+    def _on_cards(self) -> Iterator[object]:
+        deck = self._shape.deck.value
+        suited, jokers = deck & _PACK, (deck & JOKERS).bit_count()
+        if suited == _PACK:
+            pack = said("pack_whole")
+        elif 2 * suited.bit_count() > _PACK.bit_count():
+            pack = said("pack_without", cards=self._cards(_PACK - suited))
         else:
-            steps.append((topic, said(f"step_{phase}" + "_unless" * is_open.get(phase, False))))
-    is_counted = "seizes" not in asked and not shape.is_weighted
-    steps.append(("result", said("step_result" if is_counted else "step_result_unless")))
-    yield Items([(Link(topic, house.heading(topic)), words) for topic, words in steps], numbered=True)
-    point_cards = house.survey.statements.lets[house.system.model.game_value("point_cards")]
-    for name, question, first in (("sides", "side", []), ("aim", "outcome", [outline.of[point_cards]])):
-        rules = [rule for rule in outline.rules if rule.claim.question is GAME_QUESTIONS[question]]
-        # A rule that turns on a declaration is named as an exception, and can wait for its chapter.
-        nodes = house.survey.statements.nodes
-        rules = [rule for rule in rules if all(node.op != "has_declared" for node in nodes(rule))]
-        if entries := [*first, *(outline.of[rule] for rule in rules)]:
-            yield Section(f"basics-{name}", said(f"basics_{name}"), [Entries(entries, brief=True)])
+            pack = self._cards(suited)
+        pack = (
+            said("pack_and_joker" if jokers == 1 else "pack_and_jokers", pack=pack, count=jokers)
+            if jokers
+            else pack
+        )
+        key = "cards_game" if deck == _PACK else "cards_game_counted"
+        yield said(key, players=self._shape.players, pack=pack, count=deck.bit_count())
+        signs = " ".join(sign for sign, suit in zip(SUIT_SIGNS, SUIT_CARDS, strict=True) if suit & deck)
+        ranks = " ".join(
+            name for name, rank in zip(RANKS[::-1], RANK_CARDS[::-1], strict=True) if rank & deck
+        )
+        yield said("cards_suits", suits=signs, ranks=ranks)
+        yield from [said("cards_joker")] * bool(jokers)
+        yield from self._names_in_the_deck()
+        yield self.point_cards()
+
+    def _names_in_the_deck(self) -> Iterator[object]:
+        statements, model = self._house.survey.statements, self._house.system.model
+        for name in ("deck", "point_cards"):
+            for term in statements.named_by(statements.lets[model.game_value(name)]):
+                value = shown_value(statements, term.key)
+                if isinstance(value, str) and term.name not in GAME_VALUES:
+                    yield said("cards_named", name=title_of(term), cards=value)
+
+    def _on_aim(self) -> Iterator[object]:
+        yield said("aim_bidding" if self._shape.has_bids else "aim_volunteering")
+        yield from [said("aim_adjutant")] * self._flow.has_adjutant
+
+    def _aim(self) -> list[Block]:
+        """The plainest way for Napoleon's side to win stands for all."""
+        house, outcome = self._house, GAME_QUESTIONS["outcome"]
+        rules = [rule for rule in house.outline.rules if rule.claim.question is outcome]
+        wins = [rule for rule in rules if _may_be_a_win(rule)]
+        sentences: list[object] = [said("aim_tricks")]
+        if main := max(
+            wins, key=lambda rule: (not rule.option, house.system.rank_of(rule.key)), default=None
+        ):
+            sentences.append(self._reader.sentence(main))
+            has_more = len(wins) > 1 or house.survey.beating(main) or house.survey.suspending(main)
+            sentences += [said("aim_exceptions", place=Link("result", house.heading("result")))] * bool(
+                has_more
+            )
+        return [Paragraph(Sentences(sentences))]
+
+    def _on_deal(self) -> Iterator[object]:
+        yield said("deal_hands", count=self._shape.hand_size)
+        if kitty := self._shape.kitty_size.value:
+            yield said("deal_kitty" if kitty > 1 else "deal_kitty_of_one", count=kitty)
+            yield from [said("deal_kitty_unused")] * ("discard" not in self._asked)
+
+    @cached_property
+    def _opening_bid(self) -> tuple[int, int] | None:
+        """A low one that may be made, in a suit if any can be."""
+        s, step, survey = self._house.system.state, self._flow.asking("bid"), self._house.survey
+        first = x.and_(step.guard, x.is_(s.bids_made, 0), x.is_(s.passes, 0))
+        counts = survey.contracts[s.bid][:4]
+        bids = {
+            (count, trump): x.and_(first, x.is_(s.offer, count), x.is_(s.offer_trump, trump))
+            for trump in (1, 0, NO_SUIT)
+            for count in counts
+        }
+        return next(iter(possible(survey.facts(step.at), bids)), None)
+
+    def _on_auction(self) -> Iterator[object]:
+        if not self._shape.has_bids:
+            yield said("volunteering_turns")
+            return
+        yield said("auction_turns")
+        count, trump = self._opening_bid or (0, NO_SUIT)
+        if trump != NO_SUIT:
+            key = "auction_bid_open" if self._house.contract_may_change else "auction_bid"
+            yield said(key, bid=bid_words(count, trump), count=count, suit=SUIT_SIGNS[trump])
+        elif count:
+            yield said("auction_count")
+
+    def _on_call(self) -> Iterator[object]:
+        if {"skipped", "partner"}.isdisjoint(self._asked):
+            yield said("call_card" if self._shape.kitty_size.value else "call_card_no_kitty")
+            return
+        calls = (
+            one for one in self.telling.told("call") if isinstance(one, Rule) and one.claim.verb == "call"
+        )
+        is_told = "call" not in self._asked or any(
+            one.prose.say("en") and one.claim.form == "may" for one in calls
+        )
+        yield said("call_open" if is_told else "call_card_unless")
+
+    def _on_exchange(self) -> Iterator[object]:
+        if (kitty := self._shape.kitty_size.value) and "discard" in self._asked:
+            key = "exchange_open" if "discards_shown" in self._asked else "exchange_hidden"
+            yield said(key, count=kitty, hand=self._shape.hand_size)
+
+    def _on_play(self) -> Iterator[object]:
+        may_stop = self._flow.ask("play_over").answer[0] is not x.FALSE
+        yield said("play_at_most" if may_stop else "play_all", count=self._shape.hand_size)
+        yield said(
+            "play_trick_unless" if "seizes" in self._asked else "play_trick",
+            place=Link("trick", self._house.heading("trick")),
+        )
+
+    def _on_result(self) -> Iterator[object]:
+        is_counted = "seizes" not in self._asked and not self._shape.is_weighted
+        yield said("result_count" if is_counted else "result_count_unless")
+
+    def _worked_tricks(self) -> Iterator[Block]:
+        house = self._house
+        tricks, strength = house.tricks, house.strength
+        off_the_ladders = {*(strength.exceptions or ()), *house.survey.holding_back}
+        usual = [one for one in tricks.showing if one.rules[0] not in off_the_ladders]
+        unusual = [one for one in tricks.showing if one not in usual]
+        if house.ladders:
+            yield Section("ladders", said("ladders"), house.ladders)
+        for anchor, worked in (("usual", usual), ("unusual", unusual)):
+            if worked:
+                figures = Figures([*map(house.figure, worked)])
+                yield Section(anchor, said(anchor), [Paragraph(said(f"{anchor}_intro")), figures])
 
 
-def _order_of_play(house: House) -> Iterator[Section]:
-    for topic, entries in house.outline.topics.items():
-        blocks: list[Block] = [Entries(entries)] if entries else []
-        if topic == "trick":
-            blocks = [Paragraph(said("trick_intro")), *blocks, *_about_tricks(house)]
-        if topic == "score":
-            blocks.append(house.score_table)
-        if blocks:
-            yield Section(topic, house.heading(topic), blocks)
-        if topic == "trick":
-            judge = judge_of(house.survey, house.outline, house.strength.trumps)
-            yield Section("judge", said("judge"), [judge])
-
-
-def _about_tricks(house: House) -> Iterator[Block]:
-    tricks, strength = house.tricks, house.strength
-    if WINNER in house.survey.abridged:
-        yield Paragraph(said("abridged"), quiet=True)
-    off_the_ladders = {*(strength.exceptions or ()), *house.survey.holding_back}
-    usual = [one for one in tricks.showing if one.rules[0] not in off_the_ladders]
-    unusual = [one for one in tricks.showing if one not in usual]
-    if house.ladders:
-        yield Section("ladders", said("ladders"), house.ladders)
-    for anchor, worked in (("usual", usual), ("unusual", unusual)):
-        if worked:
-            figures = Figures([*map(house.figure, worked)])
-            yield Section(anchor, said(anchor), [Paragraph(said(f"{anchor}_intro")), figures])
-    if tricks.meetings:
-        which = "meetings_all" if tricks.shows_every_meeting else "meetings_some"
-        intro = (said("meetings_intro"), said(which))
-        figures = Figures([*map(house.figure, tricks.meetings)])
-        yield Section("meetings", said("meetings"), [Paragraph(Sentences(intro)), figures])
-
-
-def _glossary(house: House) -> Table:
-    shape, outline = house.shape, house.outline
-    wanted = {
-        **dict.fromkeys(("suit", "rank", "hand", "trick", "lead", "point_card"), True),
-        "kitty": shape.kitty_size.value,
-        "bid": shape.has_bids,
-        "trump": house.strength.trumps != [NO_SUIT],
-        "napoleon": True,
-        "adjutant": house.system.flow.has_adjutant,
-        "allies": True,
-        "declaration": house.system.state.declared,
-    }
-    used = [key for key, is_used in wanted.items() if is_used]
-    terms: list[tuple[object, object]] = []
-    meanings = {"adjutant": "partner"} if "partner" in house.system.flow.asked_at else {}
-    meanings |= {"bid": "bid_unless", "trump": "trump_unless"} if house.contract_may_change else {}
-    terms += [(said(f"term_{key}"), said(f"meaning_{meanings.get(key, key)}")) for key in used]
-    special = {say.rule for say in house.tricks.special}
-    named = {entry for one, entry in outline.of.items() if one in special or _is_a_term(one)}
-    known = {spoken(term, "ja") for term, _ in terms}
-    for entry, topic in outline.every_entry().items():
-        if entry in named and spoken(entry.link.words, "ja") not in known:
-            terms.append((entry.link.words, said("see", place=Link(entry.link.anchor, house.heading(topic)))))
-    rows = [(Foreign(term, "ja"), Foreign(term, "en"), meaning) for term, meaning in terms]
-    return Table("words", [said("column_japanese"), said("column_english"), said("column_meaning")], rows)
-
-
-def _is_a_term(one: Definition | Note) -> bool:
-    """An option's main rule, or a name for some cards."""
-    if isinstance(one, Let):
-        return one.value.type is Type.CARDS and one.name not in GAME_VALUES
-    return isinstance(one, Rule) and one.key.option is not None and one.key.option.name == one.name
-
-
-def _proof(house: House) -> Iterator[Block]:
-    system, outline = house.system, house.outline
-    yield Paragraph(said("proof_draft" if house.is_draft else "proof_intro"))
-    promises = [one for one in system.model.promises if one.key in house.report.promises]
-    kept: list[object] = [said("promise_winnable")] * (WINNABLE in house.report.promises)
-    for one in promises:
-        sentence = Sentences(house.survey.statements.sentences(one))
-        kept.append(said("promise_always" if one.always else "promise_possible", sentence=sentence))
-    if kept and not house.is_draft:
-        yield from (Paragraph(said("proof_promises")), Items([(None, one) for one in kept]))
-    if waived := [one for one in system.model.waivers if system.setup.on(one.option) is TRUE]:
-        yield from (Paragraph(said("proof_waived")), Items([(None, one.prose) for one in waived]))
-    has_notes = any(isinstance(one, Note) for one in outline.of)
-    has_rulings = any(rule.is_ruling for rule in outline.rules)
-    limits = ["proof_sentences", *["proof_notes"] * has_notes, *["proof_rulings"] * has_rulings]
-    yield Paragraph(Sentences(map(said, limits)))
-    # A priority may still work through a rule that is off, and the exceptions show that.
-    untold = [rule for rule in house.survey.active if rule not in outline.of and not rule.span.source.shipped]
-    idle = [rule for rule in untold if rule.claim.form not in ("drop", "priority")]
-    if idle and not house.is_draft:
-        yield from (Paragraph(said("proof_idle")), Entries([*map(outline.entry, idle)]))
-    chosen = (one for key, one in system.model.options.items() if key in system.choice.options)
-    if options := [*map(title_of, chosen)]:
-        yield Paragraph(said("proof_options", options=Series(options, plain=True)), quiet=True)
+def _may_be_a_win(rule: Rule) -> bool:
+    answer = rule.claim.subject
+    return bool(answer and (answer.op != "constant" or answer.value == Outcome.NAPOLEON_WINS))

@@ -1,10 +1,11 @@
 """Asks z3 whether a cell of the score table is the same in every game, whatever else the rules read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 
 from yoromeki.flow.history import Tier
+from yoromeki.flow.queries import Queries
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Position, Values
 from yoromeki.ir.expr import TRUE, ZERO, Expr
@@ -21,16 +22,18 @@ OUTCOME: Column = ("", "")
 
 
 class Endings:
-    def __init__(self, survey: Survey, assumed: Mapping[Expr, Expr]) -> None:
+    def __init__(
+        self, survey: Survey, assumed: Mapping[Expr, Expr], queries: Queries, scores: Sequence[Expr]
+    ) -> None:
         self._survey, self._system, self._assumed = survey, survey.system, assumed
-        s, outcome, score = self._system.state, self._system.queries["outcome"], self._system.queries["score"]
+        s, outcome, score = self._system.state, queries["outcome"], queries["score"]
         seat, alone = x.integer("scored seat", 0, s.shape.players - 1), x.is_(s.adjutant, NOBODY)
         is_napoleon, is_adjutant = x.equal(seat, s.napoleon), x.equal(seat, s.adjutant)
         self._is = {"": TRUE, "alone": alone, "pair": x.not_(alone), "napoleon": is_napoleon}
         self._is |= {"adjutant": is_adjutant, "other": x.not_(x.or_(is_napoleon, is_adjutant))}
         scored = x.and_(score.outputs[0], x.not_(score.trouble))
         self._outcome = (x.not_(outcome.trouble), outcome.outputs[0])
-        self._score = (scored, x.if_(scored, x.select(seat, score.outputs[1:], ZERO), ZERO))
+        self._score = (scored, x.if_(scored, x.select(seat, scores, ZERO), ZERO))
         self._read = x.variables(*self._outcome, *self._score)
         self._seat, self._seats, self._meter = seat, s.seats, Meter()
         self._seen: dict[int, list[Values]] = {}  # by the total

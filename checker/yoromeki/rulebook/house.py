@@ -32,9 +32,12 @@ class House:
         self.survey.rule_out(self.tricks.refuted)
         self.outline = Outline(self.survey)
         self.strength = Strength(self.survey, self.tricks)
-        self.score_table = Scores(self.survey).section()
+        self.scores = Scores(self.survey)
+        self.score_table = self.scores.section()
 
-    def heading(self, topic: str) -> object:
+    def heading(self, topic: str, *, short: bool = False) -> object:
+        if short and topic == "aim":
+            return said("topic_sides")
         volunteering = topic == "auction" and not self.shape.has_bids
         return said("topic_volunteering" if volunteering else f"topic_{topic}")
 

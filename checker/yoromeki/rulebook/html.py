@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import math
 import re
 from functools import cache
 from pathlib import Path
@@ -10,20 +9,15 @@ from typing import NamedTuple
 
 import jinja2
 from markupsafe import Markup, escape
-from rich.cells import cell_len
 
 from yoromeki import cards
 from yoromeki.files import MARK
 from yoromeki.rulebook.blocks import Document, Judge
-from yoromeki.rulebook.markdown import as_markdown
 from yoromeki.rulebook.words import Code, Sentences, Speller, said
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _CARD = re.compile(f"[{''.join(cards.SUIT_SIGNS)}](?:(?:10|[2-9JQKA])(?![0-9A-Za-z]))?")
 _RED = cards.SUIT_SIGNS[1:3]
-# Two A4 pages hold this many half-width characters of one point, with some room to spare.
-_SHEET_AREA, _LINE_WASTE = 930_000, 25
-_SMALLEST_TYPE, _LARGEST_TYPE = 6.0, 9.5
 
 
 class Face(NamedTuple):
@@ -83,12 +77,6 @@ def _asset(name: str) -> str:
     return (_TEMPLATES / name).read_text(encoding="utf-8")
 
 
-def _print_size(sheet: Document, language: str) -> float:
-    """In points. The more text there is, the smaller it is set, so that it still fits two pages."""
-    area = sum(cell_len(line) + _LINE_WASTE for line in as_markdown(sheet, language).splitlines() if line)
-    return round(min(max(math.sqrt(_SHEET_AREA / area), _SMALLEST_TYPE), _LARGEST_TYPE), 1)
-
-
 def as_html(document: Document, language: str) -> str:
     rich = Speller(language, _text, lambda text: f"<code>{escape(text)}</code>", _link, "<b>{}</b>".format)
     plain = Speller(language, str, str, lambda anchor, text: text, str)
@@ -98,7 +86,6 @@ def as_html(document: Document, language: str) -> str:
         document=document,
         language=language,
         mark=MARK,
-        print_size=_print_size(document, language) if document.kind == "sheet" else None,
         style=Markup(_asset("common.css") + _asset(f"{document.kind}.css")),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

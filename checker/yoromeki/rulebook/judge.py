@@ -13,11 +13,12 @@ from yoromeki.ir import expr as x
 from yoromeki.ir.expr import Expr
 from yoromeki.ir.sayings import TRUMPS
 from yoromeki.messages import Text
+from yoromeki.model.titles import title_of
 from yoromeki.model.vocabulary import NOBODY, Type
 from yoromeki.rulebook.blocks import Control, Judge
 from yoromeki.rulebook.outline import Outline
 from yoromeki.rulebook.survey import Survey
-from yoromeki.rulebook.words import Code, said, title_of, trump_words
+from yoromeki.rulebook.words import Code, said, trump_words
 
 # Sets are BigInts, and every expression is computed once, in order: no operator can fail.
 _FORMS = {

@@ -30,7 +30,7 @@ def as_markdown(document: Document, language: str) -> str:
     title = said(f"title_{document.kind}" + "_draft" * document.is_draft, title=document.title)
     parts = [f"<!-- {MARK} -->", f"# {writer.spell(title)}"]
     parts += writer.parts([*document.opening, *document.sections], 2)
-    return "\n\n".join(parts) + "\n"
+    return "\n\n".join(filter(None, parts)) + "\n"
 
 
 class _Writer:
@@ -86,14 +86,18 @@ class _Writer:
     def _entry(self, entry: Entry, *, brief: bool) -> Iterator[str]:
         mark = [said("marked", mark=said(entry.mark))] if entry.mark else []
         yield "- " + self._labelled(entry.heading, Sentences([*mark, *entry.sentences]))
+        if not brief and self.spell(entry.reading):
+            yield "  - " + self.spell(said("labelled", label=said("reading"), value=entry.reading))
         for term in () if brief else entry.terms:
-            yield from ("  " + line for line in self._entry(term, brief=True))
+            yield from ("  " + line for line in self._entry(term, brief=False))
         for label, words in entry.exceptions(in_full=not brief and not self._is_sheet):
             yield "  - " + self.spell(said("labelled", label=label, value=words))
 
     def _figure(self, figure: blocks.Figure) -> str:
         shown = enumerate(map(cards.show_card, figure.cards))
         row = [f"**\\[{card}\\]**" if place == figure.winner else card for place, card in shown]
+        seated = (f"{self.spell(who)} {card}" for who, card in zip(figure.players, row, strict=False))
+        row = [*seated] or row
         lines = self._labelled(figure.title, figure.setting), " → ".join(row), self.spell(figure.reason)
         return "- " + "\n  - ".join(lines)
 

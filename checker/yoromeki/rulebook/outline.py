@@ -5,16 +5,19 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, takewhile
 
+from yoromeki.cards import NO_SUIT, show_cards
 from yoromeki.ir.expr import TRUE
 from yoromeki.model.definitions import GAME_QUESTIONS, WINNER, Announcement, Definition, Key, Let, Note, Rule
-from yoromeki.model.vocabulary import GAME_VALUES, QUESTIONS
+from yoromeki.model.titles import title_of
+from yoromeki.model.vocabulary import GAME_VALUES, QUESTIONS, Type
+from yoromeki.reading import Said
+from yoromeki.reading.statements import Statements
 from yoromeki.rulebook.blocks import Entry
 from yoromeki.rulebook.survey import Survey
-from yoromeki.rulebook.tricks import is_basic
-from yoromeki.rulebook.words import Link, title_of
+from yoromeki.rulebook.words import Link
 
 # The topic of each question whose topic is not simply its group.
-_QUESTION_TOPICS = {"play_over": "play", "side": "sides", "score": "score"}
+_QUESTION_TOPICS = {"play_over": "play", "side": "aim", "score": "score", "worth": "cards"}
 _QUESTION_TOPICS |= dict.fromkeys(("call", "skipped", "partner", "partner_known"), "call")
 _QUESTION_ORDER: dict[str, float] = {name: place for place, name in enumerate(QUESTIONS)}
 # A suit is named before it is led.
@@ -34,6 +37,7 @@ class Outline:
         self._anchors: Counter[str] = Counter()
         self._declared = {one.key: one for one in reversed((*model.rules, *model.lets))}
         self.of: dict[Definition | Note, Entry] = {}
+        self.placed: dict[Rule | Note, str] = {}  # with the topic of each
         self.phases: dict[str | Announcement, str] = {}  # with the topic of each
         for phase in self._system.flow.listed:
             said = self._system.flow.announced_at(next(iter(phase.questions)))
@@ -46,12 +50,13 @@ class Outline:
             self.phases[one] = self._topic_beside(one)
         partner = ["call"] * ("partner" in self._system.flow.asked_at)
         names = (
+            "cards",
+            "aim",
             "deal",
             *list(self.phases.values())[:-1],
             *partner,
             "play",
             "trick",
-            "sides",
             "result",
             "score",
             "other",
@@ -92,13 +97,18 @@ class Outline:
         stem = "r-" + re.sub("[^a-z0-9_]", "", one.name)
         self._anchors[stem] += 1
         anchor = stem if self._anchors[stem] == 1 else f"{stem}-{self._anchors[stem]}"
-        entry = Entry(Link(anchor, title_of(one)), self._statements.sentences(one))
+        reader = self._survey.reader
+        entry = Entry(Link(anchor, title_of(one)), [reader.sentence(one)])
+        if isinstance(one, Rule) or (isinstance(one, Let) and one.value.op not in ("constant", "value_of")):
+            entry.reading = Said(
+                lambda language: one.prose.only(language) and reader.reading(one).say(language)
+            )
         if isinstance(one, Note):
             entry.mark = "note"
         elif isinstance(one, Rule):
             entry.mark = "ruling" if one.is_ruling else ""
         else:
-            entry.value = self._statements.value(one.key)
+            entry.value = shown_value(self._statements, one.key)
         return entry
 
     def link(self, rule: Rule) -> Link:
@@ -126,7 +136,7 @@ class Outline:
             else:
                 self.of[let] = self.entry(let)
                 self.of[let].terms = [*terms.values()]
-            self.topics["deal"].append(self.of[let])
+            self.topics["cards"].append(self.of[let])
 
     def _add(self, one: Rule | Note, question: Key | None) -> None:
         topic = _topic_of(question.name) if question else "other"
@@ -134,16 +144,22 @@ class Outline:
             topic = self.phases.get(announced, topic)
         elif isinstance(one, Rule) and topic == "auction" and "discard" in self._system.flow.asked_at:
             topic = "exchange" if any(node.op == "phase" for node in self._statements.nodes(one)) else topic
-        self.of[one] = self.entry(one)
-        # With no exchange, the kitty's points are a matter for the result.
-        otherwise = self.topics["result" if isinstance(one, Rule) else "other"]
-        self.topics.get(topic, otherwise).append(self.of[one])
+        elif isinstance(one, Rule) and topic in ("aim", "call") and self._follows_a_declaration(one):
+            topic = "play"
+        if topic not in self.topics:  # with no exchange, the kitty's points are a matter for the result
+            topic = "result" if isinstance(one, Rule) else "other"
+        self.of[one], self.placed[one] = self.entry(one), topic
+        self.topics[topic].append(self.of[one])
+
+    def _follows_a_declaration(self, rule: Rule) -> bool:
+        made = (node.key for node in self._statements.nodes(rule) if node.op == "has_declared")
+        return any(key not in self._system.model.announcements for key in made)
 
     def _add_exceptions(self, rule: Rule) -> None:
         def listed(rules: Iterable[Rule]) -> list[Entry]:
             shown = self.in_sequence(one for one in rules if one in self.of)
             if rule.claim.question is WINNER:
-                shown.sort(key=lambda one: -self._system.rank_of(one.key) if one.claim.question else 0)
+                shown.sort(key=lambda one: self._system.rank_of(one.key) if one.claim.question else 0)
             return [self.of[one] for one in shown]
 
         entry, survey = self.of[rule], self._survey
@@ -194,7 +210,7 @@ class Outline:
         return None
 
     def _place(self, rule: Rule) -> tuple[object, ...]:
-        """By question, the basic rules first from the weakest up, and then as the author wrote them."""
+        """By question, and then as the author wrote them. Rules for winning go from the strongest down."""
         question, is_priority = self._questions[rule], rule.claim.form == "priority"
         order = _QUESTION_ORDER[question.name] if question else len(QUESTIONS)
         if (announced := self._system.model.announced_by(rule.claim)) and self.phases.get(announced) in (
@@ -202,9 +218,24 @@ class Outline:
             "call",
         ):
             order = _QUESTION_ORDER["deal_ends" if self.phases[announced] == "deal" else "skipped"] - 0.5
-        basic = (0, -self._system.rank_of(rule.key)) if is_basic(rule) else (1, 0)
+        strength = (0, self._system.rank_of(rule.key)) if rule.claim.form == "wins" else (1, 0)
+        if question and self._follows_a_declaration(rule) and question.name in ("side", "partner_known"):
+            order = _QUESTION_ORDER["declare"] + 0.5 - 0.25 * (question.name == "side")
         position = self._position(self._declared[rule.claim.targets[0]] if is_priority else rule)
-        return order, basic, position, is_priority, rule.name
+        return order, strength, position, is_priority, rule.name
+
+
+def shown_value(statements: Statements, key: Key) -> int | str | None:
+    """A number or a few cards, where it is the same in every game. Many cards are left to a sentence."""
+    if key.kind not in ("value", "setting") or (node := statements.node_for(key)).type not in (
+        Type.NUMBER,
+        Type.CARDS,
+    ):
+        return None
+    value = statements.fixed(node)
+    if node.type is Type.NUMBER or value is None:
+        return value
+    return show_cards(value) if 0 < value.bit_count() <= NO_SUIT else None
 
 
 def _is_bare_drop(rule: Rule) -> bool:

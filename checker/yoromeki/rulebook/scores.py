@@ -4,22 +4,29 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, product
 
+from yoromeki.flow.queries import Queries
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Values
 from yoromeki.ir.expr import FALSE, ZERO, Expr, Substitution
 from yoromeki.model.definitions import GAME_QUESTIONS
+from yoromeki.model.titles import title_of
 from yoromeki.model.vocabulary import NOBODY, Outcome, Type
 from yoromeki.rulebook.blocks import Paragraph, Section, Table
 from yoromeki.rulebook.endings import OUTCOME, Column, Endings
+from yoromeki.rulebook.factors import Factor, Factors
 from yoromeki.rulebook.survey import Survey
-from yoromeki.rulebook.words import Sentences, said, title_of, trump_words
+from yoromeki.rulebook.words import Sentences, said, signed, trump_words
 
 _MOST_ROWS = 44
 _VARIES = "?"
 _NO_SCORE = "–"
+_TRUTHS = ("no", "yes", "either")
+_COUNTED = {"count_tricks": "tricks", "tricks_played": "tricks", "count_bids": "bids", "bids_made": "bids"}
+_COUNTED |= {"count": "cards", "points_taken": "cards", "points_in": "cards"}
 
 Term = tuple[Expr, Expr]  # whether there is a value, and the value
 Cell = int | str
+Row = tuple[Cell, ...]
 
 
 class Scores:
@@ -27,14 +34,27 @@ class Scores:
 
     def __init__(self, survey: Survey) -> None:
         self._survey, self._system, self._state = survey, survey.system, survey.system.state
-        self._queries = [self._system.queries["outcome"], self._system.queries["score"]]
+        self.factors = Factors(survey).found()
+        supposed = {node: one.by_seat or (one.variable,) for one in self.factors for node in one.nodes}
+        queries = Queries(self._system.lowerer, self._system.flow, supposed)
+        self._queries = [queries["outcome"], queries["score"]]
+        # In his own score, a player's factor is the one that the row gives.
+        own = (
+            {one.by_seat[seat]: one.variable for one in self.factors if one.by_seat}
+            for seat in self._state.seats
+        )
+        self._scores = [
+            Substitution(his).apply(score)
+            for his, score in zip(own, self._queries[1].outputs[1:], strict=True)
+        ]
         inputs = (one for query in self._queries for one in query.inputs)
         self._assumed = x.constants({one.variable: one.default for one in inputs if one.default is not None})
         self._columns: dict[Column, dict[Term, None]] = {OUTCOME: {}}
         self._fill_columns()
         terms = [term for column in self._columns.values() for term in column]
         self._read = x.variables(*(part for term in terms for part in term))
-        self._endings = Endings(survey, self._assumed)
+        self.factors = [one for one in self.factors if one.variable in self._read]
+        self._endings = Endings(survey, self._assumed, queries, self._scores)
 
     def _fill_columns(self) -> None:
         s, (outcome, score) = self._state, self._queries
@@ -49,23 +69,27 @@ class Scores:
                     continue
                 for seat in sorted(s.seats, key=lambda seat: (seat != napoleon, seat != adjutant)):
                     role = "napoleon" if seat == napoleon else "adjutant" if seat == adjutant else "other"
-                    term = seated(x.and_(score.outputs[0], calm[1])), seated(score.outputs[1 + seat])
+                    term = seated(x.and_(score.outputs[0], calm[1])), seated(self._scores[seat])
                     self._columns.setdefault((cast, role), {})[term] = None
 
     def _values(self, variable: Expr) -> Sequence[int | None]:
         return self._survey.contracts[variable] if variable in self._read else [None]
 
-    def _rows(self, bid: int | None, trump: int | None) -> Iterator[tuple[list[int], tuple[Cell, ...]]]:
-        """The point totals that end alike, from the fewest up."""
-        s, points = self._state, self._system.queries.points
-        contract = {one: value for one, value in ((s.bid, bid), (s.trump, trump)) if value is not None}
-        alike: dict[tuple[Cell, ...], list[int]] = {}
+    def _rows(self, row: Values, factors: Sequence[Factor]) -> tuple[Row, ...]:
+        """The values of each factor, and then the point totals, that end alike."""
+        alike: dict[tuple[Row, ...], list[int]] = {}
+        if factors:
+            first, *others = factors
+            for value in first.values:
+                alike.setdefault(self._rows(row | {first.variable: value}, others), []).append(value)
+            return tuple((_label(first, values), *one) for rows, values in alike.items() for one in rows)
+        points = self._system.queries.points
         for total in range(points.high + 1):
-            row = contract | {points: total}
-            known = x.fixing(row)
-            cells = tuple(self._cell(row, known, column) for column in self._columns)
-            alike.setdefault(cells, []).append(total)
-        return ((totals, cells) for cells, totals in alike.items())
+            known = x.fixing(whole := row | {points: total})
+            alike.setdefault((tuple(self._cell(whole, known, one) for one in self._columns),), []).append(
+                total
+            )
+        return tuple((_ranges(totals), *cells) for (cells,), totals in alike.items())
 
     def _cell(self, row: Values, known: Callable[[Expr], Expr], column: Column) -> Cell:
         terms = {(known(exists), known(value)) for exists, value in self._columns[column]}
@@ -77,32 +101,69 @@ class Scores:
         fixed = self._endings.fixed(row, column)
         return _VARIES if fixed is None else fixed[1] if fixed[0] else _NO_SCORE
 
-    def section(self) -> Section:
+    def _shown(self) -> tuple[list[list[object]], bool]:
+        """With too many rows, those of the lowest bid."""
         bids, trumps = self._values(self._state.bid), self._values(self._state.trump)
-        rows = [self._rows_for(bid, trumps) for bid in bids]
-        shortened = sum(map(len, rows)) > _MOST_ROWS and len(rows) > 1
-        shown = [row for group in (rows[:1] if shortened else rows) for row in group]
+        groups: list[list[list[object]]] = []
+        for bid in bids:
+            groups.append(self._rows_for(bid, trumps))
+            if sum(map(len, groups)) > _MOST_ROWS and len(bids) > 1:
+                return groups[0], True
+        return [row for group in groups for row in group], False
+
+    def section(self) -> Section:
+        (shown, shortened), headings = self._shown(), self._headings()
+        has_bids, points = self._state.bid in self._read, 1 + len(self.factors)
         # Columns of nothing but question marks would tell the reader nothing.
-        roles = [*self._columns][1:] if any(cell != _VARIES for row in shown for cell in row[3:]) else []
-        kept = slice(0 if bids != [None] or trumps != [None] else 1, 3 + len(roles))
-        shown = [row[kept] for row in shown]
-        names = ["column_bid", "column_points", "column_winner", *(f"role_{role}" for _, role in roles)][kept]
+        roles = (
+            [*self._columns][1:]
+            if any(cell != _VARIES for row in shown for cell in row[points + 2 :])
+            else []
+        )
+        names = [said("column_bid"), *headings, said("column_points"), said("column_winner")]
+        names += (said(f"role_{role}") for _, role in roles)
+        has_points = not self.factors or len({row[points] for row in shown}) > 1
+        idle = [0] * (not has_bids and self._state.trump not in self._read) + [points] * (not has_points)
+        names, *shown = ([row[at] for at in range(len(names)) if at not in idle] for row in (names, *shown))
         casts = Counter(cast for cast, _ in roles)
         headed = [(said(f"cast_{cast}"), width) for cast, width in casts.items()]
         groups = [("", len(names) - len(roles)), *headed]
-        table = Table("numbers", [*map(said, names)], shown, groups if len(casts) > 1 else ())
+        table = Table("numbers", names, shown, groups if len(casts) > 1 else ())
         remarks = {
-            "scores_key": not self._state.shape.is_weighted,
-            "scores_weighted": self._state.shape.is_weighted,
+            "scores_key": has_points and not self._state.shape.is_weighted,
+            "scores_weighted": has_points and self._state.shape.is_weighted,
             "scores_shortened": shortened,
-            "scores_final_contract": self._state.bid in self._state.first_copies and bids != [None],
+            "scores_final_contract": self._state.bid in self._state.first_copies and has_bids,
             "scores_undeclared": any(one.kind == "bool" for one in self._assumed),
             "scores_all_counted": self._assumes_all_counted,
             "scores_vary": any(cell == _VARIES for row in shown for cell in row),
         }
-        told = [*(said(key) for key, holds in remarks.items() if holds), *self._unsaid()]
+        told = [
+            *self._keys(headings),
+            *(said(key) for key, holds in remarks.items() if holds),
+            *self._unsaid(),
+        ]
         key = Paragraph(Sentences(told), quiet=True)
         return Section("score-table", said("score_table" if roles else "result_table"), [table, key])
+
+    def _headings(self) -> list[object]:
+        """A word for what each factor counts, with a number where two have the same."""
+        words = []
+        for one in self.factors:
+            ops = [node.op for node in self._survey.statements.nodes(one.nodes[0])]
+            counted = next((_COUNTED[op] for op in ops if op in _COUNTED), "number")
+            words.append("case" if one.variable.kind == "bool" else counted)
+        each = (
+            (said(f"factor_{word}"), words.count(word), words[:place].count(word))
+            for place, word in enumerate(words)
+        )
+        return [Sentences([word, before + 1]) if count > 1 else word for word, count, before in each]
+
+    def _keys(self, headings: Sequence[object]) -> Iterator[object]:
+        for one, heading in zip(self.factors, headings, strict=True):
+            yield said("scores_factor", heading=heading, meaning=self._survey.reader.noun(one.nodes[0]))
+            yield from [said("scores_own")] * bool(one.by_seat)
+            yield from [said("scores_cut", most=one.values[-1])] * one.is_cut
 
     def _unsaid(self) -> Iterator[object]:
         for spoken in self._state.said.values():
@@ -124,22 +185,31 @@ class Scores:
         return may_lose is not FALSE and not read.isdisjoint(("allies_points", "points_left"))
 
     def _rows_for(self, bid: int | None, trumps: Sequence[int | None]) -> list[list[object]]:
-        alike: dict[tuple[tuple[str, tuple[Cell, ...]], ...], list[int | None]] = {}
+        s, labels = self._state, len(self.factors) + 1
+        alike: dict[tuple[Row, ...], list[int | None]] = {}
         for trump in trumps:
-            rows = tuple((_ranges(totals), cells) for totals, cells in self._rows(bid, trump))
-            alike.setdefault(rows, []).append(trump)
+            given = {one: value for one, value in ((s.bid, bid), (s.trump, trump)) if value is not None}
+            alike.setdefault(self._rows(given, self.factors), []).append(trump)
         found: list[list[object]] = []
         for rows, group in alike.items():
             named = [trump_words(trump) for trump in group if trump is not None and len(alike) > 1]
             contract = Sentences([*([] if bid is None else [bid]), *named])
-            for index, (totals, (outcome, *scores)) in enumerate(rows):
+            for index, row in enumerate(rows):
+                outcome, *scores = row[labels:]
+                keys = [said(f"factor_{one}") if one in _TRUTHS else one for one in row[:labels]]
                 winner = outcome if isinstance(outcome, str) else said(f"won_{Outcome(outcome).name.lower()}")
-                found.append([None if index else contract, totals, winner, *map(_signed, scores)])
+                found.append([None if index else contract, *keys, winner, *map(_signed, scores)])
         return found
 
 
+def _label(factor: Factor, values: list[int]) -> str:
+    return (
+        _TRUTHS[values[0] if len(values) == 1 else -1] if factor.variable.kind == "bool" else _ranges(values)
+    )
+
+
 def _signed(cell: Cell) -> str:
-    return cell if isinstance(cell, str) else f"{cell:+}".replace("-", "−") if cell else "0"
+    return cell if isinstance(cell, str) else signed(cell)
 
 
 def _ranges(numbers: list[int]) -> str:

@@ -15,8 +15,8 @@ from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Ask, LegalAsk, Say, differ, holds_any, meet
 from yoromeki.ir.expr import FALSE, TRUE, Expr
 from yoromeki.model.definitions import GAME_QUESTIONS, WINNER, Key, Rule
+from yoromeki.reading import Reader
 from yoromeki.rulebook.oracle import possible
-from yoromeki.rulebook.statements import Statements
 
 # With more rules than this for one question, each names only the rules just above it.
 _MOST_COMPARED = 30
@@ -32,7 +32,8 @@ class Chance(NamedTuple):
 
 class Survey:
     def __init__(self, system: System, *, is_proved: bool) -> None:
-        self.system, self.is_proved, self.statements = system, is_proved, Statements(system)
+        self.system, self.is_proved, self.reader = system, is_proved, Reader(system)
+        self.statements = self.reader.statements
         self.active = self.statements.rules
         self.winner = system.queries["winner"].checks[-1].ask
         self.abridged: set[Key] = set()  # the questions with too many rules to compare

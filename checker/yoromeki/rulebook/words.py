@@ -3,39 +3,15 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from rich.cells import cell_len
-
 from yoromeki.cards import NO_SUIT, SUIT_SIGNS
 from yoromeki.diagnostics import printable
 from yoromeki.messages import Series, Text, spoken
-from yoromeki.model.definitions import Definition, Note
 
 _AREA = "rulebook."
 
 
 def said(key: str, /, **fields: object) -> Text:
     return Text(_AREA + key, **fields)
-
-
-class Name(NamedTuple):
-    """What a reader calls a rule. An English reader gets its name where its display name is Japanese."""
-
-    name: str
-    title: str
-
-    def say(self, language: str) -> str:
-        title, plain = self.title.strip(), self.name.replace("_", " ").strip() or self.name
-        if title and (language == "ja" or _is_japanese(plain) or not _is_japanese(title)):
-            return title
-        return plain[0].upper() + plain[1:]
-
-
-def title_of(one: Definition | Note) -> Name:
-    return Name(one.name, one.prose.title)
-
-
-def _is_japanese(text: str) -> bool:
-    return any(char.isalpha() and cell_len(char) > 1 for char in text)
 
 
 class Link(NamedTuple):
@@ -65,6 +41,10 @@ class Sentences:
         self.sentences = tuple(sentences)
 
 
+def signed(score: int) -> str:
+    return f"{score:+}".replace("-", "−") if score else "0"
+
+
 def trump_words(trump: int) -> object:
     return said("no_trump") if trump == NO_SUIT else SUIT_SIGNS[trump]
 
@@ -89,7 +69,7 @@ class Speller(NamedTuple):
             case Foreign():
                 return self._replace(language=words.language).spell(words.words)
             case Sentences():
-                return said("gap").say(self.language).join(map(self.spell, words.sentences))
+                return said("gap").say(self.language).join(filter(None, map(self.spell, words.sentences)))
             case Series():
                 things = map(self.spell, words.things)
                 return Series(things, alternatives=words.alternatives, plain=words.plain).say(self.language)

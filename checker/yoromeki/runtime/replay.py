@@ -1,5 +1,6 @@
 """Referees a recorded game."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from yoromeki.flow.moves import Move, Moves
@@ -94,3 +95,13 @@ def _objection(game: Game, moves: Moves, values: Values) -> Objection:
     reason, question = moves.refusal(values)
     behind = explain(checks, position, question) if question else []
     return Objection(reason, tuple(rule for asked in behind for rule in asked.rules))
+
+
+def seizures(game: Game, position: Position, taker: int) -> Iterator[tuple[int, int, list[Rule]]]:
+    """After that trick: each seat that gets cards from another's pile, the cards, and by which rules."""
+    step, s = game.system.flow.asking("winner"), game.state
+    for asked in explain(step.checks, position, "seizes"):
+        seat = position.of(asked.ask.player or s.turn)
+        had = position.of(s.taken[seat]) | position.of(s.trick) * (seat == taker)
+        if gained := position.of(step.updates[s.taken[seat]]) & ~had:
+            yield seat, gained, asked.rules

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from yoromeki.check.findings import Open
 from yoromeki.messages import Text
 from yoromeki.model.definitions import Rule
-from yoromeki.model.order import question_text
 from yoromeki.settle import writing
 from yoromeki.settle.causes import causes_of, marked
 from yoromeki.settle.disputes import softened
@@ -21,26 +20,25 @@ def offers(draft: Draft, one: Open) -> Iterator[Offer]:
         yield from [waiving(draft, one.named[0] if one.named else None)] * bool(one.kind)
     elif one.kind == "conflict" and one.fix:
         for higher, lower in (rules, rules[::-1]):
-            sentence = Text("settle.comes_first", higher=called(higher), lower=called(lower))
-            priority = marked(
-                writing.priority(draft.model, higher, [lower], sentence), causes_of(draft, rules)
-            )
+            priority = marked(writing.priority(draft, higher, [lower]), causes_of(draft, rules))
             yield Offer(Text("settle.rule_first", rule=called(higher)), [draft.adding(priority)])
     elif one.kind == "stuck" and one.fix:
         for rule in rules:
-            yield Offer(Text("settle.gives_way", rules=called(rule)), [draft.adding(softened(rule))])
+            yield Offer(Text("settle.gives_way", rules=called(rule)), [draft.adding(softened(draft, rule))])
     elif one.kind == "tie" and one.fix and (subject := rules[0].claim.subject):
         sentence = Text("settle.closing_first")
         yield Offer(
             sentence,
-            [draft.adding(writing.replacement(rules[0], f"first({writing.code(subject)}) wins", sentence))],
+            [
+                draft.adding(
+                    writing.replacement(draft, rules[0], f"first({writing.code(subject)}) wins", sentence)
+                )
+            ],
         )
     elif one.fix:
         head, claim = one.fix.split(": ", 1)
-        sentence, title = (
-            Text("settle.closing_gap", question=question_text(one.question)),
-            Text("settle.title_otherwise"),
+        sentence = writing.reading(draft, claim, "as_a_fallback")
+        ruling = writing.ruling(
+            draft, head.split()[1], Text("settle.title_otherwise"), claim, sentence=sentence
         )
-        yield Offer(
-            sentence, [draft.adding(writing.ruling(draft.model, head.split()[1], title, sentence, claim))]
-        )
+        yield Offer(sentence, [draft.adding(ruling)])

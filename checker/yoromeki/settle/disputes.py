@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from yoromeki.cards import NO_SUIT
 from yoromeki.flow.moves import bid_words
 from yoromeki.ir.asks import LegalAsk
-from yoromeki.messages import Series, Speakable, Text
+from yoromeki.messages import Series, Text
 from yoromeki.model.definitions import Rule
-from yoromeki.model.order import question_text
 from yoromeki.model.vocabulary import ENUMS, NOBODY, Type
 from yoromeki.report.observation import Words
 from yoromeki.report.wording import value_words
 from yoromeki.settle import writing
+from yoromeki.settle.draft import Draft
 from yoromeki.settle.offers import Dispute, Offer
 from yoromeki.settle.writing import called
 
@@ -54,7 +54,7 @@ def _either_rule(dispute: Dispute) -> Iterator[Offer]:
             continue
         assert say.rule.claim.subject
         claim = f"{ask.question.name} is {writing.code(say.rule.claim.subject)}"
-        ways.append(dispute.exception(say, claim, Text("settle.it_decides", rule=called(say.rule))))
+        ways.append(dispute.exception(say, claim))
         answer = value_words(dispute.model.types[ask.question], [*map(dispute.value, say.answer)])
         yield Offer(Text("settle.plain", words=answer), [*map(draft.adding, ways)], first)
 
@@ -64,20 +64,20 @@ def _giving_way(dispute: Dispute) -> Iterator[Offer]:
     rules = [rule for rule in dispute.trouble.culprits if isinstance(rule, Rule)]
     for group in [*([rule] for rule in rules), *([rules] if len(rules) > 1 else [])]:
         words = Text("settle.gives_way", rules=Series(map(called, group)))
-        yield Offer(words, [dispute.draft.adding(*map(softened, group))])
+        yield Offer(words, [dispute.draft.adding(*(softened(dispute.draft, rule) for rule in group))])
 
 
-def softened(rule: Rule) -> str:
+def softened(draft: Draft, rule: Rule) -> str:
     claim = rule.claim
     moves = writing.operand(claim.subject) if claim.subject else writing.names(claim.targets)
     words = (claim.form.replace("_", " "), claim.verb, moves, "if possible")
-    return writing.replacement(rule, " ".join(filter(None, words)), Text("settle.if_possible"))
+    return writing.replacement(draft, rule, " ".join(filter(None, words)), Text("settle.if_possible"))
 
 
 def _ending_the_auction(dispute: Dispute) -> Iterator[Offer]:
     sentence, title = Text("settle.all_out"), Text("settle.title_all_out")
     claim, over = "auction_over is true when every(players where sits_out)", dispute.rules_of("auction_over")
-    ruling = writing.ruling(dispute.model, "all_are_out", title, sentence, claim, dispute.highest(over))
+    ruling = writing.ruling(dispute.draft, "all_are_out", title, claim, dispute.highest(over))
     yield Offer(sentence, [dispute.draft.adding(ruling)])
 
 
@@ -94,16 +94,13 @@ def _allowed_or_not(dispute: Dispute) -> Iterator[Offer]:
         moves, topic = _EVERY_MOVE.get(name, verb), Text(f"settle.moves_{verb}")
     for mood, key in (("may", "allowed"), ("must not", "forbidden")):
         sentence = Text(f"settle.otherwise_{key}", moves=topic)
-        yield Offer(sentence, [dispute.draft.adding(dispute.fallback(f"{mood} {moves}", sentence))])
+        yield Offer(sentence, [dispute.draft.adding(dispute.fallback(f"{mood} {moves}"))])
 
 
 def _some_value(dispute: Dispute) -> Iterator[Offer]:
     question = dispute.ask.question
     for code, words in _values(dispute, dispute.model.types[question]):
-        sentence: Speakable = Text("settle.otherwise_is", question=question_text(question), answer=words)
-        if question.is_built_in and question.name in ("all_pass", "suit_led", "outcome"):
-            sentence = Text(f"settle.otherwise_{question.name}", answer=words)
-        way = dispute.draft.adding(dispute.fallback(f"{question.name} is {code}", sentence))
+        way = dispute.draft.adding(dispute.fallback(f"{question.name} is {code}"))
         yield Offer(Text("settle.plain", words=words), [way])
 
 

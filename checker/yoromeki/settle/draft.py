@@ -12,6 +12,7 @@ from yoromeki.messages import Text
 from yoromeki.model import choices
 from yoromeki.model.definitions import Model
 from yoromeki.model.load import Loaded, Parents, load_source
+from yoromeki.reading import Reader
 from yoromeki.runtime.examples import Failure, run_examples
 
 _SIGN = re.compile(f"([{''.join(cards.SUIT_SIGNS)}])({'|'.join(cards.RANKS)})?")
@@ -48,6 +49,10 @@ class Draft:
     @cached_property
     def system(self) -> System:
         return System(self.loaded, choices.validate(self.model, self.choice))
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(System(self.loaded, self.choice))
 
     @cached_property
     def failures(self) -> list[Failure]:

@@ -8,9 +8,9 @@ from yoromeki.check.fixes import unused_name
 from yoromeki.diagnostics import InputError, Source, refusal
 from yoromeki.messages import Series, Text
 from yoromeki.model.definitions import GAME_QUESTIONS
+from yoromeki.model.titles import title_of
 from yoromeki.model.vocabulary import Type
 from yoromeki.report.observation import Words
-from yoromeki.rulebook.words import title_of
 from yoromeki.settle import writing
 from yoromeki.settle.causes import marked
 from yoromeki.settle.draft import Draft

@@ -6,17 +6,16 @@ from typing import NamedTuple
 
 from yoromeki.ir.asks import Say
 from yoromeki.ir.expr import FALSE
-from yoromeki.messages import Series, Speakable, Text
+from yoromeki.messages import Speakable, Text
 from yoromeki.model.definitions import Key, Rule
 from yoromeki.model.order import rules_above
-from yoromeki.rulebook.words import title_of
+from yoromeki.model.titles import title_of
 from yoromeki.runtime.explanation import Explanation
 from yoromeki.runtime.game import Game
 from yoromeki.runtime.troubles import Trouble
 from yoromeki.settle import writing
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.moments import Moment
-from yoromeki.settle.writing import called
 
 
 class Offer(NamedTuple):
@@ -67,11 +66,9 @@ class Dispute:
         return [one for one in rules if not any(other.key in self.above[one.key] for other in rules)]
 
     def priority(self, higher: Say, lower: Sequence[Say]) -> str:
-        rules = [say.rule for say in lower]
-        sentence = Text("settle.comes_first", higher=called(higher.rule), lower=Series(map(called, rules)))
-        return writing.priority(self.model, higher.rule, rules, sentence)
+        return writing.priority(self.draft, higher.rule, [say.rule for say in lower])
 
-    def exception(self, chosen: Say, claim: str, outcome: Speakable, *conditions: str) -> str:
+    def exception(self, chosen: Say, claim: str, *conditions: str) -> str:
         """A rule for just those positions in which the same rules stand as here.
 
         They are all in trouble now, so it changes nothing that was settled. And it is above every rule
@@ -85,22 +82,18 @@ class Dispute:
         above_all = [rule for rule in higher if all(rule.key in self.above[one.key] for one in over)]
         unless = [rule for rule in higher if rule not in above_all and rule not in meeting]
         tests = [f"{rule.name} applies" for rule in meeting] + [f"not {rule.name} applies" for rule in unless]
-        rules = Series(map(called, meeting))
-        sentence: Speakable = Text("settle.where_they_meet", rules=rules, outcome=outcome)
-        if unless:
-            exceptions = Text("settle.unless", rules=Series(map(called, unless), alternatives=True))
-            sentence = Text("settle.joined", first=sentence, second=exceptions)
         title = Text("settle.title_exception", rule=title_of(chosen.rule))
         claim += writing.when((*tests, *conditions))
         ranks = self.highest(over), self.lowest(above_all)
-        return writing.ruling(self.model, f"{chosen.rule.name}_exception", title, sentence, claim, *ranks)
+        return writing.ruling(self.draft, f"{chosen.rule.name}_exception", title, claim, *ranks)
 
-    def fallback(self, claim: str, sentence: Speakable, *, apart: bool = False) -> str:
+    def fallback(self, claim: str, *, apart: bool = False) -> str:
         """A rule for where no other answers. It is below them all, or else kept `apart` by its condition."""
         name = self.ask.question.name
         answering = [rule for rule in self.rules_of(name) if rule.claim.form != "cannot_win"]
-        head = (self.model, f"{name}_otherwise", Text("settle.title_otherwise"), sentence)
+        head = (self.draft, f"{name}_otherwise", Text("settle.title_otherwise"))
         if not apart:
-            return writing.ruling(*head, claim, (), self.lowest(answering))
+            sentence = writing.reading(self.draft, claim, "as_a_fallback" * bool(answering))
+            return writing.ruling(*head, claim, (), self.lowest(answering), sentence)
         silent = dict.fromkeys(f"not {rule.name} applies" for rule in self.live(answering))
         return writing.ruling(*head, claim + writing.when(silent), [say.rule for say in self.standing])

@@ -6,9 +6,9 @@ from yoromeki.check.fixes import ban_on_contract
 from yoromeki.ir.expr import Expr
 from yoromeki.messages import Text
 from yoromeki.model.definitions import WINNABLE, Definition, Key
+from yoromeki.model.titles import title_of
 from yoromeki.model.vocabulary import NOBODY
 from yoromeki.report.wording import value_words
-from yoromeki.rulebook.words import title_of
 from yoromeki.runtime.examples import Failure
 from yoromeki.settle import writing
 from yoromeki.settle.draft import Draft
@@ -26,10 +26,10 @@ def waiving(draft: Draft, promise: Definition | None) -> Offer:
 
 
 def for_unwinnable_bid(dispute: Dispute) -> Iterator[Offer]:
-    draft, model, count = dispute.draft, dispute.model, dispute.value(dispute.state.bid)
+    draft, count = dispute.draft, dispute.value(dispute.state.bid)
     claim, allowing = ban_on_contract(dispute.system, dispute.trouble.position)
     sentence, title = Text("settle.no_bid", count=count), Text("settle.title_no_bid", count=count)
-    ban = writing.ruling(model, f"no_bid_of_{count}", title, sentence, claim, allowing)
+    ban = writing.ruling(draft, f"no_bid_of_{count}", title, claim, allowing)
     offer = dispute.state.offer
     bids = [index for index, values in enumerate(dispute.game.trail) if values.get(offer) == count]
     if claim.split()[2] == "declare":
@@ -41,7 +41,7 @@ def for_unwinnable_bid(dispute: Dispute) -> Iterator[Offer]:
     sentence, title = Text("settle.bid_wins", count=count), Text("settle.title_bid_wins", count=count)
     claim = f"outcome is napoleon_wins when bid == {count} and points >= {count}"
     over = dispute.highest(dispute.live(dispute.rules_of("outcome")))
-    win = writing.ruling(model, f"bid_of_{count}_wins", title, sentence, claim, over)
+    win = writing.ruling(draft, f"bid_of_{count}_wins", title, claim, over)
     case = f"bid {count}, points {count} -> outcome == napoleon_wins"
     shown = example(draft, title.say(draft.language), case, set(), with_settings=False)
     yield Offer(sentence, [draft.adding(win)], example=shown)
@@ -68,7 +68,7 @@ def for_broken_promise(dispute: Dispute) -> Iterator[Offer]:
         title = Text("settle.title_limit", declaration=title_of(declaration))
         claim = f"must not declare {key.name}{' when alone' if alone else ''}"
         beaten = [rule for rule in allowing if key in rule.claim.targets or not rule.claim.targets]
-        ban = writing.ruling(dispute.model, f"no_{key.name}", title, sentence, claim, beaten)
+        ban = writing.ruling(dispute.draft, f"no_{key.name}", title, claim, beaten)
         moment = Moment(index, "declare", _move(dispute, index), declaration=key.name)
         yield Offer(sentence, [dispute.draft.adding(ban)], moment=moment)
     yield waiving(dispute.draft, dispute.trouble.culprits[0])

@@ -121,7 +121,7 @@ def _doing_without(draft: Draft, definitions: Iterable[Definition]) -> Iterator[
             yield Offer(without, [switched(draft, option.name, on=False)])
         elif isinstance(one, Rule) and one.level:
             without = Text("settle.do_without", name=called(one))
-            yield Offer(without, [draft.adding(writing.dropping(draft.model, one))])
+            yield Offer(without, [draft.adding(writing.dropping(draft, one))])
 
 
 def _failing(draft: Draft) -> Counter[str]:

@@ -66,7 +66,8 @@ def items(draft: Draft) -> list[Item]:
 def _items_of(what: tree.Member | tree.Option, remark: re.Match[str] | None) -> Iterator[Item]:
     verb = "set" if isinstance(what, tree.Set) else "use" if isinstance(what, tree.Use) else "drop option"
     for index, (name, _) in enumerate(Statement(what, 0, 0).items):
-        value = what.assignments[index][1].value if isinstance(what, tree.Set) else 0
+        given = what.assignments[index][1] if isinstance(what, tree.Set) else None
+        value = given.value if isinstance(given, tree.Number) else 0
         yield Item(verb, name.text, value, remark[1] if remark else "", name.span.start)
 
 

@@ -49,23 +49,21 @@ def _for_rule(dispute: Dispute, say: Say) -> Iterator[Offer]:
     draft, rule, named = dispute.draft, say.rule, dispute.value(say.answer[0])
     assert rule.claim.subject
     subject, stands = writing.operand(rule.claim.subject), say in dispute.standing
-    outcome = Text("settle.its_card_wins", rule=called(rule))
     if named.bit_count() == 1:
         # A rule that does not stand is below one that does, so a priority would make a cycle.
         opposing = _opposing(dispute, say, named)
         ways = [dispute.priority(say, opposing)] if stands and opposing else []
-        ways.append(dispute.exception(say, f"{subject} wins", outcome, *_ties(dispute)))
+        ways.append(dispute.exception(say, f"{subject} wins", *_ties(dispute)))
         yield Offer(_wins(named), [*map(draft.adding, ways)], Text("settle.by", rule=called(rule)), named)
         return
     for selector, card in _picks(dispute, named).items():
         claim = _SELECTORS[selector].format(writing.code(rule.claim.subject)) + " wins"
         which = Text(f"settle.pick_{selector}")
         of_several = Text("settle.of_several", which=which)
-        both = Text("settle.joined", first=outcome, second=of_several)
-        drafts = [draft.adding(dispute.exception(say, claim, both, *_ties(dispute)))]
+        drafts = [draft.adding(dispute.exception(say, claim, *_ties(dispute)))]
         if stands and not (rule.replaces and rule.option):
             ranked = [dispute.priority(say, lower) for lower in [_opposing(dispute, say, card)] if lower]
-            drafts.insert(0, draft.adding(writing.replacement(rule, claim, of_several), *ranked))
+            drafts.insert(0, draft.adding(writing.replacement(draft, rule, claim, of_several), *ranked))
         yield Offer(_wins(card), drafts, Text("settle.by_pick", rule=called(rule), which=which), card)
 
 
@@ -89,6 +87,5 @@ def _when_none_wins(dispute: Dispute) -> Iterator[Offer]:
     for selector, card in _picks(dispute, dispute.value(dispute.state.trick)).items():
         which = Text(f"settle.pick_{selector}")
         claim = _SELECTORS[selector].format("trick") + " wins"
-        sentence = Text("settle.otherwise_wins", which=which)
-        ways = [dispute.draft.adding(dispute.fallback(claim, sentence, apart=one)) for one in (False, True)]
+        ways = [dispute.draft.adding(dispute.fallback(claim, apart=one)) for one in (False, True)]
         yield Offer(_wins(card), ways, which, card)

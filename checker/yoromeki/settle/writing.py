@@ -5,12 +5,19 @@ from collections.abc import Iterable, Sequence
 
 from yoromeki import cards
 from yoromeki.check.fixes import unused_name
-from yoromeki.diagnostics import printable
+from yoromeki.diagnostics import Source, printable
 from yoromeki.messages import LANGUAGES, Speakable, Text
-from yoromeki.model.definitions import Definition, Key, Model, Node, Rule
+from yoromeki.model.claims import resolve_claim
+from yoromeki.model.definitions import Definition, Key, Node, Rule
+from yoromeki.model.expressions import Checker
+from yoromeki.model.names import Names
+from yoromeki.model.titles import title_of
 from yoromeki.model.vocabulary import ENUMS, NOBODY, Type
-from yoromeki.rulebook.words import title_of
+from yoromeki.reading import Reader, Said
+from yoromeki.settle.draft import Draft
 from yoromeki.spelling import without_comments
+from yoromeki.syntax import tree
+from yoromeki.syntax.parser import parse
 
 _MOST_IN_A_LINE = 3
 
@@ -70,38 +77,55 @@ def statement(head: str, sentence: Speakable, *lines: str) -> str:
     return "\n  ".join((f"{head}:", *sentences, *filter(None, lines)))
 
 
+def reading(draft: Draft, claim: str, lead_in: str = "") -> Speakable:
+    """Of a claim that is about to be written. It holds whatever is switched on later."""
+    model = draft.model
+    (rule,) = parse(Source("", f'ruleset "" rule _: {claim}')).statements
+    assert isinstance(rule, tree.Rule)
+    names = Names(model.names, len(model.lineage))
+    checker = Checker(names, lambda key, _: model.types[key], model.types.get)
+    resolved = resolve_claim(rule.claim, names, checker, dict(model.types))
+    if resolved.form == "priority" and rule.claim.topic:
+        resolved = resolved._replace(targets=(names.find("rule", rule.claim.topic), *resolved.targets))
+    return Reader(draft.system, with_values=False).claim(resolved, lead_in)
+
+
 def ruling(
-    model: Model,
+    draft: Draft,
     name: str,
     title: Speakable,
-    sentence: Speakable,
     claim: str,
     overrides: Sequence[Key | Definition] = (),
     yields_to: Sequence[Key | Definition] = (),
+    sentence: Speakable | None = None,
 ) -> str:
-    unused = unused_name(model, name)
+    """Without a sentence, it gets the reading of its claim."""
+    unused, sentence = unused_name(draft.model, name), sentence or reading(draft, claim)
     number = unused.removeprefix(name).removeprefix("_")
     higher = f"overrides {names(overrides)}" if overrides else ""
     lower = f"yields to {names(yields_to)}" if yields_to else ""
     return statement(f"ruling {unused} {string(title.say('ja') + number)}", sentence, claim, higher, lower)
 
 
-def priority(model: Model, higher: Rule, lower: Sequence[Rule], sentence: Speakable) -> str:
+def priority(draft: Draft, higher: Rule, lower: Sequence[Rule]) -> str:
     title = Text("settle.title_first", rule=title_of(higher))
-    return ruling(model, f"{higher.name}_first", title, sentence, f"{higher.name} overrides {names(lower)}")
+    return ruling(draft, f"{higher.name}_first", title, f"{higher.name} overrides {names(lower)}")
 
 
-def dropping(model: Model, rule: Rule) -> str:
-    title, sentence = (
-        Text("settle.title_without", rule=title_of(rule)),
-        Text("settle.dropped", name=called(rule)),
+def dropping(draft: Draft, rule: Rule) -> str:
+    return ruling(
+        draft, f"no_{rule.name}", Text("settle.title_without", rule=title_of(rule)), f"drop {rule.name}"
     )
-    return ruling(model, f"no_{rule.name}", title, sentence, f"drop {rule.name}")
 
 
-def replacement(rule: Rule, claim: str, addition: Speakable) -> str:
-    """The rule with another claim under its old condition. It keeps its rank."""
-    title = f" {string(rule.prose.title)}" if rule.prose.title else ""
-    condition = when([code(rule.claim.condition)] if rule.claim.condition else [])
-    sentence = Text("settle.joined", first=rule.prose, second=addition)
-    return statement(f"replace ruling {rule.name}{title}", sentence, claim + condition)
+def replacement(draft: Draft, rule: Rule, claim: str, addition: Speakable) -> str:
+    """The rule with another claim under its old condition. It keeps its rank and its display name."""
+    claim += when([code(rule.claim.condition)] if rule.claim.condition else [])
+
+    def sentence(language: str) -> str:
+        authors = rule.prose.only(language)
+        return (
+            Text("settle.joined", first=authors, second=addition) if authors else reading(draft, claim)
+        ).say(language)
+
+    return statement(f"replace ruling {rule.name}", Said(sentence), claim)

@@ -173,7 +173,7 @@ class Search:
 
         if found := climbing():
             return found
-        self._infer(condition, chosen)
+        self.infer(condition, chosen)
         ways: list[Callable[[], Reached | None]] = [
             sketches.refute_by_history,
             climbing,
@@ -191,7 +191,8 @@ class Search:
             effort *= 3
         return None
 
-    def _infer(self, condition: Expr, chosen: Values) -> None:
+    def infer(self, condition: Expr, chosen: Values) -> None:
+        """Proves what it can about the counts that the condition reads."""
         guesses = guesses_for(self.table, condition, chosen)
         if not self._guessed.issuperset(chain(*guesses.values())):
             self.prover.strengthen(guesses)

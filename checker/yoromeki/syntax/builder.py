@@ -1,7 +1,7 @@
 """Builds the tree. Each method is named after a rule of the grammar, and is given that rule's children."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from lark import Token, Transformer, v_args
@@ -15,6 +15,7 @@ from yoromeki.syntax.tree import Claim, Name, Number, Prose, Term
 
 T = TypeVar("T")
 _OPERATORS = {"≠": "!=", "≤": "<=", "≦": "<=", "≥": ">=", "≧": ">=", "×": "*", "÷": "/"}
+_DEFAULT = object()
 
 
 class _Sentence(NamedTuple):
@@ -43,13 +44,13 @@ def _string(token: Token) -> str:
     return re.sub(r'\\(["\\])', r"\1", typed[1:-1]) if escaped else typed[1:-1]
 
 
-def _prose(title: Token | None, items: Iterable[object]) -> Prose:
-    fields = {"title": _string(title)} if title else {}
+def _prose(title: Prose | None, items: Sequence[object]) -> Prose:
+    fields: dict[str, Any] = {}
     for sentence in _only(_Sentence, items):
         if sentence.field in fields:
             raise refusal("errors.said_twice", sentence.span, word=sentence.field)
         fields[sentence.field] = sentence.text
-    return Prose(**fields)
+    return (title or Prose())._replace(is_default=any(item is _DEFAULT for item in items), **fields)
 
 
 def _term(form: str, span: Span, *parts: Term, word: Name | None = None) -> Term:
@@ -64,11 +65,19 @@ class Builder(Transformer[Token, Any]):
         self, keyword: Token, title: Token, japanese: Token | None, parent: Name | None, *prose: _Sentence
     ) -> tree.Header:
         span = _span(keyword).to(_span(japanese or title))
-        return tree.Header(span, _prose(title, prose), parent, _string(japanese) if japanese else "")
+        return tree.Header(
+            span, _prose(Prose(_string(title)), prose), parent, _string(japanese) if japanese else ""
+        )
 
     def prose(self, field: Token, *strings: Token) -> _Sentence:
         joint = "" if field == "ja" else " "
         return _Sentence(str(field), joint.join(map(_string, strings)), _span(field))
+
+    def title(self, first: Token, second: Token | None) -> Prose:
+        return Prose(_string(second), english_title=_string(first)) if second else Prose(_string(first))
+
+    def default(self) -> object:
+        return _DEFAULT
 
     def name(self, token: Token) -> Name:
         return Name(fold(token), _span(token))
@@ -79,7 +88,7 @@ class Builder(Transformer[Token, Any]):
     def names(self, *items: T) -> tuple[T, ...]:
         return items
 
-    file = fragment = references = assignment = need = range = cards = table = names
+    file = fragment = references = need = range = cards = table = names
 
     def integer(self, minus: Token | None, digits: Token) -> Number:
         span = _span(minus or digits).to(_span(digits))
@@ -90,10 +99,16 @@ class Builder(Transformer[Token, Any]):
     def use(self, options: tuple[Name, ...]) -> tree.Use:
         return tree.Use(options)
 
-    def set(self, *assignments: tuple[Name, Number]) -> tree.Set:
+    def assignment(self, name: Name, value: Term) -> tuple[Name, Number | Term]:
+        digits = value.parts[0] if value.form == "negate" else value
+        if digits.form != "integer" or not digits.word:
+            return name, value
+        return name, Number(int(digits.word.text) * (1 if digits is value else -1), value.span)
+
+    def set(self, *assignments: tuple[Name, Number | Term]) -> tree.Set:
         return tree.Set(assignments)
 
-    def option(self, name: Name, title: Token | None, *items: Any) -> tree.Option:
+    def option(self, name: Name, title: Prose | None, *items: Any) -> tree.Option:
         needs = tuple(need for line in _only(tree.Requires, items) for need in line.needs)
         excludes = tuple(other for line in _only(tree.Excludes, items) for other in line.options)
         heading = _Sentence | tree.Requires | tree.Excludes
@@ -111,7 +126,7 @@ class Builder(Transformer[Token, Any]):
         return tree.Excludes(options)
 
     def rule(
-        self, replace: Token | None, keyword: Token, name: Name, title: Token | None, *items: object
+        self, replace: Token | None, keyword: Token, name: Name, title: Prose | None, *items: object
     ) -> tree.Rule:
         drops = _only(tree.Drop, items)
         if drops and drops[0].of_options:
@@ -157,19 +172,19 @@ class Builder(Transformer[Token, Any]):
         return tree.Drop(targets[0].span, targets, bool(option))
 
     def let(
-        self, replace: Token | None, name: Name, title: Token | None, value: Term, *prose: _Sentence
+        self, replace: Token | None, name: Name, title: Prose | None, value: Term, *prose: object
     ) -> tree.Let:
         return tree.Let(name, _prose(title, prose), value, bool(replace))
 
-    def setting(self, replace: Token | None, name: Name, title: Token | None, *items: Any) -> tree.Setting:
+    def setting(self, replace: Token | None, name: Name, title: Prose | None, *items: Any) -> tree.Setting:
         low, high, default, varied = next(item for item in items if not isinstance(item, _Sentence))
         return tree.Setting(name, _prose(title, items), low, high, default, bool(varied), bool(replace))
 
-    def question(self, name: Name, title: Token | None, *items: object) -> tree.Question:
+    def question(self, name: Name, title: Prose | None, *items: object) -> tree.Question:
         return tree.Question(name, _prose(title, items), self.name(_only(Token, items)[0]))
 
     def declaration(
-        self, name: Name, title: Token | None, announced: tree.Announced | None, *prose: _Sentence
+        self, name: Name, title: Prose | None, announced: tree.Announced | None, *prose: _Sentence
     ) -> tree.Declaration:
         return tree.Declaration(name, _prose(title, prose), announced)
 
@@ -184,18 +199,20 @@ class Builder(Transformer[Token, Any]):
         kind_name, relation_name = (self.name(one) if one else None for one in (kind, relation))
         return tree.Announced(kind_name, self.name(speaker), relation_name, phase)
 
-    def promise(self, keyword: Token, name: Name, title: Token | None, *items: object) -> tree.Promise:
+    def promise(self, keyword: Token, name: Name, title: Prose | None, *items: object) -> tree.Promise:
         return tree.Promise(name, _prose(title, items), keyword == "always", _only(Term, items)[0])
 
     def waive(self, name: Name, *prose: _Sentence) -> tree.Waive:
         return tree.Waive(name, _prose(None, prose))
 
-    def note(self, name: Name, title: Token | None, question: Name | None, *prose: _Sentence) -> tree.Note:
+    def note(self, name: Name, title: Prose | None, question: Name | None, *prose: _Sentence) -> tree.Note:
         return tree.Note(name, _prose(title, prose), question)
 
     def example(self, title: Token, *items: object) -> tree.Example:
         choices = tuple(item for item in items if isinstance(item, tree.Use | tree.Set))
-        return tree.Example(_span(title), _prose(title, items), choices, _only(tree.Case, items))
+        return tree.Example(
+            _span(title), _prose(Prose(_string(title)), items), choices, _only(tree.Case, items)
+        )
 
     def case(self, *items: Any) -> tree.Case:
         *givens, table, _, expected = items

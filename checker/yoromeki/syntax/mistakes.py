@@ -14,7 +14,7 @@ STATEMENT_STARTS = frozenset(
     "USE SET OPTION RULE RULING REPLACE LET SETTING QUESTION DECLARATION".split()
     + "DROP ALWAYS POSSIBLE WAIVE NOTE EXAMPLE".split()
 )
-_PROSE = frozenset(("EN", "JA", "SOURCE"))
+_PROSE = frozenset(("EN", "JA", "SOURCE", "DEFAULT"))
 _VALUE_STARTS = frozenset("WORD CARD SUIT INTEGER NONE TRUE FALSE LPAR OPEN_LIST MINUS NOT ALL IF".split())
 # Ways to make an expression longer. They fit almost everywhere, so naming them would hide what is missing.
 _CONTINUATIONS = frozenset(
@@ -71,6 +71,10 @@ def _help(tokens: list[Token], position: int, accepted: set[str], on_new_line: b
     rule_is_whole = {"YIELDS", "RULE"} <= accepted
     if token.type in ("EQUAL", "IS") and "COMPARE" in accepted:
         return Text("errors.single_equals_help")
+    if token.type == "EQUAL" and before.type == "WORD" and starts_line(tokens, position - 1):
+        return Text("errors.bare_equals_help", name=str(before))
+    if token.type == "WORD" and on_new_line and "LET" in accepted and tokens[position + 1].type == "EQUAL":
+        return Text("errors.bare_equals_help", name=str(token))
     if token.type == "IF" and "WHEN" in accepted:
         return Text("words.did_you_mean", name="when")
     if token.type == "SUIT" and before.end_pos == token.start_pos and cards.parse_card(token + before):

@@ -30,10 +30,19 @@ class Prose(NamedTuple):
     en: str = ""
     ja: str = ""
     source: str = ""
+    english_title: str = ""  # where two are given
+    is_default: bool = False  # it goes without saying
+
+    def only(self, language: str) -> str:
+        return (self.ja if language == "ja" else self.en).strip()
 
     def say(self, language: str) -> str:
         """The sentence in this language, or else in the other."""
         return (self.ja or self.en) if language == "ja" else (self.en or self.ja)
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return self.title, self.english_title, self.en, self.ja, self.source
 
 
 class Claim(NamedTuple):
@@ -117,7 +126,7 @@ class Use(NamedTuple):
 
 
 class Set(NamedTuple):
-    assignments: tuple[tuple[Name, Number], ...]
+    assignments: tuple[tuple[Name, Number | Term], ...]  # a term is refused once names are known
 
 
 class Drop(NamedTuple):

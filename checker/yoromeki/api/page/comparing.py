@@ -9,8 +9,9 @@ from yoromeki.flow.system import System
 from yoromeki.ir.expr import TRUE
 from yoromeki.messages import Text
 from yoromeki.model.choices import setting_value
+from yoromeki.model.titles import title_of
 from yoromeki.protocol.adapter import Json
-from yoromeki.rulebook.words import title_of
+from yoromeki.reading import Reader
 
 Row = tuple[str, object]  # what a player calls something, and how a house has it
 
@@ -50,7 +51,7 @@ def _choices(system: System, language: str) -> Iterator[Row]:
 
 def _rules(system: System, shared: int, language: str) -> Iterator[Row]:
     """Those that are written on top of the files that both extend, and that bear on something."""
-    model, active = system.model, system.lowerer.rules.active
+    model, active, reader = system.model, system.lowerer.rules.active, Reader(system)
     for rule in chain(*model.versions.values()):
         claim, title = rule.claim, title_of(rule).say(language)
         targets = [model.versions[key] for key in claim.targets if key.kind == "rule"]
@@ -64,7 +65,7 @@ def _rules(system: System, shared: int, language: str) -> Iterator[Row]:
             else:
                 yield (
                     Text("web.reworded", title=title).say(language) if rule.replaces else title,
-                    rule.prose.say(language),
+                    reader.sentence(rule).say(language),
                 )
 
 

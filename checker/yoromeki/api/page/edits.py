@@ -9,7 +9,7 @@ from yoromeki.messages import Series, Text
 from yoromeki.model.choices import setting_value
 from yoromeki.model.definitions import Definition
 from yoromeki.model.load import shipped
-from yoromeki.rulebook.words import Name
+from yoromeki.model.titles import Name
 from yoromeki.settle import forms, switching
 from yoromeki.settle.causes import causes_in
 from yoromeki.settle.draft import Draft
@@ -118,4 +118,4 @@ def _titles(draft: Draft, but: int = -1) -> Iterator[object]:
         if isinstance(one.what, tree.Example):
             yield from () if causes_in(draft.text, one.start) else [one.what.prose.title]
         elif not isinstance(one.what, tree.Use | tree.Set | tree.Drop):
-            yield Name(one.what.name.text, one.what.prose.title)
+            yield Name(one.what.name.text, one.what.prose, draft.model.names["rule"].get(one.what.name.text))

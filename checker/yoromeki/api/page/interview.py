@@ -12,8 +12,8 @@ from yoromeki.learning.house import Writer
 from yoromeki.learning.interview import ASKS, Answer, Interview
 from yoromeki.learning.scenes import Scene
 from yoromeki.model.load import load_shipped
+from yoromeki.model.titles import title_of
 from yoromeki.protocol.adapter import Json
-from yoromeki.rulebook.words import title_of
 from yoromeki.settle.workspace import Shelf, widest_house
 
 _MOST_ANSWERS = 200

@@ -100,7 +100,14 @@ def _verdict(draft: Draft, rules: api.Rules, games: Sequence[object], seconds: f
         closing = filter(None, (closing_question(draft, one) for one in report.open[:_MOST_ASKED]))
         found |= {"closing": [question_view(draft, one) for one in closing]} if report.open else {}
     return found | {
-        "warnings": [{"words": plain(one.message), **place(one.span, draft.text)} for one in cautions]
+        "warnings": [
+            {
+                "words": plain(one.message),
+                "details": [*map(plain, one.details)],
+                **place(one.span, draft.text),
+            }
+            for one in cautions
+        ]
     }
 
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from yoromeki.check.reporting import Report, report_lines
 from yoromeki.messages import Series, Text, catalogue, spoken
 from yoromeki.model.definitions import WINNABLE, Definition, Model
+from yoromeki.model.titles import Name, title_of
 from yoromeki.protocol.adapter import Json
 from yoromeki.report.page import Line
 from yoromeki.report.wording import Code, Named
-from yoromeki.rulebook.words import Name, title_of
 
 _NAME_FIELD = re.compile(r"`\{(\w+)\}`")
 # The word by which a program, or the manual, knows a verdict or a finding.
@@ -59,7 +59,7 @@ class Plain:
         return [{"words": self(one.words), "indent": one.indent, "tone": one.tone} for one in lines]
 
     def _title(self, name: str) -> str:
-        quoted = Text("settle.quoted", title=self._titles.get(name, Name(name, "")))
+        quoted = Text("settle.quoted", title=self._titles.get(name, Name(name)))
         return (Text("settle.winnable") if name == WINNABLE.name else quoted).say(self.language)
 
     def _text(self, text: Text) -> str:

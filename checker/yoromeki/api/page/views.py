@@ -9,9 +9,9 @@ from yoromeki.model import choices
 from yoromeki.model.definitions import Model, Need, Option, Setting
 from yoromeki.model.load import load_shipped, shipped, shipped_name
 from yoromeki.model.outline import choosable, group_of, option_prose, parts_of
+from yoromeki.model.titles import title_of
 from yoromeki.model.vocabulary import GROUPS
 from yoromeki.protocol.adapter import Json
-from yoromeki.rulebook.words import title_of
 from yoromeki.settle.causes import is_guess
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.editing import Layout
@@ -99,8 +99,8 @@ def _setting(draft: Draft, setting: Setting) -> Json:
     owners = (one.option for one in assignments if one.option)
     fixing = [called(model.options[key]) for key in owners if key in choice.options]
     return {
-        "sentence": setting.prose.say(draft.language),
-        "search": " ".join(setting.prose),
+        "sentence": draft.reader.sentence(setting).say(draft.language),
+        "search": " ".join(setting.prose.texts),
         "value": choices.setting_value(model, choice, setting.key),
         "low": setting.low,
         "high": setting.high,
@@ -119,8 +119,10 @@ def _option(draft: Draft, option: Option) -> Json:
     }
     notes = (Text(f"web.{key}", things=Series(things)) for key, things in related.items() if things)
     return {
-        "sentence": prose.say(draft.language),
-        "search": " ".join((*prose, *(text for part in parts_of(model, option.key) for text in part.prose))),
+        "sentence": draft.reader.sentence(option).say(draft.language),
+        "search": " ".join(
+            (*prose.texts, *(text for part in parts_of(model, option.key) for text in part.prose.texts))
+        ),
         "on": option.key in draft.choice.options,
         "notes": [note.say(draft.language) for note in notes],
     }
@@ -142,11 +144,17 @@ def _own_rules(draft: Draft) -> Iterator[Json]:
     for what, start, _ in Layout(draft).statements:
         if isinstance(what, tree.Rule | tree.Waive):
             waiver = isinstance(what, tree.Waive)
-            title = Text("web.waiver") if waiver else title_of(own[what.name.span.start])
+            one = own[what.name.span.start]
+            title = Text("web.waiver") if waiver else title_of(one)
+            sentence, reading = (
+                words(one).say(draft.language)
+                for words in (draft.reader.sentence, draft.reader.ranked_reading)
+            )
             yield {
                 "start": start,
                 "title": spoken(title, draft.language),
-                "sentence": what.prose.say(draft.language),
+                "sentence": sentence,
+                "reading": "" if reading == sentence else reading,
                 "ruling": getattr(what, "is_ruling", waiver),
                 "guess": is_guess(draft.text, start),
             }

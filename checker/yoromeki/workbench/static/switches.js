@@ -75,11 +75,12 @@ function drawCatalogue() {
 function drawOwn() {
   const text = work.view.text;
   const one = (rule) => {
-    const { start, title, sentence, ruling } = rule;
+    const { start, title, sentence, reading, ruling } = rule;
     const onclick = async () => (await edit({ do: "remove", start }, text)) && steady(byId("own"));
     const heading = h("b", null, title, ruling && h("span.count", null, say("ruling")), guessMark(rule));
+    const read = reading && h("small.reading", null, rich(say("reads", { reading })));
     const remove = h("button", { onclick, "aria-label": say("remove_rule", { title }) }, say("remove"));
-    return h("li.entry", null, h("span.words", null, heading, h("small", null, rich(sentence))), remove);
+    return h("li.entry", null, h("span.words", null, heading, h("small", null, rich(sentence)), read), remove);
   };
   fill(byId("own"), work.rules.own.length > 0 && [h("h3", null, say("written")), h("ul", null, work.rules.own.map(one))]);
 }

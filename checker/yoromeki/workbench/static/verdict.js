@@ -37,9 +37,9 @@ function table({ table, scene, answers }) {
     scene.map((words) => h("p", null, rich(words))));
 }
 
-function located({ words, ...place }) {
+function located({ words, details = [], ...place }) {
   const where = place.line && h("button.link", { onclick: () => goTo(place) }, say("in_the_file"));
-  return h("li", null, rich(words), " ", where);
+  return h("li", null, rich(words), " ", where, details.map((one) => h("p.quiet", null, rich(one))));
 }
 
 function button(offer) {
