@@ -18,8 +18,10 @@ from catalogue_games import (
     won_auction,
 )
 from helpers import rules_from, run
-from settling import draft_of, settle_at_random
+from settling import draft_of, report_of, settle_at_random
 from yoromeki import api
+from yoromeki.ir import expr as x
+from yoromeki.settle.questions import question_of
 
 
 def say(seat, name, value=None):
@@ -227,3 +229,68 @@ def test_diff_leaves_nothing_open(name):
     )
     report = json.loads(result.out)
     assert (report["verdict"], report["open"]) == ("different", [])
+
+
+@pytest.mark.parametrize(
+    ("lines", "unwinnable"),
+    [
+        ("rule w: worth is 2", {39}),
+        ("rule w: worth is if card in aces then 5 else 0", {16, 17, 18, 19}),
+        (
+            "rule w: worth is 2 replace rule bid_made: "
+            "outcome is napoleon_wins when points >= bid or alone and points > 38",
+            {39},
+        ),
+        ("rule w: worth is 2 when card in aces", set()),
+    ],
+)
+def test_a_bid_is_won_only_by_a_total_that_the_cards_can_make(lines, unwinnable):
+    findings = rules_from(f'ruleset "" extends standard {lines}').check().findings
+    bids = {
+        move.points
+        for one in findings
+        if one.kind == "unwinnable"
+        for move in one.record.moves
+        if move.points
+    }
+    assert bool(bids) == bool(unwinnable) and max(bids, default=None) in (unwinnable or {None})
+
+
+def test_a_ruling_on_a_cards_worth_gets_an_example_of_that_card():
+    draft = draft_of(
+        'ruleset "" extends standard rule w: worth is 2 when card in aces rule v: worth is 0 when card in ♣'
+    )
+    answers = question_of(draft, report_of(draft).findings[0]).answers
+    assert [one.draft.text.splitlines()[-1].strip() for one in answers] == [
+        f"card ♣A -> worth == {n}" for n in (0, 2)
+    ]
+
+
+def test_the_called_card_does_not_give_away_a_partner_that_unseen_cards_pick():
+    rules = rules_from(
+        'ruleset "" extends standard rule second: partner is holder(♦K) when called in dealt of napoleon'
+    )
+    s = rules.system.state
+    known = rules.system.flow.sight(x.number(1)).adjutant
+    assert s.adjutant not in x.variables(known) and s.ending in x.variables(known)
+
+
+@pytest.mark.parametrize(
+    ("name", "use", "more"),
+    [
+        ("catalogue", ["claimed_redeal"], "yoromeki"),
+        pytest.param("mighty", [], "rich_hand_redeal", marks=pytest.mark.slow),
+    ],
+)
+def test_houses_that_share_a_choice_are_compared(name, use, more):
+    assert api.load(name, use).diff(api.load(name, [*use, more])).verdict == "different"
+
+
+@pytest.mark.slow
+def test_a_count_of_passes_is_the_same_as_itself():
+    assert (
+        api.load("catalogue", ["two_rounds_of_passes"])
+        .diff(api.load("catalogue", ["two_rounds_of_passes"]))
+        .verdict
+        == "same"
+    )

@@ -4,6 +4,7 @@ from functools import cache
 
 import pytest
 
+from adapters import adapter_for, misnamed
 from helpers import run
 from yoromeki import api
 
@@ -399,3 +400,10 @@ def test_a_count_alone_and_then_the_trump():
 def test_every_choice_of_options_is_proved(name):
     done = run("check", name, "--all-options")
     assert done.status == 0 and "warning" not in done.out + done.err, done.out
+
+
+@pytest.mark.slow
+def test_the_options_of_a_program_that_plays_mighty_are_identified(tmp_path, briefly):
+    truth = api.load("mighty", ["points_less_ten", "last_trick_friend"])
+    found = api.load("mighty").identify(adapter_for(tmp_path, truth)).to_json()
+    assert misnamed(found, truth) == [] and "points_less_ten" in found["use"]

@@ -271,7 +271,8 @@ def test_random_edits_are_undone_one_by_one(warm):
     page, chance = opened(warm, FRIDAY + "# random\n"), random.Random(2)
     texts, text = [page.input_value("#text")], page.locator("#text")
     page.fill("#search", "ー")
-    for _ in range(8):
+    while len(texts) <= 8 or "ruling" not in "".join(texts):
+        assert len(texts) < 30
         if verdict(page) == "findings" and chance.random() < 0.7:
             page.click("#to-question")
             expect(page.locator("#verdict .question")).to_be_in_viewport(ratio=1)
@@ -282,7 +283,6 @@ def test_random_edits_are_undone_one_by_one(warm):
             chance.choice(page.locator("#catalogue [role=switch][id*=joker]").all()).click()
         expect(text).not_to_have_value(texts[-1])
         texts.append(text.input_value())
-    assert "ruling" in "".join(texts)
     for button, expected in (("#undo", texts[-2::-1]), ("#redo", texts[1:])):
         for one in expected:
             page.click(button)

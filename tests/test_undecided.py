@@ -74,3 +74,9 @@ def test_the_report(no_game_is_found):
 def test_a_bid_that_no_ending_wins_is_settled(seed):
     draft = draft_of((FINDINGS / "never_won.yoro").read_text(encoding="utf-8"))
     assert settle_at_random(draft, Random(seed))[:2] == ("proved", 1)
+
+
+def test_the_lines_on_offer_go_together(no_game_is_found):
+    text = 'ruleset "Open" extends standard\nrule even: outcome is draw when passes == 4\n'
+    lines = [one.fix for one in rules_from(text).check().open if one.kind == "conflict"]
+    assert len(lines) == 3 and rules_from(text + "\n".join(lines)).check().verdict == "proved"

@@ -92,7 +92,10 @@ class Truth:
     def is_hopeless(self, terms):
         """Whether the outcome reads only these terms and the totals, and no totals make it a win."""
         at, most = _OnlyTheTerms(), self.house.all_points
-        shares = (one for one in product(range(most + 1), repeat=3) if sum(one) <= most)
+        totals = {0}
+        for card in self.house.deck:
+            totals |= {total + self.house.points_in([card]) for total in totals}
+        shares = (one for one in product(totals, repeat=3) if sum(one) <= most)
         scope = Scope(self.house, at, offer=Bid(None, *terms))
         endings = (scope.supposing(**dict(zip(TOTALS, one, strict=True))) for one in shares)
         try:

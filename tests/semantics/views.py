@@ -3,6 +3,8 @@
 from semantics.game import End
 from semantics.position import NO_CARDS
 from semantics.scope import Scope
+from yoromeki.model.definitions import GAME_QUESTIONS
+from yoromeki.model.dependencies import reads_unseen_cards
 
 
 def _knows_the_adjutant(house, state, seat, seen):
@@ -11,7 +13,10 @@ def _knows_the_adjutant(house, state, seat, seen):
         "call" in house.phases or any(map(house.hears, ("partner", "partner_known")))
     ):
         return True
-    if at.called & seen and at.with_partner(at.holder(at.called)).adjutant == at.adjutant:
+    is_open = not any(
+        reads_unseen_cards(house.model, rule) for rule in house.answering[GAME_QUESTIONS["partner"]]
+    )
+    if is_open and at.called & seen and at.with_partner(at.holder(at.called)).adjutant == at.adjutant:
         return True
     return state.due == "play" and Scope(house, at, player=seat).ask("partner_known")
 

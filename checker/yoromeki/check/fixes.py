@@ -13,7 +13,7 @@ from yoromeki.ir.evaluate import Position
 from yoromeki.lowering.scope import Scope
 from yoromeki.messages import Text
 from yoromeki.model.definitions import GAME_QUESTIONS, Definition, Key, Model, Rule
-from yoromeki.model.order import rules_above
+from yoromeki.model.order import from_the_top, rules_above
 from yoromeki.model.vocabulary import Type
 from yoromeki.report.observation import Words
 from yoromeki.report.wording import label
@@ -48,8 +48,10 @@ def closing_line(model: Model, one: Open) -> str | None:
     if one.question.kind == "promise":
         return f'waive {one.question.name}: en "the reason"' if one.kind else None
     if one.kind == "conflict" and len(rules) == 2 and one.question.kind == "question":
-        name = unused_name(model, f"{rules[0].name}_first")
-        return f"ruling {name}: {rules[0].name} overrides {rules[1].name}"
+        # All such lines follow one order, so that together they make no circle.
+        order = from_the_top(model)
+        higher, lower = (rule.name for rule in sorted(rules, key=lambda rule: order.index(rule.key)))
+        return f"ruling {unused_name(model, f'{higher}_over_{lower}')}: {higher} overrides {lower}"
     if one.kind == "gap" and not any(rule.claim.form in ("answer", "cannot_win") for rule in rules):
         return advisor.fallback(one.question, is_pass=False)
     if one.kind in ("tie", "stuck") and rules and rules[0].claim.form != "answer":

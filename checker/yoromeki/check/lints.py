@@ -29,7 +29,7 @@ def cautions(provers: list[Prover], meter: Meter, *, is_proved: bool) -> Iterato
     if not own:
         return
     yield from _hidden_names(model)
-    if not any(prover.allows(prover.system.flow.asked_at["first_leader"], TRUE) for prover in provers):
+    if not any(map(_may_be_played, provers)):
         if is_proved:  # otherwise a finding says why
             yield Caution("never_played", (), model.span, Text("warnings.never_played"))
         return
@@ -51,6 +51,17 @@ def cautions(provers: list[Prover], meter: Meter, *, is_proved: bool) -> Iterato
         if wide.provers and not _matters(wide.provers, key, closely=len(options) <= _FEW):
             message = Text("warnings.idle_option", name=key.name)
             yield Caution("idle_option", (key.name,), option.span, message)
+
+
+def _may_be_played(prover: Prover) -> bool:
+    flow = prover.system.flow
+    reached = [flow.locations[0]]
+    for at in reached:
+        targets = flow.transitions[at].targets if at in flow.transitions else {}
+        reached += (one for one, when in targets.items() if when is not FALSE and one not in reached)
+    return flow.asked_at["first_leader"] in reached and bool(
+        prover.allows(flow.asked_at["first_leader"], TRUE)
+    )
 
 
 def overruled(prover: Prover, known: Collection[Rule] = ()) -> Iterator[Caution]:

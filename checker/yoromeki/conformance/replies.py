@@ -128,7 +128,7 @@ def _without(data: Json, name: str) -> Json:
 
 def lacks_view(case: Case, reply: Reply) -> bool:
     """A program need not have views. The rest of its reply is judged all the same."""
-    is_plain = isinstance(reply, dict) and reply.get("view") is None and reply.get("error") is None
+    is_plain = isinstance(reply, dict) and all(reply.get(one) is None for one in ("view", "error", "illegal"))
     return is_plain and "view" in case.expect
 
 

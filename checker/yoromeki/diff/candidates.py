@@ -16,6 +16,7 @@ def _relations(system: System) -> Iterator[Expr]:
     s = system.state
     taken = [x.total(x.one_if(x.is_(taker, seat)) for taker in s.takers) for seat in s.seats]
     known = {"count_bids": [s.bids_made], "count_tricks": [x.subtract(s.trick_number, ONE), *taken]}
+    known |= {"count_passes": [s.passes], "sum_tricks": [s.points_in(s.played), *s.points_taken]}
     yield from (x.not_(s.backward), x.or_(s.backward, x.is_(s.trick_number, 1)))
     for kind, built_in in known.items():
         counters = system.lowerer.counters_of(kind)

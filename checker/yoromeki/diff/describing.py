@@ -139,7 +139,10 @@ class _Speaker:
 
     def _silence(self) -> str:
         if self.voice.ask:
-            return "diff.keeps_silent" if isinstance(self.voice.ask, LegalAsk) else "diff.no_rule"
+            if isinstance(self.voice.ask, LegalAsk):
+                return "diff.keeps_silent"
+            is_truth = self._system.model.types.get(self.voice.ask.question, Type.TRUTH) is Type.TRUTH
+            return "diff.no_rule" if is_truth else "diff.as_usual"
         return "diff.no_declaration" if self._is_about_a_play else "diff.each_speaks_once"
 
     def _behind(self, other: "_Speaker") -> Iterator[Statement]:

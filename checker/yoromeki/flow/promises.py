@@ -8,12 +8,13 @@ from typing import NamedTuple
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Ask
 from yoromeki.ir.expr import FALSE, TRUE, ZERO, Expr
+from yoromeki.lowering.builtins import points_of
 from yoromeki.lowering.lowerer import Lowerer
 from yoromeki.lowering.scope import Scope
 from yoromeki.lowering.setup import Setup
 from yoromeki.model.choices import assignments_to
 from yoromeki.model.definitions import GAME_QUESTIONS, WINNABLE, Assignment, Definition, Key
-from yoromeki.model.vocabulary import NOBODY, TOTALS, Outcome
+from yoromeki.model.vocabulary import NOBODY, TOTALS, Outcome, Side
 
 
 def rival_replacements(setup: Setup) -> Iterator[Ask]:
@@ -86,6 +87,7 @@ def winnable(lowerer: Lowerer, at_the_end: Scope, stops_early: Expr) -> Winnable
         unread = x.add(most_lost, ZERO if left in read else most_left) if allies in read else shape.all_points
         rest = x.subtract(shape.all_points, x.total([points, *read]))
         ways = [x.at_most(rest, unread), x.at_most(left, most_left) if left in read else TRUE]
+    ways += map(shape.is_a_total, (points, *read, x.total([points, *read])))
     hopeful = x.and_(x.at_most(x.total([points, *read]), shape.all_points), *ways, hopeful)
     for total in (points, *read):
         each = (x.Substitution({total: x.number(amount)}) for amount in range(total.high + 1))
@@ -95,4 +97,8 @@ def winnable(lowerer: Lowerer, at_the_end: Scope, stops_early: Expr) -> Winnable
     enough = x.Substitution({points: made, allies: others, left: ZERO})
     culprits = [(say.rule, enough.apply(at_best(say.stands))) for say in outcome.says]
     ask = Ask(WINNABLE, {"unwinnable": x.and_(is_kept(setup, WINNABLE), x.not_(hopeful))}, [*culprits])
-    return Winnable(ask, _is_won(asked("outcome", at_the_end)) if guessed or read else None)
+    if not guessed and not read:
+        return Winnable(ask, None)
+    with lowerer.demands.gathered():
+        is_real = shape.is_a_total(points_of(lowerer.rules, Side.NAPOLEON_SIDE, at_the_end))
+    return Winnable(ask, x.and_(_is_won(asked("outcome", at_the_end)), is_real))

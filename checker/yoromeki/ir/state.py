@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from yoromeki import limits
-from yoromeki.cards import NO_SUIT
+from yoromeki.cards import NO_SUIT, each_card
 from yoromeki.ir import expr as x
 from yoromeki.ir.expr import EMPTY, FALSE, Expr
 from yoromeki.ir.sayings import highest_code
@@ -37,6 +37,19 @@ class Shape(NamedTuple):
     def is_weighted(self) -> bool:
         """Points are not simply point cards."""
         return self.worths != (self.point_cards,)
+
+    def is_a_total(self, points: Expr) -> Expr:
+        """Some of the point cards are worth just that much together."""
+        if not self.is_weighted:
+            return x.TRUE
+        totals = [x.TRUE]
+        for card in map(x.card_set, each_card(self.point_cards.mask)):
+            worth, more = points_in(card, self.worths), totals + [FALSE] * len(self.worths)
+            for value in range(max(worth.low, 1), worth.high + 1):
+                for total, holds in enumerate(totals):
+                    more[total + value] = x.or_(more[total + value], x.and_(holds, x.is_(worth, value)))
+            totals = more[: len(totals) + worth.high]
+        return x.select(points, totals, FALSE)
 
     def most_points(self, cards: Expr) -> Expr:
         """In that many cards."""

@@ -1,12 +1,14 @@
 """Sums with common factors taken out. A solver is slow to see that doubling each term doubles the sum."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from yoromeki.ir import expr as x
-from yoromeki.ir.expr import FALSE, TRUE, Expr, Substitution
+from yoromeki.ir.expr import FALSE, TRUE, ZERO, Expr, Substitution
 
 _MOST_SPLITS = 4  # in a row. Each may double the size.
 _MOST_TRIES = 24
+_MOST_PARTS = 2_000
 
 
 def factored_total(terms: Sequence[Expr], splits: int = _MOST_SPLITS) -> Expr:
@@ -18,7 +20,26 @@ def factored_total(terms: Sequence[Expr], splits: int = _MOST_SPLITS) -> Expr:
         if _common_factor(then := [*map(Substitution({condition: TRUE}).apply, terms)]):
             otherwise = [*map(Substitution({condition: FALSE}).apply, terms)]
             return x.if_(condition, factored_total(then, splits - 1), factored_total(otherwise, splits - 1))
-    return x.total(terms)
+    return _cancelled(terms) or x.total(terms)
+
+
+def _cancelled(terms: Sequence[Expr]) -> Expr | None:
+    """The sum without what one term adds and another takes away, if there is any such thing."""
+    amounts: Counter[Expr] = Counter()
+    pending = [(term, 1) for term in terms]
+    for _ in range(_MOST_PARTS):
+        if not pending:
+            left = (x.multiply(x.number(times), one) for one, times in amounts.items() if times)
+            return x.total(left) if 0 in amounts.values() else None
+        term, times = pending.pop()
+        factor = next((one for one in term.args if one.op == "const"), None)
+        if term.op in ("add", "subtract"):
+            pending += zip(term.args, (times, times if term.op == "add" else -times), strict=True)
+        elif term.op == "multiply" and factor:
+            pending.append((term.args[term.args[0] is factor], times * factor.value))
+        elif term is not ZERO:
+            amounts[term] += times
+    return None
 
 
 def _common_factor(terms: Sequence[Expr]) -> Expr | None:

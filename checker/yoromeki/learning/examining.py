@@ -65,7 +65,7 @@ def sparing_most(answers: Sequence[Answer], clashes: Sequence[Sequence[int]]) ->
 def _interview(loaded: Loaded, given: Mapping[str, int], evidence: Evidence) -> Interview:
     """A program is not asked outright. What it turns down shows the settings, or they are guessed."""
     choice = choose(loaded.model, (), given)
-    if len(choice.settings) == len(outright(loaded)):
+    if all(one.key in choice.settings for one in outright(loaded)):
         return Interview(loaded, given)
     tables = find_tables(loaded, choice, evidence)
     search = Search(_likeliest(tables, evidence), evidence)

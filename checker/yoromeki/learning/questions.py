@@ -169,7 +169,7 @@ class Questions:
         """A position that any combination can answer, but for its cards."""
         s, values = self._state, {one.variable: self._value(one) for one in inputs_of(self._system, ask)}
         values |= {one: one.mask & -one.mask for one in values if one.kind == "set" and values[one]}
-        count = self._counts[len(self._counts) // 2]
+        count = self._counts[len(self._counts) // 3]
         usual = {s.bid: count, self._system.queries.points: count, s.adjutant: NOBODY}
         return self._request(ask, values | usual | {one: 0 for one in values if one is s.turn})
 

@@ -222,8 +222,15 @@ class SymbolicAdapter:
         step, fails = self._system.transitions[path.at], residue.apply(self._unsettled[path.at])
         ended.append(Branch(x.and_(path.when, fails), UNSETTLED))
         values = {**path.values, **{one: residue.apply(value) for one, value in step.updates.items()}}
-        ways = {at: x.and_(path.when, x.not_(fails), residue.apply(to)) for at, to in step.targets.items()}
-        onward = (_Path(when, at, values) for at, when in ways.items() if when is not FALSE)
+        ways = {at: to for at, when in step.targets.items() if (to := residue.apply(when)) is not FALSE}
+
+        def going(at: Location) -> Values:
+            """A step that may repeat must know its counter on each way, or the repeats would not end."""
+            known = x.Substitution({ways[path.at]: x.truth(at == path.at)} if path.at in ways else {})
+            return values | {one: known.apply(values[one]) for one in step.updates}
+
+        whens = {at: x.and_(path.when, x.not_(fails), to) for at, to in ways.items()}
+        onward = (_Path(when, at, going(at)) for at, when in whens.items() if when is not FALSE)
         return [one for way in onward for one in self._run(way, ended)]
 
     def _attempt(self, paths: list[_Path], move: Move, ended: list[Branch]) -> tuple[list[_Path], Expr]:

@@ -1,5 +1,7 @@
 """Follows what each definition reads: no circle, and nothing that the game does not know yet."""
 
+from collections.abc import Iterator
+
 from yoromeki import limits
 from yoromeki.diagnostics import InputError, Problems, Span, refusal
 from yoromeki.messages import Text
@@ -26,6 +28,7 @@ _OVER_PLAYERS = ("count_players", "sum_players")
 _SEATS = "seats"  # known to every question, but not to the values that decide how many there are
 _WORTH = "worth"  # likewise: it rests on the deck and the point cards
 _SEATED = (*_OVER_PLAYERS, "of", "after", "seat")
+_UNSEEN = "hand dealt kitty discards holder legal_cards points allies_points points_left".split()
 _BUILTINS = VALUES | FUNCTIONS
 
 
@@ -41,22 +44,32 @@ def speaks_of_player(condition: Node) -> bool:
 
 def rules_behind(model: Model, root: Node) -> frozenset[Key]:
     """Every rule that may bear on the value."""
-    nodes, keys, seen = [root], list[Key](), set[Key]()
+    return frozenset(one for one in _behind(model, root) if isinstance(one, Key) and one.kind == "rule")
+
+
+def reads_unseen_cards(model: Model, rule: Rule) -> bool:
+    """Whether its answer may turn on cards that some player cannot see."""
+    return any(isinstance(one, Node) and one.op in _UNSEEN for one in _behind(model, rule.key))
+
+
+def _behind(model: Model, root: Node | Key) -> Iterator[Node | Key]:
+    nodes, keys = ([root], list[Key]()) if isinstance(root, Node) else ([], [root])
+    seen = set[Key]()
     while nodes or keys:
         if nodes:
-            node = nodes.pop()
+            yield (node := nodes.pop())
             nodes += node.args
             keys += [node.key] if node.key and node.op != "without" else []
             keys += [GAME_QUESTIONS[name] for name in _BUILTINS[node.op].asks] if node.op in _BUILTINS else []
         elif (key := keys.pop()) not in seen:
             seen.add(key)
+            yield key
             claims = [rule.claim for rule in model.versions.get(key, ())]
             nodes += [let.value for let in model.values.get(key, ())]
             nodes += [one for claim in claims for one in (claim.subject, claim.condition) if one]
             keys += [rule.key for rule in (*model.answering.get(key, ()), *model.acting_on(key, "suspends"))]
             if any(claim.form == "wins" for claim in claims):
                 keys += [rule.key for rule in model.answering[WINNER] if rule.claim.form == "cannot_win"]
-    return frozenset(key for key in seen if key.kind == "rule")
 
 
 class _Reader:

@@ -56,6 +56,7 @@ class Moment(NamedTuple):
     move: Mapping[Expr, int]  # the bid, or the card and declaration, that it is about
     player: int | None = None
     declaration: str | None = None
+    card: int = 0  # where the question is asked of each card
 
     def answered_in(self, game: Game) -> Asked | None:
         """None where the question is not reached, or has no answer."""
@@ -69,7 +70,7 @@ class Moment(NamedTuple):
             if not ask.answer or (ask.question.name, declaration) != (self.question, self.declaration):
                 continue
             about_him = not ask.player or self.player in (None, position.of(ask.player))
-            if about_him and position.of(due):
+            if about_him and ask.card == self.card and position.of(due):
                 return None if position.of(ask.trouble) else Asked(game.system, ask, position)
         return None
 
@@ -126,6 +127,9 @@ def _givens(asked: Asked) -> Iterator[tuple[str, object]]:
     def suit(variable: Expr) -> str:
         return writing.literal(Type.SUIT, [value(variable)])
 
+    if ask.card:
+        yield "card", cards.show_card(ask.card)
+        return
     judged = s.said.get(ask.declaration) if ask.declaration else None
     for said in s.said.values():
         kind, code = said.announcement.kind, said.codes[seat % len(said.codes)]

@@ -50,7 +50,7 @@ class Dispute:
         said = {variable: self.value(variable) for variable in move}
         player = self.value(ask.player) if ask.player else None
         declaration = ask.declaration.name if ask.declaration else None
-        return Moment(len(self.game.history), ask.question.name, said, player, declaration)
+        return Moment(len(self.game.history), ask.question.name, said, player, declaration, ask.card)
 
     def rules_of(self, question: str) -> list[Rule]:
         """Those that can be named, whether or not they are switched on."""

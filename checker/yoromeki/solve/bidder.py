@@ -22,6 +22,7 @@ class Bidder:
     def __init__(self, system: System, at: Location, scene: Values, rng: Random) -> None:
         self._state, self._turn = system.state, system.flow.asking("bid")
         self._at, self._scene, self._rng = at, scene, rng
+        self._counters = system.lowerer.counters_of("count_bids", "count_passes")
         s = self._state
         self._napoleon = scene.get(s.napoleon, NOBODY) if scene.get(s.bids_made, 1) else NOBODY
         bid, trump = (s.first_copies.get(one, one) for one in (s.bid, s.trump))
@@ -74,13 +75,19 @@ class Bidder:
             fitting = [n for n in range(min(one.high, _LONGEST_CONTEST) + 1) if holds(scene | {one: n})]
             goals[one] = min(fitting, default=scene[one]), max(fitting, default=scene[one])
 
+        # A trump that z3 picked at will may leave no room for the bids that the goal counts.
+        is_counted = not goals.keys().isdisjoint(self._counters)
+        any_trump = is_counted and all(holds(scene | {s.trump: one}) for one in range(NO_SUIT))
+
         def will_do(game: Game, since: int) -> bool:
             if self._is_goal:
                 states = [game.values_at(index) for index in game.visits(self._at) if index >= since]
                 states = [one for one in states if self._at != bid or one[s.turn] == scene[s.turn]]
             else:
                 picked = game.values | ({} if s.shape.has_bids else {s.napoleon: scene[s.napoleon]})
-                agrees = picked[s.napoleon] == scene[s.napoleon] and picked[s.trump] == self._trump
+                agrees = picked[s.napoleon] == scene[s.napoleon] and (
+                    picked[s.trump] == self._trump or any_trump
+                )
                 states = [picked] if agrees and game.at != bid and not game.stopped else []
             return any(holds(scene | {one: state[one] for one in spoken}) for state in states)
 

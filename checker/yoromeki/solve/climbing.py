@@ -24,6 +24,7 @@ _GAME = 5_000  # effort: about as long as z3 takes for so much
 _PATIENCE = 300  # games with no gain, after which it starts afresh
 _SLIP = 0.1  # how often a change is kept that costs one step
 _FAR = 1 << 60
+_FINE = 16  # steps within one step of the distance
 _WEIGHT = x.integer("weight of a count", 1, 6)
 _MOST_STEPS = 1_000
 
@@ -60,6 +61,17 @@ class Climber:
         counts = (s.bids_made, s.passes, *table.system.lowerer.counters_of("count_bids", "count_passes"))
         in_play = s.trick_number not in flow.graph.settled(at)
         self._on_bids = 0.5 if not read.isdisjoint(counts) or not in_play else 0.1
+        self._taking, lowerer = flow.asked_at["winner"], table.system.lowerer
+        self._misses = {}
+        for (node, seat, without), counter in [*lowerer.counters.items()]:
+            if node.op == "count_tricks" and counter in read:
+                scope = flow.scope(self._taking)._replace(
+                    player=None if seat is None else x.number(seat), without=without
+                )
+                with lowerer.demands.gathered():
+                    self._misses[counter] = compiler.value_of(
+                        distance(lowerer.one(node.args[0], scope), lambda _: ONE)
+                    )
         self._walk = self._steps()
 
     def _weight(self, inequality: Expr) -> Expr:
@@ -82,12 +94,26 @@ class Climber:
                 plan, best, level, since = self._fresh(next(starts)), _FAR, _FAR, 0
                 self._unknown[_WEIGHT] = next(weights)
             game, played = self._play(self._changed(plan))
-            visits = (self._unknown | game.values_at(index) for index in game.visits(self._at))
-            far = min(map(self._distance.run, visits), default=_FAR)
-            if far <= level + (self._rng.random() < _SLIP and level <= best):
+            far = self._how_far(game)
+            slip = _FINE if far % _FINE == level % _FINE == _FINE - 1 else 1
+            if far <= level + slip * (self._rng.random() < _SLIP and level <= best):
                 plan, level = played, far
             best, since = (far, 0) if far < best else (best, since + 1)
             yield None if far else game
+
+    def _how_far(self, game: Game) -> int:
+        """Of games that are as far, the better has a trick that nearly starts a count that is needed."""
+        visits = (self._unknown | game.values_at(index) for index in game.visits(self._at))
+        nearest = min(visits, key=self._distance.run, default=None)
+        if not nearest or not (far := self._distance.run(nearest)):
+            return 0 if nearest else _FAR
+        misses = []
+        for counter, miss in self._misses.items():
+            if not nearest[counter] and self._distance.run(nearest | {counter: 1}) < far:
+                misses += (
+                    miss.run(self._unknown | game.values_at(index)) for index in game.visits(self._taking)
+                )
+        return far * _FINE + min([*misses, _FINE - 1])
 
     def _fresh(self, kind: int) -> Plan:
         """Tricks of one suit with the point cards together, hands of one suit, or tricks of one suit."""

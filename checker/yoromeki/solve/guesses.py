@@ -93,6 +93,8 @@ def _about_tricks(system: System, goal: Expr) -> Iterator[Guess]:
             gone = x.intersection(x.intersection(s.played, s.dealt[seat]), named)
             gains = [*own, *[won] * reads_takers, *read & {s.points_taken[seat]}]
             yield from (x.implies(x.some(gone), x.less(ZERO, one)) for one in gains)
+        for one, other in permutations(own, 2):  # whoever takes a trick leads to the next
+            yield x.at_most(x.add(one, x.one_if(x.is_(s.leader, seat))), x.add(other, ONE))
         if s.points_taken[seat] in read:
             yield from _worth([*own, *[won] * reads_takers], [s.points_taken[seat]], most)
     if not read.isdisjoint(s.points_taken):

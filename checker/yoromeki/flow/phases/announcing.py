@@ -101,7 +101,6 @@ class Announcing(Phase):
         return saying_scope(model, self.state, said, Scope(seat, self.view))
 
     def build(self, onward: Location) -> None:
-        self._onward = onward
         self._next_turn(onward)
         s, turns, (announcement, _, codes, saying) = self.state, self._turns, self.said
         with self.step(self._say) as step:
@@ -150,6 +149,11 @@ class Announcing(Phase):
         is_cheap = self._speaker is not Speaker.PLAYERS
         yield Invariants(Tier.RECENT if is_cheap else Tier.HISTORY, self._spoken(past), self.said.codes)
 
+    def _onward(self, past: Past) -> Location:
+        return next(
+            at for at in past.graph.transitions[self._gate].targets if at not in (*self.questions, OVER)
+        )
+
     def _position(self, past: Past) -> Iterator[Expr]:
         s, turns = self.state, self._turns
         yield x.or_(self._exists, x.is_(turns, 0))
@@ -167,7 +171,9 @@ class Announcing(Phase):
             yield from [x.equal(s.turn, turns)] * (self._speaker is Speaker.PLAYERS)
         elif past.at != self._gate:
             yield x.implies(self._exists, x.equal(turns, self._all))
-            if self._speaker is Speaker.PLAYERS and s.turn not in past.graph.written(self._onward, past.at):
+            if self._speaker is Speaker.PLAYERS and s.turn not in past.graph.written(
+                self._onward(past), past.at
+            ):
                 yield x.equal(s.turn, self._turn_after)
 
     def _spoken(self, past: Past) -> Iterator[Expr]:
@@ -194,4 +200,4 @@ class Announcing(Phase):
             known = {one: one for one in (turns, *codes, *self.rewrites)} | napoleons
             is_last = x.equal(turns, self._all)
             last = past.visit(f"{self._gate} last", self._gate, known, when=is_last, provided=self._exists)
-            yield last.went(to=[self._onward])
+            yield last.went(to=[self._onward(past)])

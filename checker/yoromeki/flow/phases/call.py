@@ -11,6 +11,8 @@ from yoromeki.ir import expr as x
 from yoromeki.ir.expr import TRUE, ZERO, Expr
 from yoromeki.ir.state import UNFINISHED
 from yoromeki.lowering.scope import Scope
+from yoromeki.model.definitions import GAME_QUESTIONS
+from yoromeki.model.dependencies import reads_unseen_cards
 from yoromeki.model.vocabulary import NOBODY
 
 BEFORE_CALL = "before_call"
@@ -41,7 +43,11 @@ class Call(Phase):
     def secrets(self, seat: Expr, seen: Expr) -> Mapping[Expr, Expr]:
         s = self.state
         is_the_holder = x.equal(s.adjutant, s.first_copies.get(s.adjutant, s.adjutant))
-        shows = x.and_(x.meets(s.called, seen), is_the_holder)
+        # Where unseen cards can pick another adjutant, to say that they have not would give them away.
+        model, active = self.lowerer.model, self.lowerer.rules.active
+        rules = model.answering.get(GAME_QUESTIONS["partner"], ())
+        is_open = x.not_(x.or_(*(active(rule) for rule in rules if reads_unseen_cards(model, rule))))
+        shows = x.and_(x.meets(s.called, seen), is_the_holder, is_open)
         return {s.adjutant: x.or_(shows, x.not_(x.is_(s.ending, UNFINISHED)))}
 
     def invariants(self, past: Past) -> Iterator[Invariants]:

@@ -55,7 +55,8 @@ class Offers(Moves):
         return [{self.state.offer: move.points or int(move.kind != PASS), self.state.offer_trump: move.suit}]
 
     def malformed(self, move: Move) -> Text | None:
-        if move.kind.suit and not 1 <= move.points <= (most := self.state.shape.all_points.high):
+        most = self.state.shape.all_points.high
+        if move.kind.suit and not 1 <= move.points <= most:
             return Text("replay.bid_range", most=most)
         return super().malformed(move)
 
