@@ -15,8 +15,10 @@ from yoromeki.ir.evaluate import Position
 from yoromeki.model.choices import choose, with_needs
 from yoromeki.rulebook import as_html, book_of, rulebook_files
 from yoromeki.rulebook.house import House
+from yoromeki.rulebook.sample_play import sample_game
 from yoromeki.runtime.game import Table
 from yoromeki.runtime.random_play import random_game
+from yoromeki.runtime.records import record_of
 from yoromeki.runtime.replay import replay
 
 
@@ -101,7 +103,7 @@ class Audit:
         self.entries = {
             one.attributes["id"][2:]: one for one in self.page.all(".entry") if "id" in one.attributes
         }
-        self.figures = [*self.page.all(".trick")]
+        self.figures = [one for part in ("#trick", "#meetings") for one in self.page.one(part).all(".trick")]
         self.shown = [card for figure in self.figures for card in figure.cards()]
         self.ladders = {
             cards.parse_trump(ladder.one(".heading").one(".suit").text or "NT"): [
@@ -125,6 +127,8 @@ class Audit:
         self.check_ladders()
         self.check_figures()
         self.check_scores()
+        self.check_prose()
+        self.check_sample()
         return self
 
     def _eventful_trick(self):
@@ -159,13 +163,54 @@ class Audit:
             for ask, when in step.checks:
                 for say in ask.says if position.of(when) else ():
                     if position.of(say.stands):
-                        assert say.rule.prose.en in texts[say.rule.name]
+                        assert self.sentence(say.rule) in texts[say.rule.name]
         on = {
             rule.name
             for rule in self.system.model.rules
             if rule.key.option in (None, *self.system.choice.options)
         }
         assert not {rule.name for rule in self.system.model.rules} - on & set(self.entries)
+
+    def sentence(self, rule):
+        return " ".join(self.house.survey.reader.sentence(rule).say("en").split())
+
+    def check_prose(self):
+        """The chapters tell each rule that does not go without saying, and the list decides each trick."""
+        chapters = [self.page.one(f"#{topic}") for topic in self.house.outline.topics]
+        prose = " ".join(one.text for one in chapters).lower()
+        for rule in self.house.outline.rules:
+            if rule.prose.en and not rule.prose.is_default and rule.claim.form != "priority":
+                is_echo = self.system.model.announced_by(rule.claim) and not rule.claim.condition
+                assert is_echo or self.sentence(rule).lower() in prose, rule.name
+        listed = [one.links()[0] for one in self.page.one("#trick").one("ol").all("li")]
+        for trick in self.tricks:
+            first = min(self._naming(trick), key=lambda say: [*listed, say.rule.name].index(say.rule.name))
+            assert trick.of(first.answer[0]) == trick.of(self.winner.answer[0])
+
+    def check_sample(self):
+        """What the page tells is a legal game, with the winners and the result that it gives."""
+        sample, s = self.page.one("#sample"), self.state
+        game = replay(self.table, record_of(sample_game(self.house))).game
+        hands = [
+            sum(map(cards.parse_card, one.text.split(" ", 2)[2].split()))
+            for one in sample.one("ul").all("li")
+            if "Player" in one.text
+        ]
+        assert hands == [game.values[one] for one in s.dealt] and not game.troubles
+        figures = [*sample.all(".trick")]
+        for figure, trick in zip(figures, game.answering("winner"), strict=True):
+            assert figure.cards() == [trick.of(card) for card in s.table]
+            players = [one.text for one in figure.all(".under")]
+            assert [int(one.strip("★")) - 1 for one in players] == [trick.of(s.seat_at(at)) for at in s.seats]
+            assert [card for card, one in zip(figure.cards(), players, strict=True) if "★" in one] == [
+                trick.of(self.winner.answer[0])
+            ]
+        ending, result = [*sample.all("p")][-1].text.replace("−", "-"), self.system.flow.result
+        assert ["Napoleon’s side has won", "allies have won", "a draw"][game.values[s.ending]] in ending
+        scores = re.findall(r"(-?\d+) for Player", ending.partition("The scores are")[2])
+        assert [*map(int, scores)] == [*map(game.position.of, result.scores)] * game.position.of(
+            result.has_scores
+        )
 
     def _naming(self, trick):
         return [say for say in self.winner.says if trick.of(say.applies) and say.rule.claim.form == "wins"]
@@ -176,7 +221,7 @@ class Audit:
             for figure in self.page.one("#meetings").all(".trick")
         }
         special = {
-            say.rule: self.entries[say.rule.name].one("dt").children[0] for say in self.house.tricks.special
+            say.rule: self.house.outline.link(say.rule).words.say("en") for say in self.house.tricks.special
         }
         loses_to = {name: set(exceptions(entry).get("Loses to", ())) for name, entry in self.entries.items()}
         is_complete = "No other two" in self.html
@@ -265,6 +310,8 @@ class Audit:
             )
 
     def check_scores(self):
+        if self.house.scores.factors:  # the second definition judges such tables
+            return
         s, rows = self.state, [*self.score_rows()]
         for game in self.games:
             value, result = game.position.of, self.system.flow.result

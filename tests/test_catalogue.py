@@ -46,7 +46,7 @@ def prose_of(entry):
 
 
 def number_of(entry):
-    return int(re.fullmatch(r"no\. (\d+); .+", prose_of(entry).source)[1])
+    return int(re.compile(r".*# no\. (\d+)").match(entry.span.source.text, entry.span.start)[1])
 
 
 def test_every_number_is_there_and_only_variants_share_one():
@@ -62,12 +62,12 @@ def test_options_exclude_their_variants_and_nothing_else():
         assert rivals == variants - {one.key}
 
 
-def test_everything_has_a_japanese_name_both_sentences_and_a_source():
+def test_everything_has_a_japanese_name_and_both_sentences():
     own = [one for one in (*MODEL.rules, *MODEL.lets) if one.level == len(MODEL.parent.lineage)]
     stated = [(one, one.prose) for one in own if not one.name.startswith("drop ")]
     for one, prose in stated + [(one, prose_of(one)) for one in (*OPTIONS.values(), *SETTINGS.values())]:
         assert JAPANESE.search(one.prose.title) and JAPANESE.search(prose.ja), one.name
-        assert prose.en and prose.source, one.name
+        assert prose.en, one.name
 
 
 def test_examples_pass():

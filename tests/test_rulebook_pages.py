@@ -185,3 +185,18 @@ def test_the_sheet_is_at_most_two_pages(opened, house, language):
     with opened(files(house)[f"sheet.{language}.html"]) as page:
         for paper in ({"format": "A4"}, {"prefer_css_page_size": True}):
             assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(**paper))) in (1, 2)
+
+
+SMALLEST_TYPE = """() => Math.min(...[...document.querySelectorAll("body *")]
+  .filter((one) => [...one.childNodes].some((node) => node.data?.trim()))
+  .map((one) => parseFloat(getComputedStyle(one).fontSize) * 0.75))"""
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_the_sheet_of_a_small_club_is_one_page_that_starts_with_its_own_rules(opened, language):
+    with opened(files("friday")[f"sheet.{language}.html"]) as page:
+        page.emulate_media(media="print")
+        assert page.evaluate(SMALLEST_TYPE) >= 9
+        assert page.locator("main dt").first.inner_text() in ("Doyomeki", "どよめき")
+        for paper in ({"format": "A4"}, {"prefer_css_page_size": True}):
+            assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(**paper))) == 1

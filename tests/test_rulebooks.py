@@ -5,12 +5,14 @@ import re
 import subprocess
 import sys
 from copy import copy
+from itertools import takewhile
 
 import pytest
 from markdown_it import MarkdownIt
 
 from helpers import rules_from, run
 from rulebooks import (
+    FRIDAY,
     HOSTILE,
     HOSTILE_HOUSE,
     HOUSES,
@@ -30,6 +32,7 @@ from yoromeki.rulebook import (
     as_markdown,
     book_of,
     endings,
+    factors,
     oracle,
     rulebook,
     sheet_of,
@@ -58,15 +61,65 @@ def chapters(name):
 
 
 def test_chapters_follow_the_order_of_play():
-    rest = ["play", "trick", "judge", "sides", "result", "score", "glossary", "proof"]
-    assert chapters("friday") == ["differences", "basics", "deal", "auction", "call", "exchange", *rest]
-    assert chapters("called") == ["differences", "basics", "deal", "auction", "exchange", "call", *rest]
-    assert chapters("tiny") == ["basics", "deal", "auction", *rest]
+    start, end = (
+        ["cards", "aim", "deal", "auction"],
+        ["play", "trick", "result", "score", "sample", "judge", "appendix"],
+    )
+    back = ["meetings", "glossary", "proof"]
+    assert chapters("friday") == ["differences", *start, "call", "exchange", *end, *back]
+    assert chapters("called") == ["differences", *start, "exchange", "call", *end, *back]
+    assert chapters("tiny") == [*start, *end, *back[1:]]
+
+
+def prose_of(page):
+    """All but the appendix."""
+    sections = [one for one in page.one("main").children if not isinstance(one, str)]
+    return " ".join(one.text for one in takewhile(lambda one: one.attributes["id"] != "appendix", sections))
+
+
+def test_the_chapters_are_prose_with_this_houses_numbers():
+    page = audit("friday").page
+    prose = prose_of(page)
+    for words in (
+        "plus one joker: 53 cards in all",
+        "The 3 cards that are left over",
+        "The lowest bid is 11.",
+        "all 20 point",
+    ):
+        assert words in prose
+    assert not re.search("Of two|however the cards fall|goes round the table|Exceptions", prose)
+    assert prose.count("make up Napoleon's side") == 1 and "Of two" not in page.text
+    assert "A deal is played however the cards fall." in page.one("#appendix").text
+    assert "Of two, the one played first" in prose_of(page_of(FRIDAY.replace("jokers = 1", "jokers = 2")))
+    assert "The lowest bid is 13." in prose_of(audit("hunting_jacks").page)
+
+
+def test_strength_goes_from_the_strongest_down():
+    listed = [one.links()[0] for one in audit("friday").page.one("#trick").one("ol").all("li")]
+    top = ["yoromeki", "speculation", "joker_second", "doyomeki", "trump_jack", "reverse_jack"]
+    assert listed == [*top, "same_two", "highest_trump", "highest_of_suit"]
+
+
+def test_an_exception_follows_what_it_excepts():
+    assert "were bid. However, if Napoleon's side takes all 20" in audit("standard").page.one("#result").text
+    page = page_of("""ruleset "" extends standard
+        rule free_seven "Free seven": may play ♣7 overrides follow_suit""")
+    assert (
+        "Free seven: The player may play ♣7. This takes priority over Following suit."
+        in page.one("#play").text
+    )
+    assert "Following suit: If you hold" in page.one("#play").text
+
+
+def test_a_default_is_whatever_a_file_marks():
+    rule = 'rule no_seven: en "No seven is called." must not call sevens overrides any_call'
+    texts = [prose_of(page_of(f'ruleset "" extends simple {rule} {mark}')) for mark in ("", "default")]
+    assert ["No seven is called." in one for one in texts] == [True, False]
 
 
 def test_only_what_is_played_at_this_table_is_told():
     standard, simple = (audit(name).page.one("main").text.lower() for name in ("standard", "simple"))
-    assert not re.search("yoromeki|betray|same.two|no trump|led joker", standard)
+    assert not re.search("yoromeki|betray|same.two|with no trump|led joker", standard)
     assert not re.search(r"trump|kitty|\bbid|joker is", simple)
     assert "Nobody may bid every point card" not in audit("fourteen").html
     assert "must name a suit as trump" not in audit("fourteen").html
@@ -74,7 +127,7 @@ def test_only_what_is_played_at_this_table_is_told():
 
 def test_settings_have_their_real_values():
     text = audit("hunting_jacks").page.one("main").text
-    assert all(line in text for line in ("Players: 4", "Hand size: 12", "Minimum bid: 13", "Jokers: 0"))
+    assert all(line in text for line in ("players: 4", "Hand size: 12", "Minimum bid: 13", "jokers: 0"))
     assert [row[0] for row in audit("barred").score_rows()][:3] == ["11", "11", "12"]
 
 
@@ -87,21 +140,21 @@ def test_a_files_account_of_itself_goes_when_flags_may_have_made_it_false():
 def test_it_opens_with_the_differences():
     friday, jacks = (audit(name).page.one("#differences") for name in ("friday", "hunting_jacks"))
     named = [one.links()[0] for one in friday.all("dt")]
-    assert named == ["jokers", "same_two", "yoromeki", "joker_second", "doyomeki"]
+    assert named == ["doyomeki", "jokers", "yoromeki", "joker_second", "same_two"]
     assert "“Standard Napoleon”" in friday.text and "1, instead of 0" in friday.text
     assert "4, instead of 5" in jacks.text and "12, instead of 10" in jacks.text
-    assert re.search("not played here: Discards to allies, Revolution, .*Top bid", jacks.text)
+    assert "not played here: Top bid." in jacks.text and "“Standard Napoleon”" in jacks.text
     assert "the same rules as" in page_of('ruleset "Same" extends simple').one("#differences").text
 
 
 def test_exceptions_are_those_that_can_happen():
     entries = audit("fourteen").entries
     assert exceptions(entries["speculation"]) == {
-        "Loses to": ["yoromeki", "yoromeki_gaeshi", "yoromeki_gaeshi_gaeshi"],
+        "Loses to": ["yoromeki_gaeshi_gaeshi", "yoromeki_gaeshi", "yoromeki"],
         "Suspended by": ["plain_ends"],
     }
     # Yoromeki and the joker are above same-two, and never meet it.
-    assert exceptions(entries["same_two"])["Loses to"] == ["reverse_jack", "trump_jack", "speculation"]
+    assert exceptions(entries["same_two"])["Loses to"] == ["speculation", "trump_jack", "reverse_jack"]
     assert exceptions(entries["follow_suit"]) == {"Exceptions": ["club_three_calls_joker"]}
     assert exceptions(entries["revolution"]) == {"Exceptions": ["triumph"]}
     assert exceptions(audit("standard").entries["speculation"]) == {}
@@ -117,7 +170,8 @@ def test_an_exception_that_only_a_forbidden_lead_could_bring_about_is_left_out()
     """)
     assert not exceptions(page.one("#r-speculation"))
     assert (
-        "lead wins when lead == ♣7" in page.one("#proof").text and not page.one("#trick").one("#r-seven").text
+        "when the card led is ♣7" in page.one("#proof").text
+        and not page.one("#appendix").one("#r-seven").text
     )
 
 
@@ -125,8 +179,8 @@ def test_an_exception_that_only_a_forbidden_lead_could_bring_about_is_left_out()
 def test_a_sentence_never_stands_without_its_exceptions(sheet):
     page = parse(as_html(sheet_of(audit("friday").house), "en")) if sheet else audit("friday").page
     entries = [one for one in page.all(".entry") if "The queen of diamonds takes" in one.text]
-    assert len(entries) == page.one("main").text.count("The queen of diamonds takes") == 2 - sheet
-    assert all(exceptions(one)["Loses to"] == ["joker_second", "speculation", "yoromeki"] for one in entries)
+    assert len(entries) == 2 - sheet
+    assert all(exceptions(one)["Loses to"] == ["yoromeki", "speculation", "joker_second"] for one in entries)
 
 
 def test_ladders():
@@ -144,7 +198,7 @@ def test_ladders():
     assert ladder("queens", 0)[0] == "A♣"
     assert ladder("simple", 0) == ["A♠", plain]
     named = audit("fourteen").page.one("#ladders").one("p").links()
-    assert named == ["same_two", "yoromeki", "yoromeki_gaeshi", "yoromeki_gaeshi_gaeshi", "plain_ends"]
+    assert named == ["yoromeki_gaeshi_gaeshi", "yoromeki_gaeshi", "yoromeki", "same_two", "plain_ends"]
     assert not audit("standard").page.one("#ladders").one("p").links()
 
 
@@ -173,9 +227,9 @@ def test_what_no_ladder_shows_is_shown_as_tricks():
     shown = {(one.one("b").text, one.one(".setting").text.split(", ")[1]) for one in figures}
     assert shown >= {
         ("Yoromeki", "trick 2"),
-        ("Same two", "trick 2"),
-        ("Plain ends", "trick 1"),
-        ("Plain ends", "the last trick"),
+        ("Same-two", "trick 2"),
+        ("Plain first and last tricks", "trick 1"),
+        ("Plain first and last tricks", "the last trick"),
     }
 
 
@@ -183,8 +237,8 @@ def test_what_if_both_happen():
     figures = audit("friday").page.one("#meetings").all(".trick")
     winners = {one.one("b").text: one.one(".reason").links()[0] for one in figures}
     assert winners["Speculation and Doyomeki"] == "speculation"
-    assert winners["Doyomeki and Same two"] == "doyomeki"
-    assert "Yoromeki and Same two" not in winners and len(winners) == 19
+    assert winners["Doyomeki and Same-two"] == "doyomeki"
+    assert "Yoromeki and Same-two" not in winners and len(winners) == 19
     figures = audit("hunting_jacks").page.one("#meetings").all(".trick")
     winners = {one.one("b").text: one.one(".reason").links()[0] for one in figures}
     assert winners["Yoromeki and Trump jack"] == "jacks_beat_yoromeki"
@@ -210,12 +264,56 @@ def winners_at_the_lowest_bid(lines):
     return [tuple(cell.text for cell in row.all("td"))[-7:-5] for row in table.one("tbody").all("tr")][:3]
 
 
-def test_a_cell_is_open_only_where_the_result_is():
+def table_of(lines):
+    table = page_of(f'ruleset "" extends standard {lines}').one("#score-table")
+    headings = [one.text for one in [*table.one("thead").all("tr")][-1].all("th")]
+    return (
+        headings,
+        [[cell.text for cell in row.all("td")] for row in table.one("tbody").all("tr")],
+        table.text,
+    )
+
+
+def test_what_the_result_turns_on_gets_a_column():
     """Two cards are discarded, so they hold two aces at the most."""
-    rows = winners_at_the_lowest_bid("""
+    headings, rows, text = table_of("""
         replace rule bid_made: outcome is napoleon_wins when points >= bid + count(discards & aces)
         replace rule bid_failed: outcome is allies_win when points < bid + count(discards & aces)""")
-    assert rows == [("0–10, 20", "Allies"), ("11–12", "?"), ("13–19", "Napoleon")]
+    assert headings[:4] == ["Bid", "Cards", "Taken", "Winner"] and "?" not in text
+    assert [row[1:3] for row in rows[:6] if row[3] == "Napoleon"] == [
+        ["0", "11–19"],
+        ["1", "12–19"],
+        ["2", "13–19"],
+    ]
+    assert "“Cards” is the number of the aces among the discards." in text
+
+
+@pytest.mark.parametrize(
+    "tricks",
+    [
+        "count(tricks where (side of taker) == napoleon_side)",
+        "count(tricks where taker == player) of napoleon + count(tricks where taker == player) of adjutant",
+    ],
+)
+def test_a_score_by_tricks_has_a_column_for_them(tricks):
+    headings, rows, text = table_of(f"replace let stake = {tricks}")
+    assert headings[1] == "Tricks" and "?" not in text and rows[-1][1] == "10"
+    assert ["", "7", "11–19", "Napoleon", "+14", "+7", "−7", "+28", "−7"] in rows
+
+
+def test_a_choice_that_must_be_made_is_not_assumed_away():
+    _, rows, text = table_of("""
+        declaration times of number for table before auction
+        rule some: must declare times
+        rule few: must not declare times when said(times) < 2 or said(times) > 3 overrides some
+        replace let stake = said(times)""")
+    assert {row[1] for row in rows} == {"2", "3"} and "assumes" not in text
+
+
+def test_a_contract_that_cannot_be_played_has_no_row():
+    _, rows, _ = table_of("""use no_trump replace let stake = if trump == none then 2 else 1
+        rule high: must not bid when bid == 11 and trump != none overrides any_bid""")
+    assert [row[0] for row in rows if row[0]][:2] == ["11 No trump", "12 ♠ ♥ ♦ ♣"]
 
 
 def test_a_total_that_a_rule_reads_without_another_leaves_the_cell_open():
@@ -231,7 +329,7 @@ def test_a_table_says_what_it_assumes_where_a_player_may_be_on_no_side():
     assert ["every point card counts" in one.one("#score-table").text for one in tables] == [False, True]
 
 
-def test_a_table_that_turns_on_a_count_takes_z3_few_questions(monkeypatch):
+def test_a_table_with_no_room_for_a_count_takes_z3_few_questions(monkeypatch):
     """There are 1,260 cells. An ending found for one serves the other bids and seats."""
     asked, solve = [], endings.Solver.solve
 
@@ -241,6 +339,7 @@ def test_a_table_that_turns_on_a_count_takes_z3_few_questions(monkeypatch):
             return solve(self, *conditions, **limits)
 
     monkeypatch.setattr(endings, "Solver", Counting)
+    monkeypatch.setattr(factors, "_MOST_TOGETHER", 1)
     page_of('ruleset "" extends standard replace let stake = bid - 10 + count(bids where trump == ♠)')
     assert 0 < len(asked) < 300
 
@@ -255,15 +354,15 @@ def test_a_cell_is_judged_under_its_own_bid():
     assert len(lost) > 1 and not any("?" in row for row in lost)
 
 
-def test_a_score_that_depends_on_the_seat_is_not_given_a_number():
-    table = page_of("""
-        ruleset "Seats" extends standard
+def test_a_score_that_depends_on_the_seat_has_a_row_for_each_case():
+    _, rows, text = table_of("""
         rule dealer: score is 0 when player == first_speaker and player != napoleon
           overrides ally_score, pair_score
         waive scores_sum_to_zero: en "The first speaker is let off."
-    """).one("#score-table")
-    assert [one.text for one in table.one("tbody").one("tr").all("td")][3:] == ["−2", "?", "?", "−4", "?"]
-    assert "question mark" in table.text
+    """)
+    lost = {row[1]: row[4:] for row in rows[:4] if row[3] == "Allies"}
+    assert lost == {"no": ["−2", "−1", "+1", "−4", "+1"], "yes": ["−2", "0", "0", "−4", "0"]}
+    assert "whether the player is the first speaker. Each player looks up his own." in text
 
 
 def test_rulings_notes_glossary_and_proof():
@@ -279,38 +378,13 @@ def test_rulings_notes_glossary_and_proof():
     assert "We do not care." in proof
 
 
-def test_a_rule_with_no_sentence_shows_its_source_text():
-    entries = audit("tiny").entries
-    assert entries["crown"].one("code").text == "♥K wins when trick_number == 1"
-    assert entries["camp"].one("code").text == "side is if player == napoleon then napoleon_side else allies"
-    assert "Point cards: ♠A ♠K ♥A ♥K" in audit("tiny").page.one("#basics").text
+def test_a_reading_stands_in_for_a_sentence_or_beside_it():
+    bare, told = audit("tiny").entries["crown"], audit("friday").entries["doyomeki"]
+    assert [one.text for one in bare.all("p")][:1] == ["The trick goes to ♥K when it is trick 1."]
+    assert not [*bare.all(".reading"), *audit("tiny").page.one("#appendix").all("code")]
     assert (
-        audit("odd").entries["call_wins"].one("p").text.startswith("The called card is special. called wins")
+        told.one(".reading").text == "What it does: The trick goes to ♦Q when the trump jack is in the trick."
     )
-
-
-def test_every_form_of_rule_reads_as_it_was_typed():
-    lines = [
-        "must not play trumps if possible when trick_number == 3",
-        "may declare wave when leading",
-        "suspends trump_jack, reverse_jack when last_trick",
-        "(♣7 otherwise ♣8) wins when ♦3 in trick",
-        "♣7 cannot win when ♣8 in trick",
-        "must not pass when bids_made == 0",
-    ]
-    ranks = [
-        "",
-        "overrides no_declarations",
-        "",
-        "overrides speculation",
-        "overrides r3",
-        "overrides any_pass",
-    ]
-    rules = [
-        f"rule r{index}: {line} {rank}" for index, (line, rank) in enumerate(zip(lines, ranks, strict=True))
-    ]
-    page = page_of("\n".join(['ruleset "Bare" extends standard declaration wave', *rules]))
-    assert [page.one(f"#r-r{index}").one("code").text for index in range(len(lines))] == lines
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])
@@ -319,7 +393,7 @@ def test_a_users_text_stays_text(stem, language):
     said, files = " ".join(HOSTILE.splitlines()), hostile_files()
     page = parse(files[f"{stem}.{language}.html"])
     assert page.one("h1").text == said and page.one("title").text.startswith(said)
-    assert said in page.one("#r-seven").one("dt").text and said in page.one("#r-seven").one("p").text
+    assert any(said in one.one("dt").text and said in one.one("p").text for one in page.all(".entry"))
     assert not [*page.all("img")] and all("onerror" not in one.text for one in page.all("script"))
 
     markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -356,13 +430,12 @@ def test_build_gets_both_languages_both_formats_and_the_sheets():
     assert rulebook(rules.system, rules.proof(), "markdown", "ja", sheet=True) == files["sheet.ja.md"]
 
 
-def test_the_japanese_book_has_no_english_of_its_own():
-    house = audit("hunting_jacks").house
+@pytest.mark.parametrize("name", ["hunting_jacks", "fourteen", "tiny", "odd"])
+def test_the_japanese_book_has_no_english(name):
+    house = audit(name).house
     text = as_markdown(book_of(house), "ja").split("\n", 1)[1]
     text = re.sub(r"(?s)## 用語集.*?(?=## )", "", text)
-    for model in house.system.model.lineage:
-        text = text.replace(model.title, "")
-    assert not re.findall("[A-Za-z]{3,}", text)
+    assert not re.findall("[A-Za-z]{3,}", text.replace(house.system.model.name.say("ja"), ""))
 
 
 @pytest.mark.slow
@@ -376,7 +449,7 @@ def test_a_house_of_many_rules_gets_a_shorter_book():
     rules = rules_from("\n".join(['ruleset "Many" extends standard', *lines]))
     page = parse(rulebook(rules.system, taken_as_proved(rules), "html", "en"))
     assert exceptions(page.one("#r-r3")) == {"Loses to": ["r4"]}
-    assert "just above it" in page.one("#trick").text and "Not every pair" in page.one("#meetings").text
+    assert "just above it" in page.one("#appendix").text and "Not every pair" in page.one("#meetings").text
 
 
 def test_where_z3_gives_up_the_book_claims_less(monkeypatch):
@@ -421,7 +494,7 @@ def test_unproved_rules_get_a_draft_or_nothing(tmp_path):
 )
 def test_a_draft_of_rules_that_never_get_far(more):
     text = rules_from(TINY + more).rulebook("markdown", draft=True)
-    assert "may play hand" in text
+    assert "Any card in the hand may be played." in text
 
 
 def test_the_same_bytes_whatever_the_hash_seed(tmp_path):

@@ -2,19 +2,27 @@
 
 import re
 from collections import defaultdict
+from itertools import product
 from typing import NamedTuple
 
 from semantics.built_ins import VALUES
 from semantics.scope import Scope
+from semantics.troubles import TroubleError
+from yoromeki.flow.system import System
+from yoromeki.model.choices import choose
+from yoromeki.rulebook.scores import Scores
+from yoromeki.rulebook.survey import Survey
 
 WINNERS = {"napoleon_wins": "Napoleon", "allies_win": "Allies", "draw": "Draw"}
 TRUMPS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣", None: "No trump"}
 NO_SCORE = "–"
+TRUTHS = {"yes": [True], "no": [False], "either": [True, False]}
 
 
 class Row(NamedTuple):
     contract: str
     totals: list
+    factors: list  # the values that it is for, in each further column
     cells: dict  # by the column's heading
 
 
@@ -22,13 +30,14 @@ class Table(NamedTuple):
     rows: list
     remarks: str
 
-    def rows_for(self, bid, trump, points):
+    def rows_for(self, bid, trump, points, factors):
         """Where a row names no bid or no trump, it is for any."""
 
         def fits(row):
             bids, trumps = _numbers(row.contract), re.findall("|".join(TRUMPS.values()), row.contract)
             return (
-                points in row.totals
+                points in (row.totals or [points])
+                and all(one in some for one, some in zip(factors, row.factors, strict=True))
                 and bid in (bids or [bid])
                 and TRUMPS[trump] in (trumps or TRUMPS.values())
             )
@@ -37,7 +46,9 @@ class Table(NamedTuple):
 
 
 def _numbers(text):
-    runs = re.findall(r"(\d+)(?:–(\d+))?", text)
+    if text in TRUTHS:
+        return TRUTHS[text]
+    runs = re.findall(r"(-?\d+)(?:–(-?\d+))?", text)
     return [number for low, high in runs for number in range(int(low), int(high or low) + 1)]
 
 
@@ -51,7 +62,9 @@ def read_table(book):
     for line in grid[2:]:
         cells = dict(zip(grid[0], (cell.replace("−", "-") for cell in line), strict=True))
         contract = cells.pop("Bid", "") or contract
-        rows.append(Row(contract, _numbers(cells.pop("Taken")), cells))
+        totals = _numbers(cells.pop("Taken", ""))
+        factors = [_numbers(cells.pop(one)) for one in [*cells][: [*cells].index("Winner")]]
+        rows.append(Row(contract, totals, factors, cells))
     return Table(rows, " ".join(line for line in lines if not line.startswith("|")))
 
 
@@ -67,28 +80,44 @@ def _is_set_aside(table, house, end):
     return False
 
 
-def _true_cells(house, end, headings):
-    """Each column that speaks of this ending, with what it should say."""
+def _true_cells(house, end, seat, headings):
+    """Each column that speaks of this ending and seat, with what it should say."""
     yield "Winner", WINNERS[end.outcome]
     cast = "Alone" if end.at.adjutant is None else "With an adjutant"
-    for seat in house.seats:
-        role = {end.at.contract.seat: "Napoleon", end.at.adjutant: "Adjutant"}.get(seat, "Others, each")
-        score = NO_SCORE if end.scores is None else f"{end.scores[seat]:+}".replace("+0", "0")
-        if columns := [one for one in (f"{cast}: {role}", role) if one in headings]:
-            yield columns[0], score
-        elif end.scores and len(headings) > 1:  # a table of results alone says nothing of scores
-            yield f"{cast}: {role}", score
+    role = {end.at.contract.seat: "Napoleon", end.at.adjutant: "Adjutant"}.get(seat, "Others, each")
+    score = NO_SCORE if end.scores is None else f"{end.scores[seat]:+}".replace("+0", "0")
+    if columns := [one for one in (f"{cast}: {role}", role) if one in headings]:
+        yield columns[0], score
+    elif end.scores and len(headings) > 1:  # a table of results alone says nothing of scores
+        yield f"{cast}: {role}", score
 
 
-def judge_table(book, truth, tally):
+def _further_columns(loaded):
+    """The product says which expression each stands for. Its values are worked out here."""
+    survey = Survey(System(loaded, choose(loaded.model)), is_proved=True)
+    return [one.nodes[0] for one in Scores(survey).factors]
+
+
+def judge_table(book, truth, loaded, tally):
     table, house = read_table(book), truth.house
+    further = _further_columns(loaded) if table.rows and table.rows[0].factors else []
+    is_partial = "Only the lowest bid" in table.remarks or "The table stops" in table.remarks
     real = defaultdict(set)
-    for end in (end for end in truth.endings if not _is_set_aside(table, house, end)):
-        rows = table.rows_for(end.at.contract.number, end.at.contract.trump, end.points)
-        if len(rows) > 1 or not (rows or "Only the lowest bid" in table.remarks):
-            yield "wrong rows", f"{len(rows)} rows for {end.at.contract} with {end.points} taken"
+    for end, seat in product(
+        (end for end in truth.endings if not _is_set_aside(table, house, end)), house.seats
+    ):
+        try:
+            factors = [Scope(house, end.at, player=seat).value(node) for node in further]
+        except TroubleError:  # in a value that this game's score does not read
+            continue
+        rows = table.rows_for(end.at.contract.number, end.at.contract.trump, end.points, factors)
+        if len(rows) > 1 or not (rows or is_partial):
+            yield (
+                "wrong rows",
+                f"{len(rows)} rows for {end.at.contract} with {end.points} taken and {factors}",
+            )
         for row in rows:
-            for heading, said in _true_cells(house, end, row.cells):
+            for heading, said in _true_cells(house, end, seat, row.cells):
                 real[table.rows.index(row), heading].add(said)
     for (index, heading), said in real.items():
         row = table.rows[index]

@@ -91,7 +91,7 @@ def _judge(files, tally, sought):
         tally.update(f"finding {one['kind']}" for one in report["findings"])
         tally.update(f"warning {one['kind']}" for one in report["warnings"])
         if report["verdict"] == "proved" and not all_options and sought in (None, *TABLE):
-            yield from judge_table(rules.rulebook("markdown"), truth, tally)
+            yield from judge_table(rules.rulebook("markdown"), truth, truths.loaded, tally)
     tally.update(["judged", report["verdict"]])
     if report["verdict"] == "undecided":
         kinds = sorted({one["kind"] or "out of time" for one in report["open"]})

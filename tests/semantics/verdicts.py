@@ -128,7 +128,22 @@ def _is_never_played(_, truths, all_options):
     return all(at.leader is None or at.terms in truth.unwinnable for at, truth in ends)
 
 
+def _is_powerless(warning, truths, _):
+    model = truths.loaded.model
+    on = files_choice(model)
+    off = Choice(on.options - {model.names["option"][warning["rules"][0]]}, on.settings)
+    stopping = truths[on].unwinnable & truths[off].unwinnable
+    return truths[on].as_seen(stopping) == truths[off].as_seen(stopping)
+
+
+def _has_a_real_game(warning, truths, all_options):
+    choices = covered_choices(truths.loaded.model, all_options)
+    return any(replay(Game(truths[one].house), warning["game"])[1] is None for one in choices)
+
+
 WARNINGS = {
+    "powerless_option": _is_powerless,
+    "vacuous_condition": _has_a_real_game,
     "dead_rule": _is_dead,
     "shadowed_rule": _is_shadowed,
     "overruled_rule": _is_overruled,

@@ -89,16 +89,27 @@ class Involvement:
     @cached_property
     def _near(self) -> list[Definition | Note]:
         """With the rules that it is ranked against by name, and what stands in the same option."""
-        keys = {one.key for one in self._own if isinstance(one, Rule)}
-        links = [link for link in self._model.priorities if link.span.source is self._one.span.source]
+        model, keys = self._model, {one.key for one in self._own if isinstance(one, Rule)}
+        files = {rule.span.source for rule in model.rules if rule.key in keys}
+        links = [link for link in model.priorities if link.span.source in files]
         ranked = [other for link in links for key, other in (link[:2], link[1::-1]) if key in keys]
+        # A name for something, or a declaration, is told by what it is for.
+        used = {one.key for one in self._own if isinstance(one, Definition) and one.key.kind == "declaration"}
+        used |= {self._one.key} if isinstance(self._one, Let) else set()
+        users = (
+            [one for one, root in model.expressions() if any(node.key in used for node in root.walk())]
+            if used
+            else []
+        )
         option = self._one.key if isinstance(self._one, Option) else self._one.option
         needs = [need.key for some in self._model.options[option].needs for need in some] if option else []
         beside = [part for key in (option, *needs) if key for part in parts_of(self._model, key)]
         settings = [self._model.settings[key] for key in needs if key.kind == "setting"]
         return [
             *self._own,
-            *self._reach([*(rule for key in ranked for rule in self._rules_of(key)), *beside, *settings]),
+            *self._reach(
+                [*(rule for key in ranked for rule in self._rules_of(key)), *beside, *settings, *users]
+            ),
         ]
 
     def _nodes(self, some: list[Definition | Note]) -> Iterator[Node]:
@@ -209,6 +220,10 @@ class Involvement:
             or len(set(sets)) > 1
         )
         return stated | found | ({2} if several else set())
+
+    @property
+    def is_about_cards(self) -> bool:
+        return any(self._sets(self._own))
 
     def has_all(self, node: Node) -> bool:
         """A rule may spell out the card that its sentence calls by name."""

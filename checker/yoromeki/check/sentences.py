@@ -67,7 +67,11 @@ class Proofreader:
             if match := pattern.search(text):
                 text = pattern.sub("…", text)
                 node = self._statements.node_for(key)
-                found += [match[0]] * (not involvement.reads(key) and not involvement.has_all(node))
+                found += [match[0]] * (
+                    involvement.is_about_cards
+                    and not involvement.reads(key)
+                    and not involvement.has_all(node)
+                )
         return [
             *dict.fromkeys([*found, *(one.words for one in mentions(text) if not involvement.covers(one))])
         ]
@@ -78,7 +82,13 @@ def told_in(statements: Statements) -> list[Told]:
     model, on = statements.model, statements.system.choice.options
     others = (*model.settings.values(), *model.questions, *model.declarations, *model.promises)
     options = (one for key, one in model.options.items() if key in on)
-    stated = (*statements.rules, *statements.lets.values(), *others, *options, *statements.notes)
+    stated: tuple[Told, ...] = (
+        *statements.rules,
+        *statements.lets.values(),
+        *others,
+        *options,
+        *statements.notes,
+    )
     return [one for one in stated if one.prose.say("en") and (not one.option or one.option in on)]
 
 
@@ -128,7 +138,7 @@ def _candidates(model: Model, statements: Statements) -> list[Told]:
     """The user's own, in force or not, and the inherited ones that his changes may have outdated."""
     files = [one for one in model.lineage if not one.source.shipped]
     own = {one.source for one in files}
-    stated = (*model.rules, *model.lets, *model.options.values(), *model.notes)
+    stated: tuple[Told, ...] = (*model.rules, *model.lets, *model.options.values(), *model.notes)
     resting = [one for one in stated if one.span.source in own and (one.option or isinstance(one, Option))]
     changes = any(
         one.replaces and one.span.source in own
@@ -149,7 +159,7 @@ def _cause(model: Model, file: Model, now: Proofreader, one: Told) -> Span:
     ]
     bearing = [other for other in later if now.involvement(one).reads(other.key)]
     sizing = [other for other in later if other.key.kind != "rule"]
-    return (bearing or sizing or later or [model])[0].span
+    return next((other.span for other in (*bearing, *sizing, *later)), model.span)
 
 
 def _caution(kind: str, reader: Reader, one: Told, language: str, strays: list[str]) -> Caution:

@@ -175,7 +175,7 @@ class _Inquiry:
         message = Text(f"warnings.vacuous_{test.kind}", name=rule.name, what=empty[0], other=empty[-1])
         scene = observe(self._system, found.position).scene(ask, condition)
         code = without_comments(test.empty.span.text)
-        guard = f"{test.empty.op} > 0" if test.kind == "every" else f"{code} != none"
-        help = Text("warnings.vacuous_help", guard=guard)
+        what, nothing = (test.empty.op, "0") if test.kind == "every" else (code, "none")
+        help = Text("warnings.vacuous_help", some=f"{what} != {nothing}", none=f"{what} == {nothing}")
         record = record_of(found.game.rewound(found.steps))
         return Caution("vacuous_condition", (rule.name,), rule.span, message, (*scene,), help, record)

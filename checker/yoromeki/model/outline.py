@@ -48,9 +48,13 @@ def parts_of(model: Model, option: Key) -> list[Definition]:
     return [one for one in everything if one.option is option]
 
 
-def option_prose(model: Model, option: Option) -> Prose:
+def speaking_for(model: Model, option: Option) -> Definition:
     """An option with no sentence of its own borrows its main rule's, or else its first part's."""
     main = [rule for rules in model.versions.values() for rule in rules if rule.key.option is option.key]
     candidates = [option, *(rule for rule in main if rule.name == option.name), *parts_of(model, option.key)]
-    prose = next((one.prose for one in candidates if one.prose.say("en")), option.prose)
+    return next((one for one in candidates if one.prose.say("en")), option)
+
+
+def option_prose(model: Model, option: Option) -> Prose:
+    prose = speaking_for(model, option).prose
     return prose._replace(title=option.prose.title, source=option.prose.source or prose.source)

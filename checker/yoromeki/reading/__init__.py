@@ -12,7 +12,7 @@ from yoromeki.limits import deep
 from yoromeki.model.choices import with_needs
 from yoromeki.model.definitions import Claim, Definition, Key, Model, Node, Note, Option, Rule
 from yoromeki.model.names import find
-from yoromeki.model.outline import option_prose, parts_of
+from yoromeki.model.outline import parts_of, speaking_for
 from yoromeki.model.vocabulary import Type
 from yoromeki.reading.claims import Claims
 from yoromeki.reading.phrases import Phrases, View
@@ -89,16 +89,33 @@ class Reader:
             if isinstance(one, Option):
                 return self._of_option(one, language)
             reading = self.reading(one).say(language) if isinstance(one, Definition) else ""
-            return reading or self._filled(one.prose.say(language), one, language)
+            if not reading:
+                return self._filled(one.prose.say(language), one, language)
+            return Speech(language)("gap").join(filter(None, (self._of_its_option(one, language), reading)))
 
         return Said(words)
 
-    def authors(self, one: Definition | Note | Model, prose: Prose | None = None) -> Said:
+    def beside(self, one: Definition) -> Said:
+        """The reading, unless the sentence is that already."""
+
+        def words(language: str) -> str:
+            reading = self.reading(one).say(language)
+            return "" if reading in self.sentence(one).say(language) else reading
+
+        return Said(words)
+
+    def authors(self, one: Definition | Note | Model) -> Said:
         """With the values that it quotes. It is empty in a language that the author did not write."""
-        return Said(lambda language: self._filled((prose or one.prose).only(language), one, language))
+        return Said(lambda language: self._filled(one.prose.only(language), one, language))
+
+    def _of_its_option(self, one: Definition | Note, language: str) -> str:
+        """What the author said of an option goes before the reading of its first part."""
+        if not one.option or one is not parts_of(self.model, one.option)[0]:
+            return ""
+        return self.authors(self.model.options[one.option]).say(language)
 
     def _of_option(self, option: Option, language: str) -> str:
-        if said := self.authors(option, option_prose(self.model, option)).say(language):
+        if said := self.authors(speaking_for(self.model, option)).say(language):
             return said
         parts = (self.sentence(part).say(language) for part in parts_of(self.model, option.key)[:_MOST_PARTS])
         return Speech(language)("gap").join(filter(None, parts)) or option.prose.say(language)
@@ -115,10 +132,9 @@ class Reader:
 
     def _under(self, one: Definition | Note | Model) -> "Reader":
         """A list tells of an option that is off as it would be if it were on."""
-        option, system = (
-            one.key if isinstance(one, Option) else getattr(one, "option", None),
-            self.statements.system,
-        )
+        option, system = None if isinstance(one, Model) else one.option, self.statements.system
+        if isinstance(one, Definition):
+            option = one.key if isinstance(one, Option) else option or one.key.option
         if system.setup.on(option) is not FALSE or not option:
             return self
         return Reader(System(system.loaded, with_needs(self.model, system.choice, [option])))

@@ -4,10 +4,12 @@ Brackets stand wherever words alone could be grouped in two ways.
 """
 
 from collections.abc import Iterator
+from functools import reduce
 from itertools import islice
+from operator import or_
 from typing import NamedTuple
 
-from yoromeki.cards import JOKERS, NO_SUIT, RANK_CARDS
+from yoromeki.cards import JOKERS, NO_SUIT, RANK_CARDS, SUIT_CARDS
 from yoromeki.model.definitions import Key, Let, Node, Rule
 from yoromeki.model.titles import title_of
 from yoromeki.model.vocabulary import ENUMS, NOBODY, NONE_OF, QUESTIONS, TALLIES, VALUES, Type
@@ -146,6 +148,8 @@ class Phrases:
                 return self._named(node, view)
             case "question" if node.key:
                 return say(f"asked_{node.key.name}", who=self.who(view))
+            case "player":
+                return self.who(view)
             case "if":
                 return self._choice(node, view)
             case "of":
@@ -193,9 +197,7 @@ class Phrases:
 
     def _named(self, node: Node, view: View) -> str:
         name = self.name(node.key)
-        words = self.say(
-            "the", name=name, small=name if name.startswith("Napoleon") else name[0].lower() + name[1:]
-        )
+        words = self.say.the(name)
         if view.who and self._may_be_his(node):
             return self.say("for_player", value=words, who=view.who)
         value = self._statements.fixed(node) if self._with_values and node.type is Type.NUMBER else None
@@ -222,14 +224,9 @@ class Phrases:
             yield from self._flattened(one, view) if one.op == "union" and one.args else [one]
 
     def _members(self, node: Node, view: View) -> Iterator[str]:
-        members = [*self._flattened(node, view)]
-        ranks = [
-            one
-            for one in members
-            if one.op == "constant" and one.type is Type.CARDS and one.value in RANK_CARDS
-        ]
-        yield from self.say.cards(sum({one.value for one in ranks}))
-        yield from (self.part(one, view) for one in members if one not in ranks)
+        members = {one: _whole_set(one) for one in self._flattened(node, view)}
+        yield from self.say.cards(reduce(or_, members.values(), 0))
+        yield from (self.part(one, view) for one, held in members.items() if not held)
 
     def _choice(self, node: Node, view: View) -> str:
         cases = []
@@ -378,7 +375,7 @@ class Phrases:
             (body,), over = count.args, count.op.removeprefix("count_")
             inner = View(say("that_player") if over == "players" else view.who)
             is_every = body.op == "not" and holds
-            clause = self._grouped(body, inner, holds=not is_every)
+            clause = self.clause(body, inner, holds=not is_every)
             return say(
                 "for_every" if is_every else "for_no" if holds else "for_some",
                 one=say(f"one_of_{over}"),
@@ -404,3 +401,10 @@ class Phrases:
             return say.clause("is_trick", holds, number=second)
         is_set = left.type is Type.CARDS and not (self.is_single(left) and self.is_single(right))
         return say.clause("is_exactly" if is_set else "is", holds, a=first, b=second)
+
+
+def _whole_set(node: Node) -> int:
+    """The cards, if it simply names a rank or a suit."""
+    if node.op == "cards" and node.args[0].op == "constant":
+        return (*SUIT_CARDS, 0)[node.args[0].value]
+    return node.value * (node.op == "constant" and node.type is Type.CARDS and node.value in RANK_CARDS)

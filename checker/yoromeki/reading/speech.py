@@ -82,6 +82,10 @@ class Speech:
     def sentence(self, words: str) -> str:
         return self("sentence", words=words[0].upper() + words[1:])
 
+    def the(self, title: str) -> str:
+        is_plain = self.language == "en" and not title.startswith("Napoleon") and title[1:2].islower()
+        return self("the", name=title[0].lower() + title[1:] if is_plain else title)
+
     def rank(self, index: int) -> str:
         return RANKS[index] if RANKS[index].isdigit() else self(f"rank_{RANKS[index]}")
 
@@ -90,10 +94,12 @@ class Speech:
 
     def cards(self, held: int) -> list[str]:
         """As whole ranks or whole suits where it can."""
-        parts, rest = [], held
+        parts, rest = list[str](), held
         by_suit = sum(suit for suit in SUIT_CARDS if suit & held == suit)
-        for index, suit in enumerate(SUIT_CARDS):
-            parts += [self("of_suit", suit=self.suit(index))] * (suit & by_suit == suit)
+        suits = [
+            self("of_suit", suit=self.suit(index)) for index, suit in enumerate(SUIT_CARDS) if suit & by_suit
+        ]
+        parts += [self("whole_pack")] if len(suits) == len(SUIT_CARDS) else suits
         if ranks := [rank for rank in RANK_CARDS if rank & held == rank and rank & ~by_suit]:
             each = (self("ranks", rank=self.rank(RANK_CARDS.index(rank))) for rank in ranks)
             parts.append(self("of_ranks", ranks=self._joined("ranks", [*each])))

@@ -43,7 +43,7 @@ def _special(house: House) -> Iterator[Section]:
     if blocks or not is_own:
         key = "differences_own" if is_own else "differences_intro" if blocks else "differences_none"
         intro = [
-            said(key, base=differences.base.name),
+            said(key, base=differences.base_name),
             said("newcomers", start=Link("cards", house.heading("cards"))),
         ]
         yield Section("differences", said("differences"), [Paragraph(Sentences(intro)), *blocks])
@@ -63,7 +63,7 @@ def sheet_of(house: House) -> Document:
             blocks: list[Block] = [*chapters.telling.strength([said("trick_intro_short")], told)]
         else:
             opening = chapters.opening(topic) if topic in _OPENED_ON_THE_SHEET else []
-            opening += [chapters.point_cards()] * (topic == "result")
+            opening += [chapters.point_cards()] * (topic == "aim")
             blocks = chapters.telling.paragraphs(topic, opening, told)
         if above := [
             house.outline.link(one)

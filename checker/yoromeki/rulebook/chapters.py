@@ -59,7 +59,7 @@ class Chapters:
         deck = self._shape.deck.value
         suited, jokers = deck & _PACK, (deck & JOKERS).bit_count()
         if suited == _PACK:
-            pack = said("pack_whole")
+            pack: object = said("pack_whole")
         elif 2 * suited.bit_count() > _PACK.bit_count():
             pack = said("pack_without", cards=self._cards(_PACK - suited))
         else:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from yoromeki.flow.system import System
 from yoromeki.messages import Series
 from yoromeki.model.choices import choose
-from yoromeki.model.definitions import Definition, Let, Note, Rule, Setting
+from yoromeki.model.definitions import Definition, Let, Note, Rule, Setting, Title
 from yoromeki.model.titles import title_of
 from yoromeki.reading.statements import Statements
 from yoromeki.rulebook.blocks import Block, Entries, Entry, Paragraph
@@ -22,6 +22,18 @@ class Differences:
         self._level = len(house.system.model.lineage) - 1
         self.base = house.system.model.parent or house.system.model
         self._there = Statements(System(house.system.loaded._replace(model=self.base), choose(self.base)))
+
+    @property
+    def base_name(self) -> Title:
+        """A file that only offers options goes by the name of the one that it plays like."""
+        base, game = self.base, _game_of(self._there.system)
+        while (
+            base.parent
+            and _game_of(System(self._there.system.loaded._replace(model=base.parent), choose(base.parent)))
+            == game
+        ):
+            base = base.parent
+        return base.name
 
     def blocks(self) -> Iterator[Block]:
         # A value and the setting that it passes on share an entry, and the value speaks last.
@@ -42,6 +54,15 @@ class Differences:
         # A ruling that drops them has said so already.
         drops = (rule for rule in self._outline.rules if rule.claim.form == "drop")
         kept |= {key for rule in drops for key in rule.claim.targets}
+        # So has a rule that takes their place.
+        new = [rule for rule in self._here.rules if rule not in self._there.in_force]
+        kept |= {
+            key for rule in new if rule.claim.form == "drop" and rule.option for key in rule.claim.targets
+        }
+        answered = {
+            rule.claim.question for rule in new if rule.claim.form == "answer" and not rule.claim.condition
+        }
+        kept |= {rule.key for rule in self._there.rules if rule.claim.question in answered}
         if gone := [
             rule
             for rule in self._there.rules
@@ -62,3 +83,8 @@ class Differences:
             return Entry(entry.link, [said("changed", now=now, before=before)]) if now != before else None
         is_replaced = isinstance(one, Let) and one.replaces and one is not self._there.lets.get(one.key)
         return entry if is_replaced or one.key.kind == "setting" else None
+
+
+def _game_of(system: System) -> list[object]:
+    """Equal expressions are one object, so two that are lowered alike are the same game."""
+    return [(step.guard, step.calm, *step.effects) for step in system.transitions.values()]

@@ -1,14 +1,14 @@
 """What a house's result turns on besides the contract, the points and a player's role. Each gets a column."""
 
 from bisect import bisect_left
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Terms
 from yoromeki.ir.expr import Expr
-from yoromeki.model.definitions import GAME_QUESTIONS, Node
+from yoromeki.model.definitions import GAME_QUESTIONS, Key, Node
 from yoromeki.model.vocabulary import NOBODY, TALLIES, TOTALS, Type
 from yoromeki.rulebook.oracle import EFFORT
 from yoromeki.rulebook.survey import Survey
@@ -36,7 +36,9 @@ class Factor(NamedTuple):
 
 
 class Factors:
-    def __init__(self, survey: Survey) -> None:
+    def __init__(self, survey: Survey, compulsory: Container[Key]) -> None:
+        """Of the choices outside card play, only the `compulsory` ones get a column."""
+        self._compulsory = compulsory
         self._survey, self._statements, self._system = survey, survey.statements, survey.system
         self._search = Search(self._system, Meter())
         self._at = self._system.flow.asked_at["outcome"]
@@ -49,7 +51,7 @@ class Factors:
         for root in (root for rule in rules for root in (rule.claim.condition, rule.claim.subject) if root):
             for node in self._within(root):
                 alike.setdefault(_shape(node), []).append(node)
-        factors, rows = [], 1
+        factors, rows = list[Factor](), 1
         for nodes in alike.values():
             if (factor := self._factor(nodes, len(factors))) and rows * len(factor.values) <= _MOST_TOGETHER:
                 factors.append(factor)
@@ -65,7 +67,8 @@ class Factors:
             one.op == "constant" and one.type is Type.PLAYER and one.value != NOBODY
             for one in self._statements.nodes(node)
         )
-        return self._reads(node, _OF_THE_PAST) or any(seats)
+        is_said = any(one.key in self._compulsory for one in self._statements.nodes(node))
+        return self._reads(node, _OF_THE_PAST) or any(seats) or is_said
 
     def _within(self, node: Node) -> Iterator[Node]:
         """The least parts that are a number or a truth. What is gathered from the players stays whole."""
@@ -121,16 +124,22 @@ class Factors:
         counters = set(self._system.lowerer.counters.values())
         if high - low > self._system.state.shape.hand_size and not counters.isdisjoint(x.variables(*terms)):
             self._search.infer(x.or_(*(x.less(x.number(low), one) for one in terms)), {})
-        solver = self._search.prover.with_recent(self._at)
+        flow, solver = self._system.flow, self._search.prover.with_recent(self._at)
+        known = x.and_(*flow.invariants(self._at, None, x.variables(*terms)))
 
-        def is_past_it(value: int) -> bool:
+        def never(test: Callable[[Expr], Expr]) -> bool:
             with suppress(TooHard):
-                return not solver.solve(
-                    x.or_(*(x.at_most(x.number(value), one) for one in terms)), effort=EFFORT
-                )
+                return not solver.solve(known, x.or_(*map(test, terms)), effort=EFFORT)
             return False
 
-        return low, max(low, low + bisect_left(range(low, high + 1), True, key=is_past_it) - 1)
+        values = range(low, high + 1)
+        above = bisect_left(
+            values, True, key=lambda value: never(lambda one: x.at_most(x.number(value), one))
+        )
+        least = bisect_left(
+            values, True, key=lambda value: not never(lambda one: x.at_most(one, x.number(value)))
+        )
+        return (values[least], values[above - 1]) if least < above else (low, low)
 
 
 def _shape(node: Node) -> Hashable:

@@ -78,7 +78,8 @@ def _asset(name: str) -> str:
 
 
 def as_html(document: Document, language: str) -> str:
-    rich = Speller(language, _text, lambda text: f"<code>{escape(text)}</code>", _link, "<b>{}</b>".format)
+    link = _link if document.kind == "book" else lambda anchor, text: text  # a sheet has no appendix
+    rich = Speller(language, _text, lambda text: f"<code>{escape(text)}</code>", link, "<b>{}</b>".format)
     plain = Speller(language, str, str, lambda anchor, text: text, str)
     judges = [one for section in document.sections for one in section.blocks if isinstance(one, Judge)]
     script = "".join(f'\n"use strict";\n{one.script}\n{_asset("judge.js")}' for one in judges)

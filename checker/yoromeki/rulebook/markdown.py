@@ -96,7 +96,7 @@ class _Writer:
     def _figure(self, figure: blocks.Figure) -> str:
         shown = enumerate(map(cards.show_card, figure.cards))
         row = [f"**\\[{card}\\]**" if place == figure.winner else card for place, card in shown]
-        seated = (f"{self.spell(who)} {card}" for who, card in zip(figure.players, row, strict=False))
+        seated = (f"({self.spell(who)}) {card}" for who, card in zip(figure.players, row, strict=False))
         row = [*seated] or row
         lines = self._labelled(figure.title, figure.setting), " → ".join(row), self.spell(figure.reason)
         return "- " + "\n  - ".join(lines)

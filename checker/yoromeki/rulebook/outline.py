@@ -10,7 +10,6 @@ from yoromeki.ir.expr import TRUE
 from yoromeki.model.definitions import GAME_QUESTIONS, WINNER, Announcement, Definition, Key, Let, Note, Rule
 from yoromeki.model.titles import title_of
 from yoromeki.model.vocabulary import GAME_VALUES, QUESTIONS, Type
-from yoromeki.reading import Said
 from yoromeki.reading.statements import Statements
 from yoromeki.rulebook.blocks import Entry
 from yoromeki.rulebook.survey import Survey
@@ -100,9 +99,7 @@ class Outline:
         reader = self._survey.reader
         entry = Entry(Link(anchor, title_of(one)), [reader.sentence(one)])
         if isinstance(one, Rule) or (isinstance(one, Let) and one.value.op not in ("constant", "value_of")):
-            entry.reading = Said(
-                lambda language: one.prose.only(language) and reader.reading(one).say(language)
-            )
+            entry.reading = reader.beside(one)
         if isinstance(one, Note):
             entry.mark = "note"
         elif isinstance(one, Rule):

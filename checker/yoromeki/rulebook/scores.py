@@ -2,18 +2,21 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import groupby, product
 
+from yoromeki.flow.history import Tier
 from yoromeki.flow.queries import Queries
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Values
 from yoromeki.ir.expr import FALSE, ZERO, Expr, Substitution
-from yoromeki.model.definitions import GAME_QUESTIONS
+from yoromeki.model.definitions import GAME_QUESTIONS, Key
 from yoromeki.model.titles import title_of
 from yoromeki.model.vocabulary import NOBODY, Outcome, Type
 from yoromeki.rulebook.blocks import Paragraph, Section, Table
 from yoromeki.rulebook.endings import OUTCOME, Column, Endings
 from yoromeki.rulebook.factors import Factor, Factors
+from yoromeki.rulebook.oracle import possible
 from yoromeki.rulebook.survey import Survey
 from yoromeki.rulebook.words import Sentences, said, signed, trump_words
 
@@ -34,7 +37,8 @@ class Scores:
 
     def __init__(self, survey: Survey) -> None:
         self._survey, self._system, self._state = survey, survey.system, survey.system.state
-        self.factors = Factors(survey).found()
+        compulsory = _compulsory(survey)
+        self.factors = Factors(survey, compulsory).found()
         supposed = {node: one.by_seat or (one.variable,) for one in self.factors for node in one.nodes}
         queries = Queries(self._system.lowerer, self._system.flow, supposed)
         self._queries = [queries["outcome"], queries["score"]]
@@ -47,8 +51,15 @@ class Scores:
             Substitution(his).apply(score)
             for his, score in zip(own, self._queries[1].outputs[1:], strict=True)
         ]
+        given = {code for key in compulsory for code in self._state.said[key].codes}
         inputs = (one for query in self._queries for one in query.inputs)
-        self._assumed = x.constants({one.variable: one.default for one in inputs if one.default is not None})
+        self._assumed = x.constants(
+            {
+                one.variable: one.default
+                for one in inputs
+                if one.default is not None and one.variable not in given
+            }
+        )
         self._columns: dict[Column, dict[Term, None]] = {OUTCOME: {}}
         self._fill_columns()
         terms = [term for column in self._columns.values() for term in column]
@@ -102,14 +113,31 @@ class Scores:
         return _VARIES if fixed is None else fixed[1] if fixed[0] else _NO_SCORE
 
     def _shown(self) -> tuple[list[list[object]], bool]:
-        """With too many rows, those of the lowest bid."""
-        bids, trumps = self._values(self._state.bid), self._values(self._state.trump)
-        groups: list[list[list[object]]] = []
+        """With too many rows, those up to the lowest bid of each trump."""
+        bids, every = self._values(self._state.bid), self._values(self._state.trump)
+        rows, lowest, unseen = list[list[object]](), list[list[object]](), set(every)
         for bid in bids:
-            groups.append(self._rows_for(bid, trumps))
-            if sum(map(len, groups)) > _MOST_ROWS and len(bids) > 1:
-                return groups[0], True
-        return [row for group in groups for row in group], False
+            trumps = [trump for trump in every if (bid, trump) in self._contracts]
+            rows += self._rows_for(bid, trumps, is_for_all=trumps == every)
+            lowest = rows[:] if unseen else lowest
+            unseen -= set(trumps)
+            if (len(rows) > _MOST_ROWS and not unseen and bid != bids[-1]) or len(rows) > max(
+                _MOST_ROWS, len(lowest)
+            ):
+                return lowest, True
+        return rows, False
+
+    @cached_property
+    def _contracts(self) -> set[tuple[int | None, int | None]]:
+        """A number may be open to some trumps and not to others."""
+        s, flow = self._state, self._system.flow
+        pairs = [*product(self._values(s.bid), self._values(s.trump))]
+        each = {
+            (bid, trump): x.and_(x.is_(s.bid, bid), x.is_(s.trump, trump))
+            for bid, trump in pairs
+            if bid is not None and trump is not None
+        }
+        return {*possible(flow.invariants(flow.agreed_at, Tier.RECENT), each)} if each else {*pairs}
 
     def section(self) -> Section:
         (shown, shortened), headings = self._shown(), self._headings()
@@ -184,7 +212,9 @@ class Scores:
         )
         return may_lose is not FALSE and not read.isdisjoint(("allies_points", "points_left"))
 
-    def _rows_for(self, bid: int | None, trumps: Sequence[int | None]) -> list[list[object]]:
+    def _rows_for(
+        self, bid: int | None, trumps: Sequence[int | None], *, is_for_all: bool
+    ) -> list[list[object]]:
         s, labels = self._state, len(self.factors) + 1
         alike: dict[tuple[Row, ...], list[int | None]] = {}
         for trump in trumps:
@@ -192,7 +222,11 @@ class Scores:
             alike.setdefault(self._rows(given, self.factors), []).append(trump)
         found: list[list[object]] = []
         for rows, group in alike.items():
-            named = [trump_words(trump) for trump in group if trump is not None and len(alike) > 1]
+            named = [
+                trump_words(trump)
+                for trump in group
+                if trump is not None and (len(alike) > 1 or not is_for_all)
+            ]
             contract = Sentences([*([] if bid is None else [bid]), *named])
             for index, row in enumerate(rows):
                 outcome, *scores = row[labels:]
@@ -200,6 +234,19 @@ class Scores:
                 winner = outcome if isinstance(outcome, str) else said(f"won_{Outcome(outcome).name.lower()}")
                 found.append([None if index else contract, *keys, winner, *map(_signed, scores)])
         return found
+
+
+def _compulsory(survey: Survey) -> set[Key]:
+    """The choices that cannot be declined, so that a table cannot assume that they were."""
+    flow, said = survey.system.flow, survey.system.state.said
+    read = {one.variable for ask in ("outcome", "score") for one in survey.system.queries[ask].inputs}
+    declined = {
+        key: x.and_(*(x.is_(code, 0) for code in one.codes))
+        for key, one in said.items()
+        if read & {*one.codes}
+    }
+    facts = flow.invariants(flow.asked_at["outcome"], Tier.RECENT, read) if declined else []
+    return declined.keys() - possible(facts, declined)
 
 
 def _label(factor: Factor, values: list[int]) -> str:

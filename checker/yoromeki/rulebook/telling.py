@@ -8,17 +8,32 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from yoromeki.messages import Series, spoken
-from yoromeki.model.definitions import WINNER, Definition, Key, Let, Note, Rule, Setting
+from yoromeki.model.definitions import WINNER, Announcement, Definition, Key, Let, Note, Rule, Setting
 from yoromeki.model.titles import title_of
 from yoromeki.model.vocabulary import GAME_VALUES, Type
 from yoromeki.reading import QUOTE, Said, quoted_by
 from yoromeki.reading.speech import lower_first
+from yoromeki.reading.statements import roots_of
 from yoromeki.rulebook.blocks import Block, Items, Paragraph
 from yoromeki.rulebook.house import House
 from yoromeki.rulebook.outline import shown_value
 from yoromeki.rulebook.words import Link, Sentences, Strong, said
 
 Told = Rule | Note
+_SHORT = 2  # rules that are too few for a paragraph of their own
+
+
+def _runs(rules: Sequence[Rule]) -> list[list[Rule]]:
+    """A paragraph that is long enough ends where the question changes, unless little would be left."""
+    runs: list[list[Rule]] = [[]]
+    for place, rule in enumerate(rules):
+        if (
+            len(runs[-1]) > _SHORT < len(rules) - place
+            and rule.claim.question is not runs[-1][-1].claim.question
+        ):
+            runs.append([])
+        runs[-1].append(rule)
+    return runs
 
 
 def _is_silent(one: Told) -> bool:
@@ -58,25 +73,32 @@ class Telling:
             return None
         if not one.is_ruling:
             return one
-        keys = [*one.claim.targets, *(node.key for node in self._statements.nodes(one) if node.op == "using")]
+        keys = [node.key for node in self._statements.nodes(one) if node.op in ("using", "applies")]
+        keys += one.claim.targets
         options = (key if key.kind == "option" else key.option for key in keys if key)
         return next(
             (self._model.options[key] for key in options if key in self._survey.system.choice.options), None
         )
 
-    def terms(self, one: Definition, *, again: bool = False) -> Iterator[object]:
+    def terms(self, one: Definition) -> Iterator[object]:
         """What has to be said before its sentence can be understood."""
-        for term in self._statements.named_by(one):
-            if term in self._explained and not again:
-                continue
-            self._explained.add(term)
-            if isinstance(term, Setting):
-                yield from self._setting(term)
-            elif term.key.kind == "question":
-                answers = (rule for rule in self._outline.rules if rule.claim.question is term.key)
-                yield from map(self._reader.sentence, answers)
-            elif isinstance(term, Let) and term.name not in GAME_VALUES:
-                yield self._definition(term, one)
+        return (
+            words
+            for term in sorted(self._statements.named_by(one), key=_as_written)
+            for words in self._term(term, one)
+        )
+
+    def _term(self, term: Definition, user: Definition) -> Iterator[object]:
+        if term in self._explained or isinstance(term, Announcement):
+            return
+        self._explained.add(term)
+        if isinstance(term, Setting):
+            yield from self._setting(term)
+        elif term.key.kind == "question":
+            answers = (rule for rule in self._outline.rules if rule.claim.question is term.key)
+            yield from map(self._reader.sentence, answers)
+        elif isinstance(term, Let) and term.name not in GAME_VALUES:
+            yield self._definition(term, user)
 
     def _definition(self, term: Let, user: Definition) -> Said:
         """One that goes without saying, or has no sentence, is told only where a reading names it."""
@@ -137,7 +159,8 @@ class Telling:
             yield from self.terms(one)
             lower = self._overridden(one, among)
             if self._is_an_aside(one, lower):
-                yield _however(sentence)
+                is_second = any(self._is_an_aside(other, self._overridden(other, among)) for other in lower)
+                yield _led_in("even_then" if is_second else "however", sentence)
                 continue
             yield (
                 said("run_in", name=Strong(self._outline.link(one)), words=sentence)
@@ -163,24 +186,28 @@ class Telling:
             groups.setdefault(self._owner(one), []).append(one)
         lower = {one: self._overridden(one, among) for one in among if isinstance(one, Rule)}
         named = {one for rule, some in lower.items() if not self._is_an_aside(rule, some) for one in some}
-        groups[None].sort(
-            key=lambda one: (self._is_about_jokers(one), one in lower and self._is_an_aside(one, lower[one]))
-        )
-        blocks: list[Block] = []
+        customs = [one for one in groups[None] if isinstance(one, Note)]
+        rules = [one for one in groups.pop(None) if isinstance(one, Rule)]
+        rules.sort(key=self._is_about_jokers)
+        first = [*opening, *map(self._reader.sentence, customs)]
+        is_apart = bool(opening) and len(rules) > _SHORT
+        parts = [first] * is_apart
+        parts += ([*self._with_choices(run, among, named)] for run in _runs(rules))
+        parts[0][:0] = [] if is_apart else first
+        parts[-1] += self._of_the_silent(topic)
+        blocks: list[Block] = [Paragraph(Sentences(part)) for part in parts if part]
         for owner, some in groups.items():
-            label = owner and title_of(owner)
-            apart = {one for one in named if not owner or one.prose.title != owner.prose.title}
-            sentences = [*(() if owner else opening), *self._with_choices(some, among, apart)]
-            if owner:
-                link = self._outline.of[some[0]].link.anchor
-                blocks.append(
-                    Paragraph(said("run_in", name=Strong(Link(link, label)), words=Sentences(sentences)))
-                )
-            elif sentences := [*sentences, *self._of_the_silent(topic)]:
-                blocks.append(Paragraph(Sentences(sentences)))
+            assert owner
+            apart = {one for one in named if one.prose.title != owner.prose.title}
+            name = Strong(Link(self._outline.of[some[0]].link.anchor, title_of(owner)))
+            blocks.append(
+                Paragraph(said("run_in", name=name, words=Sentences(self._with_choices(some, among, apart))))
+            )
         return blocks
 
-    def _with_choices(self, some: list[Told], among: Sequence[Told], named: set[Rule]) -> Iterator[object]:
+    def _with_choices(
+        self, some: Sequence[Told], among: Sequence[Told], named: set[Rule]
+    ) -> Iterator[object]:
         """A choice outside card play is brought in by its own sentence, if it has one."""
         for one in some:
             choice = self._model.announced_by(one.claim) if isinstance(one, Rule) else None
@@ -225,19 +252,19 @@ class Telling:
             one for one, topic in self._outline.placed.items() if topic == "trick" and isinstance(one, Rule)
         ]
         winning = [one for one in placed if one.claim.form == "wins"]
-        shared = {term for one in winning for term in self._statements.named_by(one) if not term.option}
-        self._explained -= {term for term in shared if not isinstance(term, Setting)}
-        local = {
-            term for one in winning for term in self._statements.named_by(one) if term.option
-        } - self._explained
-        self._explained |= local
-        names = [words for one in winning[::-1] for words in self.terms(one)]
-        self._explained -= local
-        yield Paragraph(Sentences([*names, *opening]))
+        # The names of the winning cards are given here, even if an earlier chapter has needed them.
+        subjects = (node.key for one in winning for node in self._statements.nodes(roots_of(one)[0]))
+        keys = {key for key in subjects if key and key.kind != "setting"}
+        self._explained -= {self._statements.named[key] for key in keys if key in self._statements.named}
+        users = {term: one for one in winning for term in self._statements.named_by(one) if not term.option}
+        in_order = sorted(users, key=_as_written)
+        names = [words for term in in_order for words in self._term(term, users[term])]
+        yield from [Paragraph(Sentences(names))] * bool(names)
+        yield Paragraph(Sentences(opening))
         items = (
             (
                 self._outline.link(one),
-                ""
+                said("told_above")
                 if one in short
                 else Sentences([*self.terms(one), self._reader.sentence(one), *self._unsettled(one)]),
             )
@@ -258,5 +285,9 @@ class Telling:
             )
 
 
-def _however(sentence: object) -> Said:
-    return Said(lambda language: said("however", words=lower_first(spoken(sentence, language))).say(language))
+def _as_written(term: Definition) -> tuple[int, int]:
+    return term.key.level, term.span.start
+
+
+def _led_in(key: str, sentence: object) -> Said:
+    return Said(lambda language: said(key, words=lower_first(spoken(sentence, language))).say(language))

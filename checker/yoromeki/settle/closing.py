@@ -37,8 +37,8 @@ def offers(draft: Draft, one: Open) -> Iterator[Offer]:
         )
     elif one.fix:
         head, claim = one.fix.split(": ", 1)
-        sentence = writing.reading(draft, claim, "as_a_fallback")
+        reading = writing.reading(draft, claim, "as_a_fallback")
         ruling = writing.ruling(
-            draft, head.split()[1], Text("settle.title_otherwise"), claim, sentence=sentence
+            draft, head.split()[1], Text("settle.title_otherwise"), claim, sentence=reading
         )
-        yield Offer(sentence, [draft.adding(ruling)])
+        yield Offer(reading, [draft.adding(ruling)])
