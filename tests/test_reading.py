@@ -36,8 +36,8 @@ READINGS = {
         "場に♠Aと♥Qがすべてあるとき、♥Kが勝ちます。",
     ),
     "highest(♥) wins when highest(trumps) in trick": (
-        "The trick goes to the highest of the hearts in the trick when the highest of the trumps in the whole "
-        "pack (not the highest played) is in the trick.",
+        "The trick goes to the highest of the hearts in the trick when the highest of the trumps in the "
+        "whole pack (not the highest played) is in the trick.",
         "場に切り札全体でいちばん上のカード（出た中での最高位ではない）があるとき、"
         "場にあるハートのうち最も高いカードが勝ちます。",
     ),

@@ -15,11 +15,11 @@ from yoromeki.model.names import find
 from yoromeki.model.outline import parts_of, speaking_for
 from yoromeki.model.vocabulary import Type
 from yoromeki.reading.claims import Claims
-from yoromeki.reading.phrases import Phrases, View
+from yoromeki.reading.meanings import View
+from yoromeki.reading.phrases import Phrases
 from yoromeki.reading.speech import Speech
 from yoromeki.reading.statements import Statements
 from yoromeki.spelling import fold
-from yoromeki.syntax.tree import Prose
 
 QUOTE = re.compile(r"[{｛]\s*(\w+)\s*[}｝]")
 _MOST_PARTS = 3  # of an option, that stand in for its sentence
@@ -58,8 +58,12 @@ class Reader:
     def claim(self, claim: Claim, lead_in: str = "") -> Said:
         return Said(lambda language: Claims(self.phrases(language)).claim(claim, lead_in))
 
-    def noun(self, node: Node) -> Said:
-        return Said(lambda language: self.phrases(language).noun(node, View()))
+    def noun(self, node: Node, seat: int | None = None) -> Said:
+        def words(language: str) -> str:
+            who = "" if seat is None else Speech(language)("nth_player", number=seat + 1)
+            return self.phrases(language).noun(node, View(who))
+
+        return Said(words)
 
     def clause(self, node: Node) -> Said:
         return Said(lambda language: self.phrases(language).clause(node, View()))

@@ -2,7 +2,8 @@
 
 from yoromeki.model.definitions import Announcement, Claim, Definition, Key, Let, Node, Promise, Rule, Setting
 from yoromeki.model.vocabulary import Type
-from yoromeki.reading.phrases import Phrases, View
+from yoromeki.reading.meanings import View
+from yoromeki.reading.phrases import Phrases
 
 _POOLS = {"play": "hand", "discard": "hand", "call": "deck"}
 

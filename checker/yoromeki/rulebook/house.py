@@ -11,7 +11,7 @@ from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.messages import Series
 from yoromeki.rulebook.blocks import Block, Facts, Figure, Items, Ladders, Paragraph, Section, Step
-from yoromeki.rulebook.judge import circumstances, label_of, value_words
+from yoromeki.rulebook.circumstances import circumstances, label_of, value_words
 from yoromeki.rulebook.ladder import Rung, Strength
 from yoromeki.rulebook.outline import Outline
 from yoromeki.rulebook.scores import Scores
@@ -125,7 +125,7 @@ class House:
             elif one.field == "trump":
                 parts.append(_trump_heading(value))
             elif value != one.default:
-                label = label_of(self.system, one)
+                label = label_of(self.survey.reader, self.system, one)
                 parts.append(said("labelled", label=label, value=value_words(one, value)))
         return Series(parts, plain=True)
 

@@ -6,19 +6,15 @@ The script holds numbers only. Every name and sentence stays in the page, where 
 from collections.abc import Iterator, Sequence
 
 from yoromeki import cards
-from yoromeki.flow.moves import saying_words
 from yoromeki.flow.queries import Input
-from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.expr import Expr
 from yoromeki.ir.sayings import TRUMPS
-from yoromeki.messages import Text
-from yoromeki.model.titles import title_of
 from yoromeki.model.vocabulary import NOBODY, Type
 from yoromeki.rulebook.blocks import Control, Judge
+from yoromeki.rulebook.circumstances import circumstances, label_of, value_words
 from yoromeki.rulebook.outline import Outline
 from yoromeki.rulebook.survey import Survey
-from yoromeki.rulebook.words import Code, said, trump_words
 
 # Sets are BigInts, and every expression is computed once, in order: no operator can fail.
 _FORMS = {
@@ -43,8 +39,6 @@ _FORMS = {
 }
 _CHAINS = {"and": " && ", "or": " || ", "union": " | "}
 _READERS = {"bool": "given({}) !== 0n", "int": "Number(given({}))", "set": "given({})"}
-_LABELLED = "trump trick named_suit called bid napoleon adjutant leader backward played".split()
-_SEATS = ("napoleon", "adjutant", "leader", "seat")
 
 
 def judge_of(survey: Survey, outline: Outline, trumps: Sequence[int]) -> Judge:
@@ -69,50 +63,13 @@ def judge_of(survey: Survey, outline: Outline, trumps: Sequence[int]) -> Judge:
         "\n".join(_script(results, names)),
         system.state.shape.players,
         system.state.shape.deck.value,
-        [_control(system, one, names[one.variable], trumps) for one in asked],
+        [_control(label_of(survey.reader, system, one), one, names[one.variable], trumps) for one in asked],
         [outline.of[say.rule] for say in winning],
         [outline.of[rule] for rule in holding],
     )
 
 
-def circumstances(system: System) -> list[Input]:
-    """All that the rules for winning a trick read, apart from its cards."""
-    inputs = [one for one in system.queries["winner"].inputs if one.field != "cards"]
-    return sorted(inputs, key=lambda one: [*_LABELLED, one.field].index(one.field))
-
-
-def label_of(system: System, one: Input) -> object:
-    if one.form == "declared":
-        name = next(title_of(found) for found in system.model.declarations if found.name == one.name)
-        key = "input_declared_now" if one.place is None else "input_declared"
-        return said(key, name=name, seat=one.place)
-    if one.form == "said":
-        name = next(
-            title_of(found) for found in system.model.announcements.values() if found.name == one.name
-        )
-        return said("input_said" if one.place is None else "input_said_by", name=name, seat=one.place)
-    if one.field in _LABELLED:
-        return said(f"input_{one.field}")
-    counts = (count for count, counter in system.lowerer.counters.items() if counter is one.variable)
-    counted = (count.node.span.text for count in counts if not count.without)
-    return Code(next(counted, one.field))
-
-
-def value_words(one: Input, value: int) -> object:
-    if one.kind:
-        return saying_words(one.kind, value)
-    if one.variable.kind == "set":
-        return cards.show_cards(value) or Text("words.none")
-    if one.variable.kind == "bool":
-        return Text("words.yes" if value else "words.no")
-    if one.form == "suit":
-        return trump_words(value) if one.field == "trump" or value != cards.NO_SUIT else Text("words.none")
-    if one.field in _SEATS:
-        return Text("words.none") if value == NOBODY else Text("position.seat", seat=value)
-    return value
-
-
-def _control(system: System, one: Input, name: str, trumps: Sequence[int]) -> Control:
+def _control(label: object, one: Input, name: str, trumps: Sequence[int]) -> Control:
     variable, start = one.variable, None
     values: Sequence[int]
     if variable.kind == "set":
@@ -128,7 +85,7 @@ def _control(system: System, one: Input, name: str, trumps: Sequence[int]) -> Co
     choices = [(value, value_words(one, value)) for value in values]
     if start is None:
         start = 0 if kind == "lists" else values[0] if one.default is None else one.default
-    return Control(name, label_of(system, one), kind, choices, start)
+    return Control(name, label, kind, choices, start)
 
 
 def _script(results: dict[str, Sequence[Expr]], inputs: dict[Expr, str]) -> Iterator[str]:

@@ -14,7 +14,7 @@ from yoromeki.model.vocabulary import NOBODY, Outcome, Side, Type
 from yoromeki.rulebook.blocks import Block, Figure, Figures, Items, Paragraph, Section
 from yoromeki.rulebook.house import House
 from yoromeki.rulebook.sample_play import sample_game
-from yoromeki.rulebook.words import Sentences, said, signed
+from yoromeki.rulebook.words import Sentences, player_words, said, signed
 from yoromeki.runtime.explanation import Explanation
 from yoromeki.runtime.game import Game
 from yoromeki.runtime.records import moves_of
@@ -24,10 +24,6 @@ from yoromeki.runtime.replay import seizures
 def sample_deal(house: House) -> Iterator[Section]:
     if game := sample_game(house):
         yield Section("sample", said("sample"), [*_Story(house, game).blocks()])
-
-
-def _player(seat: int) -> object:
-    return said("player", number=seat + 1)
 
 
 def _shown(held: int) -> str:
@@ -42,7 +38,7 @@ class _Story:
     def blocks(self) -> Iterator[Block]:
         game, s = self._game, self._state
         yield Paragraph(said("sample_intro", players=s.shape.players))
-        hands = [(_player(seat), _shown(self._value(hand))) for seat, hand in enumerate(s.dealt)]
+        hands = [(player_words(seat), _shown(self._value(hand))) for seat, hand in enumerate(s.dealt)]
         yield Items(
             [*hands, *[(said("fact_kitty"), _shown(self._value(s.kitty)))] * bool(self._value(s.kitty))]
         )
@@ -65,14 +61,14 @@ class _Story:
         for kind, some in groupby(moves, lambda move: move.kind.name):
             run = [*some]
             if kind == "pass":
-                who = [_player(move.seat) for move in run]
+                who = [player_words(move.seat) for move in run]
                 sentences.append(said("sample_passes" if who[1:] else "sample_pass", who=Series(who)))
             else:
                 sentences += (
-                    said(f"sample_{kind}", who=_player(one.seat), bid=bid_words(one.points, one.suit))
+                    said(f"sample_{kind}", who=player_words(one.seat), bid=bid_words(one.points, one.suit))
                     for one in run
                 )
-        return [*sentences, said("sample_napoleon", who=_player(self._value(self._state.napoleon)))]
+        return [*sentences, said("sample_napoleon", who=player_words(self._value(self._state.napoleon)))]
 
     def _choice(self, move: Move) -> object:
         if not (one := move.announcement):
@@ -83,7 +79,9 @@ class _Story:
             )
         if not move.points:
             return None
-        value = _player(move.points - 1) if one.kind is Type.PLAYER else saying_words(one.kind, move.points)
+        value = (
+            player_words(move.points - 1) if one.kind is Type.PLAYER else saying_words(one.kind, move.points)
+        )
         key = (
             "sample_noted"
             if move.is_chance
@@ -91,7 +89,7 @@ class _Story:
             if one.kind is Type.TRUTH
             else "sample_declares_value"
         )
-        return said(key, who=_player(move.seat), name=title_of(one), value=value)
+        return said(key, who=player_words(move.seat), name=title_of(one), value=value)
 
     def _parties(self, first: Sequence[Position]) -> Iterator[object]:
         s = self._state
@@ -99,7 +97,7 @@ class _Story:
         if s.shape.has_bids:
             yield said("sample_contract", bid=bid_words(value(s.bid), value(s.trump)))
         if self._house.system.flow.has_adjutant and value(s.adjutant) != NOBODY:
-            yield said("sample_adjutant", who=_player(value(s.adjutant)))
+            yield said("sample_adjutant", who=player_words(value(s.adjutant)))
 
     def _rules(self, rules: Sequence[Rule]) -> object:
         return Series(said("in_a_sentence", rule=self._house.outline.link(rule)) for rule in rules)
@@ -112,7 +110,7 @@ class _Story:
         reason.append(
             said(
                 "sample_taken",
-                who=_player(taker),
+                who=player_words(taker),
                 card=show_card(won),
                 rule=self._rules(Explanation(ask, position).rules[:1]),
             )
@@ -120,16 +118,16 @@ class _Story:
         reason.append(said("sample_points", cards=_shown(points)) if points else said("sample_no_points"))
         for seat, held, rules in seizures(self._game, position, taker):
             reason.append(
-                said("sample_seizes", who=_player(seat), cards=_shown(held), rule=self._rules(rules))
+                said("sample_seizes", who=player_words(seat), cards=_shown(held), rule=self._rules(rules))
             )
         title = said("sample_trick", number=position.of(s.trick_number))
-        setting = said("sample_leads", who=_player(moves[0].seat))
+        setting = said("sample_leads", who=player_words(moves[0].seat))
         return Figure(
             title, setting, table, table.index(won), Sentences(reason), [move.seat + 1 for move in moves]
         )
 
     def _events(self, move: Move, position: Position) -> Iterator[object]:
-        s, who, (card,) = self._state, _player(move.seat), move.cards
+        s, who, (card,) = self._state, player_words(move.seat), move.cards
         if move.suit != NO_SUIT:
             yield said("sample_names", who=who, suit=SUIT_SIGNS[move.suit])
         for key in move.declare:
@@ -146,21 +144,23 @@ class _Story:
         s, value, flow = self._state, self._value, self._house.system.flow
         yield from [said("sample_stops")] * (tricks < s.shape.hand_size)
         weighted = "_weighted" * s.shape.is_weighted
-        taken = (said("sample_has", who=_player(seat), count=value(s.points_taken[seat])) for seat in s.seats)
+        taken = (
+            said("sample_has", who=player_words(seat), count=value(s.points_taken[seat])) for seat in s.seats
+        )
         yield said(f"sample_counts{weighted}", counts=Series(taken))
         yield from [said("sample_discarded", count=value(s.discarded_points))] * bool(
             value(s.discarded_points)
         )
         scope = flow.scope(flow.asked_at["outcome"])
         sides = (value(flow.ask("side", scope._replace(player=x.number(seat))).answer[0]) for seat in s.seats)
-        if with_him := [_player(seat) for seat, side in enumerate(sides) if side == Side.NAPOLEON_SIDE]:
+        if with_him := [player_words(seat) for seat, side in enumerate(sides) if side == Side.NAPOLEON_SIDE]:
             yield said("sample_side", who=Series(with_him), count=value(flow.result.points))
         rules = Explanation(flow.ask("outcome"), self._game.history[-1].position).rules
         yield from map(self._house.survey.reader.sentence, rules[:1])
         yield said(f"sample_{Outcome(value(s.ending)).name.lower()}")
         if value(flow.result.has_scores):
             each = (
-                said("sample_score", who=_player(seat), score=signed(value(one)))
+                said("sample_score", who=player_words(seat), score=signed(value(one)))
                 for seat, one in enumerate(flow.result.scores)
             )
             yield said("sample_scores", scores=Series(each))

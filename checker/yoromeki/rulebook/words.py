@@ -45,6 +45,10 @@ def signed(score: int) -> str:
     return f"{score:+}".replace("-", "−") if score else "0"
 
 
+def player_words(seat: int) -> object:
+    return said("player", number=seat + 1)
+
+
 def trump_words(trump: int) -> object:
     return said("no_trump") if trump == NO_SUIT else SUIT_SIGNS[trump]
 
