@@ -23,8 +23,9 @@ class Claims:
                     say("means", name=phrases.name(one.key), words=phrases.clause(one.value, View()))
                 )
             case Let():
-                return say.sentence(
-                    say("stands_for", name=phrases.name(one.key), words=phrases.noun(one.value, View()))
+                name, words = phrases.name(one.key), phrases.noun(one.value, View())
+                return (
+                    "" if words == say.the(name) else say.sentence(say("stands_for", name=name, words=words))
                 )
             case Promise():
                 return say.sentence(say.closing(phrases.clause(one.condition, View())))
@@ -66,7 +67,8 @@ class Claims:
         if is_any and claim.form == "may":
             return say(f"may_{claim.verb}_any")
         cards = phrases.part(subject, view) if claim.form == "must_not" else phrases.one_of(subject, view)
-        return say(f"{claim.form}_{claim.verb}", cards=cards)
+        key = f"{claim.form}_{claim.verb}"
+        return say(f"{key}_it" if say.has(f"{key}_it") and phrases.is_single(subject) else key, cards=cards)
 
     def _answer(self, question: Key, value: Node) -> str:
         phrases, say = self._phrases, self._say
