@@ -152,9 +152,9 @@ def book(rules):
 def test_a_book_says_nothing_that_the_new_rules_make_false():
     text = book(catalogue_with("trump_after_auction", "joker_steals", "redeals_double")).one("main").text
     standard = book(rules_from('ruleset "Plain" extends standard')).one("main").text
-    for words in ("sets the trump for this deal", "together with Napoleon’s bid", "that its players took"):
+    for words in ("as the trump suit.", "keeps its point cards, and leads", "that its players took"):
         assert words in standard and words not in text
-    assert "unless a rule moves them" in text and "It assumes that “Redeals” is 0." in text
+    assert "unless a rule moves them" in text and "It assumes that “Number of redeals” is 0." in text
 
 
 @pytest.mark.slow
@@ -165,6 +165,6 @@ def test_the_sister_books_are_true():
     page = korean.page
     assert (
         not exceptions(page.one("#r-first_winner_is_friend"))
-        and "“No friend” was not" in page.one("main").text
+        and "“No adjutant” was not" in page.one("main").text
     )
     assert not exceptions(taiwanese.page.one("#r-joker_is_forced"))

@@ -23,6 +23,7 @@ from yoromeki.engines import engine_source
 from yoromeki.flow.system import System
 from yoromeki.model.choices import choose, validate, with_needs
 from yoromeki.model.load import load, shipped
+from yoromeki.reading import Reader
 
 THOROUGH = bool(os.environ.get("YOROMEKI_THOROUGH"))
 
@@ -96,13 +97,16 @@ def test_the_source_says_where_it_came_from(target, sign):
     rules = api.load("quiet_ends")
     lines = [line.strip() for line in engine_source(rules.system, target, "ja").splitlines()]
     header = "\n".join(lines[:6])
-    assert all(words in header for words in ("Quiet ends", "catalogue.yoro", "plain_ends", "players = 4"))
+    assert all(
+        words in header for words in ("初回と最終回が静かな卓", "catalogue.yoro", "plain_ends", "players = 4")
+    )
     active = rules.system.lowerer.rules.active
     for rule in (
         rule for group in rules.system.model.answering.values() for rule in group if active(rule).low
     ):
         if rule.claim.question.name != "declare":  # which this house never asks
-            assert f"{sign} `{rule.name}`: {rule.prose.say('ja') or rule.prose.title}" in lines
+            assert f"{sign} `{rule.name}`: {Reader(rules.system).sentence(rule).say('ja')}" in lines
+    assert not any("{lowest_bid}" in line for line in lines)
 
 
 def test_the_python_engine_speaks_the_protocol(tmp_path):

@@ -135,7 +135,8 @@ def test_one_run_reports_errors_of_each_statement():
 
 
 @pytest.mark.parametrize("name", api.loading.shipped())
-def test_shipped_rules_have_both_sentences_and_a_source(name):
+def test_shipped_rules_have_both_sentences_and_no_source_that_cannot_be_followed(name):
     model = api.load(name).loaded.model
     for one in (*model.rules, *model.lets, *model.settings.values(), *model.promises, *model.notes):
-        assert all(one.prose) or one.name.startswith("drop "), one.name
+        assert (one.prose.title and one.prose.en and one.prose.ja) or one.name.startswith("drop "), one.name
+        assert not one.prose.source or re.search(r"\w\.[a-z]+/", one.prose.source), one.name

@@ -18,7 +18,7 @@ from yoromeki import api
 rules = rules_from('ruleset "" extends standard replace let phases = [auction, call, showing, play]')
 assert rules.check().verdict == "proved"
 files = rules.artifacts()
-assert any("The kitty is turned face up." in text for text in files.values())
+assert any("The kitty is turned face up before the play." in text for text in files.values())
 assert rules.diff(api.load("standard")).verdict == "different"
 
 engine = sys.modules["engine"] = types.ModuleType("engine")

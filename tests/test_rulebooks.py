@@ -180,7 +180,7 @@ def test_a_sentence_never_stands_without_its_exceptions(sheet):
     page = parse(as_html(sheet_of(audit("friday").house), "en")) if sheet else audit("friday").page
     entries = [one for one in page.all(".entry") if "The queen of diamonds takes" in one.text]
     assert len(entries) == 2 - sheet
-    assert all(exceptions(one)["Loses to"] == ["yoromeki", "speculation", "joker_second"] for one in entries)
+    assert all("Loses to Yoromeki, Speculation, Strong joker" in one.text for one in entries)
 
 
 def test_ladders():

@@ -94,10 +94,13 @@ def test_a_standing_card_takes_one_priority_and_the_position_as_an_example():
     draft, question = first_question(HEARTS)
     assert question.words.say("ja") == "どのカードの勝ちにしますか？"
     answer = next(one for one in question.answers if one.words.say("en") == "♥Q wins")
-    head, english, japanese, claim, _, title, case = written(draft, answer)
-    assert head == 'ruling queen_first "Queen優先":  # goes with: extends simple, rule queen'
+    head, english, claim, _, title, case = written(draft, answer)
+    assert head == "ruling queen_first:  # goes with: extends simple, rule queen"
     assert claim == "queen overrides speculation"
-    assert english.startswith('en "') and "より優先します" in japanese
+    assert english == 'en "“Queen” takes priority over “Speculation”."'
+    # In Japanese the rule has only a number, which may shift. So the reading stands in.
+    ruling = answer.draft.model.rules[-1]
+    assert answer.draft.reader.sentence(ruling).say("ja").startswith("「独自ルール1」は")
     assert title == 'example "♥Q wins":  # goes with: rule queen_first, players 4' and case.endswith("-> ♥Q")
     assert report_of(answer.draft).verdict == "proved"
 

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from browsing import PATIENCE, PHONE, answer_as, assert_usable, call, hosting, node_script, verdict
 from helpers import require, run
-from oversized import BELOW, HEADER
+from oversized import BELOW, HEADER, chain
 from tables import agreement
 from yoromeki import api
 from yoromeki.api.page import Editor
@@ -171,6 +171,9 @@ def test_its_verdicts_are_the_commands(warm):
         reply = call(warm, "job", {"kind": "check", "text": text, "kept": {}})
         assert (reply["verdict"], reply.get("count", 0)) == (report.verdict, len(report.findings)), name
     assert call(warm, "job", {"kind": "check", "text": HEADER + BELOW["long chain"]})["verdict"] == "proved"
+    sets = chain("(v{last} & deck)", 950, "♥Q").replace("v950 == 3", "v950 in trick")
+    told = sets.replace("rule reader:", 'rule reader: en "The queen of diamonds wins."')
+    assert call(warm, "job", {"kind": "check", "text": HEADER + told})["verdict"] == "proved"
 
 
 @pytest.mark.slow

@@ -169,14 +169,14 @@ def test_a_switch_says_what_else_it_changed():
         house(), "rules", text=text, edit={"do": "switch", "name": "joker_second_on_lead", "on": True}
     )
     assert (
-        reply["notices"][0] == "'Jokers' is now 1."
+        reply["notices"][0] == "'Number of jokers' is now 1."
         and "Put aside until it fits again: 'x'" in reply["notices"]
     )
     entries = {one["name"]: one for group in reply["rules"]["groups"] for one in group["entries"]}
     assert entries["joker_second_on_lead"]["on"] and not reply["errors"]
     assert entries["joker_second"]["notes"] == [
-        "Needs 'Jokers' at 1 or more",
-        "Cannot be played with 'Joker second on lead'",
+        "Needs 'Number of jokers' at 1 or more",
+        "Cannot be played with 'Strong joker when led'",
     ]
 
 

@@ -12,6 +12,7 @@ from browsing import PATIENCE, verdict
 from helpers import run
 
 SIMPLE = '# ours\nruleset "x" extends simple\n'
+CUT_OFF = re.compile("ERR_(CONNECTION|EMPTY|CONTENT_LENGTH)")  # by a server that the test has stopped
 
 
 class Workbench:
@@ -64,7 +65,7 @@ def workbench(browser, tmp_path):
         yield workbench
     workbench.stop()
     assert all(url.removeprefix("blob:").startswith(workbench.address) for url in workbench.requests)
-    assert not [one for one in workbench.complaints if "ERR_CONNECTION" not in one and "ERR_EMPTY" not in one]
+    assert not [one for one in workbench.complaints if not CUT_OFF.search(one)]
 
 
 def test_a_new_user_reaches_a_proved_rulebook_on_a_phone(workbench):
@@ -144,7 +145,7 @@ def test_the_text_the_switches_and_undo_agree(workbench):
     workbench.open(start)
     page, text = workbench.page, workbench.page.locator("#text")
     page.get_by_role("searchbox").fill("same two")
-    switch = page.get_by_role("switch", name="Same two", exact=True)
+    switch = page.get_by_role("switch", name="Same-two", exact=True)
     switch.press("Space")
     expect(text).to_have_value(start + "\nuse same_two\n")
     expect(switch).to_be_focused()

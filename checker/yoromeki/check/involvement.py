@@ -127,7 +127,7 @@ class Involvement:
             if key not in self._possible:
                 self._possible[key] = EVERY_CARD
                 parts = [self._statements.named[key]] if op == "value" else self._rules_of(key)
-                self._possible[key] = _union(self.may_be(roots_of(one)[0]) for one in parts)
+                self._possible[key] = _union([self.may_be(roots_of(one)[0]) for one in parts])
             return self._possible[key]
         match op:
             case "constant":
@@ -137,7 +137,7 @@ class Involvement:
             case "cards" if args[0].op == "constant":
                 return (*SUIT_CARDS, 0)[args[0].value]
             case "union" | "if" | "otherwise":
-                return _union(self.may_be(one) for one in args if one.type is Type.CARDS)
+                return _union([self.may_be(one) for one in args if one.type is Type.CARDS])
             case "intersection":
                 return self.may_be(args[0]) & self.may_be(args[1])
             case "minus" | "of" | "without" | "highest" | "lowest" | "first" | "last":
@@ -250,7 +250,7 @@ class Involvement:
         return mention.number in self._stated_numbers or ends.get(mention.number) in self._topics
 
 
-def _union(sets: Iterator[int] | list[int]) -> int:
+def _union(sets: list[int]) -> int:
     whole = 0
     for one in sets:
         whole |= one

@@ -26,6 +26,7 @@ _DEEPEST = 6  # values that stand for one another
 _EFFORT = 3_000_000
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _NEVER_NONE = ("constant", "player", "napoleon", "leader", "card", "bidder", "taker")
+_TRUMPS = ("trump", "standing_trump", "said")  # no trump is a choice like any other
 _SO_FAR = {"count_tricks": "tricks_played", "count_bids": "bids_made", "count_passes": "passes"}
 
 
@@ -73,6 +74,8 @@ def _emptiness(node: Node, *, holds: bool) -> tuple[str, Node] | None:
     if left.type not in NONE_OF or any(
         one.op == "constant" and one.value == NONE_OF[one.type] for one in args
     ):
+        return None
+    if left.type is Type.SUIT and all(one.op in _TRUMPS for one in args):
         return None
     if is_alike:
         return ("both", left) if op != "in" and not any(one.op in _NEVER_NONE for one in args) else None

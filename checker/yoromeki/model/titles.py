@@ -1,8 +1,9 @@
 """What a player calls a rule, a value or an option."""
 
+import re
 from typing import NamedTuple
 
-from yoromeki.messages import Text
+from yoromeki.messages import Text, catalogue
 from yoromeki.model.definitions import Definition, Key, Note
 from yoromeki.spelling import is_japanese
 from yoromeki.syntax.tree import Prose
@@ -28,3 +29,9 @@ class Name(NamedTuple):
 
 def title_of(one: Definition | Note) -> Name:
     return Name(one.name, one.prose, one.key if isinstance(one, Definition) else None)
+
+
+def has_numbered_name(text: str, language: str) -> bool:
+    """Such words must not be stored, since the numbers shift when a rule is removed."""
+    forms = (one[language] for key, one in catalogue("words").items() if key.startswith("untitled_"))
+    return any(re.search(form.format(number=r"\d"), text) for form in forms)

@@ -1,6 +1,6 @@
 """What an expression stands for, as far as that decides how it is worded."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -58,9 +58,7 @@ class Meanings:
                 parts = (
                     [let.value for let in self._versions(key)] if op == "value" else [*filter(None, answers)]
                 )
-                self._single[key] = (
-                    key.name == "winner" if key.is_built_in else all(map(self.is_single, parts))
-                )
+                self._single[key] = key.name == "winner" if key.is_built_in else all(self._each_single(parts))
             return self._single[key]
         if op in ("jokers", "any_joker") and self._with_values:
             return (self._statements.system.lowerer.deck.mask & JOKERS).bit_count() == 1
@@ -68,14 +66,18 @@ class Meanings:
             case "constant":
                 return node.value.bit_count() <= 1
             case "intersection":
-                return any(map(self.is_single, args)) or bool(self._rank_and_suit(node))
+                return any(self._each_single(args)) or bool(self._rank_and_suit(node))
             case "if" | "otherwise":
-                return all(map(self.is_single, args[-2:]))
+                return all(self._each_single(args[-2:]))
             case "highest" | "lowest":
                 return self._is_one_suit(args[0]) or self.is_single(args[0])
             case "minus" | "of" | "without":
                 return self.is_single(args[0])
         return op in _ONE_CARD or (op == "union" and len(args) == 1 and self.is_single(args[0]))
+
+    def _each_single(self, nodes: Sequence[Node]) -> list[bool]:
+        """A list, so that a long chain of values takes none of a browser's small C stack."""
+        return [self.is_single(one) for one in nodes]
 
     def _is_one_suit(self, node: Node, depth: int = 4) -> bool:
         if node.op == "value" and node.key and depth:

@@ -94,7 +94,10 @@ class Statements:
         return self._lowered[place]
 
     def _may_be_fixed(self, node: Node) -> bool:
-        """It reads nothing of the game, and has no selector. Only those are worth lowering."""
+        """It reads nothing of the game, and has no selector. Only those are worth lowering.
+
+        Recursion through `all` or a generator would use the C stack, of which a browser has little.
+        """
         if node.op == "value" and node.key:
             if node.key not in self._fixable:
                 self._fixable[node.key] = node.key in self.lets and self._may_be_fixed(
@@ -105,7 +108,7 @@ class Statements:
         is_asked = node.op == "applies" or (node.key and node.key.is_built_in)
         if node.op in (*SELECTORS, *TALLIES) or is_asked or (builtin and builtin.needs):
             return False
-        return all(map(self._may_be_fixed, node.args))
+        return not [one for one in node.args if not self._may_be_fixed(one)]
 
     def fixed(self, node: Node) -> int | None:
         """The value, where it is the same in every game. Cards are those of the deck."""

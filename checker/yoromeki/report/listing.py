@@ -37,7 +37,8 @@ def rule_set_lines(search: str = "") -> Iterator[Line]:
     for name, path in shipped().items():
         _, prose, _, japanese = parse(read_source(path, path.name, shipped=True)).header
         if matches(search, name, japanese, *prose.texts):
-            yield Line(Text("commands.titled", name=name, title=Title(prose.title, japanese)), tone="heading")
+            yield Line(name, tone="heading")
+            yield Line(Title(prose.title, japanese), 2)
             yield Line(prose, 2)
     yield Line()
     yield Line(Text("commands.list_more"), tone="quiet")

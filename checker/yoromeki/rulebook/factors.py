@@ -1,7 +1,7 @@
 """What a house's result turns on besides the contract, the points and a player's role. Each gets a column."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Container, Hashable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -70,18 +70,14 @@ class Factors:
         is_said = any(one.key in self._compulsory for one in self._statements.nodes(node))
         return self._reads(node, _OF_THE_PAST) or any(seats) or is_said
 
-    def _within(self, node: Node) -> Iterator[Node]:
+    def _within(self, node: Node) -> list[Node]:
         """The least parts that are a number or a truth. What is gathered from the players stays whole."""
         if node in self._seen or not self._is_of_the_past(node):
-            return
+            return []
         self._seen.add(node)
         if node.key and node.op == "value":
-            yield from (
-                self._within(self._statements.lets[node.key].value)
-                if node.key in self._statements.lets
-                else ()
-            )
-            return
+            let = self._statements.lets.get(node.key)
+            return self._within(let.value) if let else []
         parts = [one for one in node.args if self._is_of_the_past(one)]
         is_plain = node.type in (Type.NUMBER, Type.TRUTH)
         is_least = (
@@ -94,9 +90,10 @@ class Factors:
         )
         asks = any(one.op in TOTALS or one.key in _RESULTS for one in self._statements.nodes(node))
         if is_plain and (is_least or is_gathered) and (not asks or node.op in TALLIES):
-            yield node
-        elif node.op not in (*_GATHERING, "without"):
-            yield from (found for one in parts for found in self._within(one))
+            return [node]
+        if node.op in (*_GATHERING, "without"):
+            return []
+        return [found for one in parts for found in self._within(one)]
 
     def _is_gathered(self, node: Node) -> bool:
         let = self._statements.lets.get(node.key) if node.key else None

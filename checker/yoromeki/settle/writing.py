@@ -11,7 +11,7 @@ from yoromeki.model.claims import resolve_claim
 from yoromeki.model.definitions import Definition, Key, Node, Rule
 from yoromeki.model.expressions import Checker
 from yoromeki.model.names import Names
-from yoromeki.model.titles import title_of
+from yoromeki.model.titles import has_numbered_name, title_of
 from yoromeki.model.vocabulary import ENUMS, NOBODY, Type
 from yoromeki.reading import Reader, Said
 from yoromeki.settle.draft import Draft
@@ -73,7 +73,8 @@ def literal(kind: Type, terms: Sequence[int]) -> str:
 
 
 def statement(head: str, sentence: Speakable, *lines: str) -> str:
-    sentences = (f"{language} {string(sentence.say(language))}" for language in LANGUAGES)
+    said = {language: sentence.say(language) for language in LANGUAGES}
+    sentences = (f"{tag} {string(text)}" for tag, text in said.items() if not has_numbered_name(text, tag))
     return "\n  ".join((f"{head}:", *sentences, *filter(None, lines)))
 
 
@@ -104,7 +105,8 @@ def ruling(
     number = unused.removeprefix(name).removeprefix("_")
     higher = f"overrides {names(overrides)}" if overrides else ""
     lower = f"yields to {names(yields_to)}" if yields_to else ""
-    return statement(f"ruling {unused} {string(title.say('ja') + number)}", sentence, claim, higher, lower)
+    shown = "" if has_numbered_name(title.say("ja"), "ja") else f" {string(title.say('ja') + number)}"
+    return statement(f"ruling {unused}{shown}", sentence, claim, higher, lower)
 
 
 def priority(draft: Draft, higher: Rule, lower: Sequence[Rule]) -> str:

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from yoromeki.diagnostics import InputError
 from yoromeki.messages import Series, Text
 from yoromeki.model.choices import setting_value
-from yoromeki.model.definitions import Definition
+from yoromeki.model.definitions import Definition, Key
 from yoromeki.model.load import shipped
 from yoromeki.model.titles import Name
 from yoromeki.settle import forms, switching
@@ -44,9 +45,7 @@ def edited(draft: Draft, edit: Mapping[str, Any]) -> tuple[Draft, list[Text]]:
     applied = _applied(draft, edit)
     after = tidied(adopted(draft, applied))
     notices = [*_switched_too(draft, after, edit.get("name")), *_moved(applied, after)]
-    if edit["do"] == "remove" and (
-        others := [*(Counter(_titles(draft, edit["start"])) - Counter(_titles(applied)))]
-    ):
+    if edit["do"] == "remove" and (others := _only_in(draft, applied, edit["start"])):
         notices.insert(
             0, Text("web.removed_too", parts=Series(Text("settle.quoted", title=one) for one in others))
         )
@@ -106,16 +105,24 @@ def _switches(draft: Draft) -> dict[tuple[str, str], tuple[Definition, int]]:
 
 
 def _moved(before: Draft, after: Draft) -> Iterator[Text]:
-    """An example that the page wrote is not named: the player knows it as part of a ruling."""
-    old, new = (Counter(_titles(one)) for one in (before, after))
-    for key, titles in (("set_aside", old - new), ("brought_back", new - old)):
+    for key, titles in (("set_aside", _only_in(before, after)), ("brought_back", _only_in(after, before))):
         if titles:
             yield Text(f"web.{key}", parts=Series(Text("settle.quoted", title=one) for one in titles))
 
 
+def _only_in(draft: Draft, other: Draft, but: int = -1) -> list[object]:
+    """What the statements that the other lacks are called."""
+    rules: Mapping[str, Key] = {}
+    with suppress(InputError):
+        rules = draft.model.names["rule"]
+    titles = Counter(_titles(draft, but)) - Counter(_titles(other))
+    return [one._replace(key=rules.get(one.name)) if isinstance(one, Name) else one for one in titles]
+
+
 def _titles(draft: Draft, but: int = -1) -> Iterator[object]:
+    """An example that the page wrote is not named: the player knows it as part of a ruling."""
     for one in (one for one in Layout(draft).statements if one.start != but):
         if isinstance(one.what, tree.Example):
             yield from () if causes_in(draft.text, one.start) else [one.what.prose.title]
         elif not isinstance(one.what, tree.Use | tree.Set | tree.Drop):
-            yield Name(one.what.name.text, one.what.prose, draft.model.names["rule"].get(one.what.name.text))
+            yield Name(one.what.name.text, one.what.prose)
