@@ -104,7 +104,8 @@ def test_the_source_says_where_it_came_from(target, sign):
     for rule in (
         rule for group in rules.system.model.answering.values() for rule in group if active(rule).low
     ):
-        if rule.claim.question.name != "declare":  # which this house never asks
+        # This house has four players, and never asks for a declaration.
+        if rule.claim.question.name != "declare" and rule.name != "pair_against_one":
             assert f"{sign} `{rule.name}`: {Reader(rules.system).sentence(rule).say('ja')}" in lines
     assert not any("{lowest_bid}" in line for line in lines)
 
