@@ -13,7 +13,7 @@ from yoromeki.flow.phases.result import RESULT
 from yoromeki.flow.phases.trick_invariants import TRICK
 from yoromeki.ir.evaluate import Position
 from yoromeki.model.choices import choose, with_needs
-from yoromeki.rulebook import as_html, book_of, rulebook_files
+from yoromeki.rulebook import as_html, book_of, rulebook, rulebook_files
 from yoromeki.rulebook.house import House
 from yoromeki.rulebook.sample_play import sample_game
 from yoromeki.runtime.game import Table
@@ -80,6 +80,10 @@ def exceptions(entry):
     for line in entry.all(".exception"):
         found.setdefault(line.one(".label").text, []).extend(line.links())
     return found
+
+
+def book(rules):
+    return parse(rulebook(rules.system, taken_as_proved(rules), "html", "en"))
 
 
 def catalogue_with(*names, **settings):

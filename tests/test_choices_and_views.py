@@ -12,7 +12,7 @@ import pytest
 from engines import python_engine
 from helpers import require, rules_from, run
 from mutants import mutants, request_of
-from rulebooks import Audit, catalogue_with, exceptions, parse, taken_as_proved
+from rulebooks import Audit, book, catalogue_with, exceptions
 from test_schemas import errors
 from test_sister_games import NO_CLAIMS, called, contract, exchanged, mighty, say
 from test_vector_files import NODE_STUB, PYTHON_STUB
@@ -22,7 +22,6 @@ from yoromeki.conformance.testing import Conformance
 from yoromeki.flow.system import System
 from yoromeki.protocol.adapter import Adapter
 from yoromeki.protocol.deciding import deciding_rules
-from yoromeki.rulebook import rulebook
 from yoromeki.runtime.game import Table
 from yoromeki.vectors import vector_files
 from yoromeki.vectors.superset import contracts_of
@@ -143,10 +142,6 @@ def test_a_choice_that_no_rule_allows_is_told_with_those_that_might(tmp_path):
     }
     out_of_turn = replayed(tmp_path, mighty().then(NO_CLAIMS[1])).out
     assert "it is seat 0's turn" in out_of_turn and "poor_hand" not in out_of_turn
-
-
-def book(rules):
-    return parse(rulebook(rules.system, taken_as_proved(rules), "html", "en"))
 
 
 def test_a_book_says_nothing_that_the_new_rules_make_false():

@@ -1,5 +1,7 @@
 """What is proved, and is surely not what its author meant."""
 
+import re
+
 import pytest
 
 from helpers import rules_from
@@ -214,3 +216,35 @@ def test_a_proved_report_shows_the_sizes_and_the_houses_own_rules():
 )
 def test_each_way_that_a_help_names_is_proved(line):
     assert house(line).check().verdict == "proved"
+
+
+def own_warnings(text, parent="standard"):
+    report = rules_from(f'ruleset "x" extends {parent}\n{text}').check()
+    return [one for one in report.warnings if one.kind not in ("dead_rule", "shadowed_rule")]
+
+
+@pytest.mark.parametrize("test", ["lead != ♣3", "lead not in ♣", "not lead == ♣3", "all trick in ♥"])
+def test_each_way_that_the_help_names_ends_the_warning_and_leaves_the_rest_of_the_condition(test):
+    text = f"""rule r: must not play kings if possible when {test} and trick_number == 4
+    example "x": trump ♠, trick 1, hand ♥K ♥3 -> legal_cards == [♥K ♥3]
+      trump ♠, trick 4, hand ♥K ♥3 -> legal_cards == LEGAL"""
+    (warning,) = own_warnings(text.replace("LEGAL", "♥3"))
+    strict, loose = re.findall("`(.*?)`", warning.help.say("en"))
+    part = test.removeprefix("not ")
+    for way, legal in ((strict, "[♥K ♥3]"), (loose, "♥3")):
+        mended = text.replace(part, way).replace("LEGAL", legal)
+        report = rules_from(f'ruleset "x" extends standard\n{mended}').check()
+        assert (report.verdict, report.warnings) == ("proved", [])
+
+
+def test_reading_the_whole_deck_excuses_no_card_and_a_year_is_no_number():
+    rule = 'rule r: en "{}" must not call ♦Q overrides any_call'
+    (warning,) = own_warnings(rule.format("The queen of hearts may not be called."))
+    assert warning.kind == "stray_sentence"
+    assert not own_warnings(rule.format("Since 1998, the queen of diamonds may not be called."))
+
+
+def test_a_sentence_that_retells_a_replaced_value_is_outdated():
+    doubled = "replace let gain = if outcome == napoleon_wins then 2 * stake else -stake"
+    assert "ally_score" in {one.names[0] for one in own_warnings(doubled) if one.kind == "outdated_sentence"}
+    assert not own_warnings("replace let lowest_bid = 12")

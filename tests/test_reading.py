@@ -58,7 +58,7 @@ READINGS = {
     ),
     "suspends trump_jack when every(players where ♠A not in hand)": (
         "“Trump jack” does not apply when for every player, ♠A is not in the hand of that player.",
-        "どの人についても「その人の手札に♠Aがない」が当てはまるとき、「表ジャック」は無効になります。",
+        "どの人についても「当人の手札に♠Aがない」が当てはまるとき、「表ジャック」は無効になります。",
     ),
 }
 
@@ -188,3 +188,27 @@ def test_a_ruling_for_two_jokers_says_so():
     for rule in exceptions:
         assert "the number of the jokers in the trick is at least 2" in rule.prose.en
         assert "場にあるジョーカーの枚数が2以上" in rule.prose.ja
+
+
+def readings_of(text):
+    report = rules_from(f'ruleset "x" extends standard\n{text}').check()
+    return {one.name: words.say("en") for one, words in report.own}
+
+
+def test_a_denial_is_true_of_nobody():
+    said = readings_of("""
+        rule outside: must not play kings if possible when not ((aces in hand) of adjutant)
+        rule inside: must not play kings if possible when (aces not in hand) of adjutant
+        rule his: must not play kings if possible when not ((aces in hand) of napoleon)""")
+    assert [name for name, words in said.items() if "nobody is" in words] == ["outside"]
+
+
+def test_a_named_selector_is_read_as_it_is_used():
+    said = readings_of("""
+        let top = highest(♠)  let best = highest(♥)  let both = highest(♦)
+        rule r: (top otherwise both) wins when best in trick and both in trick
+          overrides yoromeki_gaeshi_gaeshi
+        rule s: must not play highest(hand) if possible""")
+    assert [name for name, words in said.items() if "that a rule speaks of" in words] == ["top", "both"]
+    assert [name for name in ("top", "best", "both") if "whole pack" in said[name]] == ["best", "both"]
+    assert said["s"].count("in the hand") == 1

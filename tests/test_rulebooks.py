@@ -19,6 +19,8 @@ from rulebooks import (
     TINY,
     Audit,
     audit,
+    book,
+    catalogue_with,
     exceptions,
     hostile_files,
     parse,
@@ -501,3 +503,22 @@ def test_the_same_bytes_whatever_the_hash_seed(tmp_path):
     command = [sys.executable, "-m", "yoromeki", "docs", "low_joker", "--lang", "en", "-o", tmp_path / "book"]
     subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": "7"}, check=True, capture_output=True)
     assert (tmp_path / "book").read_text(encoding="utf-8") == api.load("low_joker").rulebook()
+
+
+def test_a_replaced_value_with_no_sentence_is_told_in_its_chapter():
+    page = book(rules_from('ruleset "x" extends standard replace let stake = 2 * bid'))
+    assert "2 × the count of the bid" in page.one("#score").text
+
+
+def test_a_book_teaches_nothing_that_cannot_happen():
+    never = book(catalogue_with("sixteen_point_cards", "lowest_bid_by_players", players=3))
+    assert "cannot be played" in never.one("#draft").text and not never.all(".numbers")
+    without = "use adjutant_betrayal replace let deck = ♠ + ♥ + ♦ + ♣ - ♣10"
+    assert "betray" not in prose_of(book(rules_from(f'ruleset "x" extends standard {without}')))
+
+
+def test_an_option_takes_back_the_words_that_it_makes_false():
+    later = book(catalogue_with("joker_second", "extra_joker", "trump_after_auction", jokers=3))
+    assert not any(words in prose_of(later) for words in ("played first is", "a higher suit", "11 no trump"))
+    known = book(rules_from('ruleset "x" extends standard rule told: partner_known is true'))
+    assert "find out" in prose_of(audit("standard").page) and "find out" not in prose_of(known)

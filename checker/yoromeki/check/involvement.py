@@ -155,7 +155,10 @@ class Involvement:
                 yield from self._singled_out(part)
 
     def _sets(self, some: list[Definition | Note]) -> list[int]:
-        return [held for one in some for root in roots_of(one) for held in self._singled_out(root)]
+        """A rule that reads the whole deck singles out none of it."""
+        deck = self._model.game_value("deck")
+        parts = (one for one in some if one is self._one or not (isinstance(one, Let) and one.key is deck))
+        return [held for one in parts for root in roots_of(one) for held in self._singled_out(root)]
 
     @cached_property
     def _cards(self) -> int:

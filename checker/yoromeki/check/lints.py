@@ -28,12 +28,12 @@ def cautions(provers: list[Prover], meter: Meter, *, is_proved: bool) -> Iterato
     """Each is proved, never guessed. Users cannot mend shipped files: only `--all-options` looks at one."""
     model, choice = provers[0].system.model, provers[0].system.choice
     own = {one.source for one in model.lineage if not one.source.shipped or (one is model and choice.open)}
-    if not own:
-        return
-    yield from _hidden_names(model)
+    yield from _hidden_names(model) if own else ()
     if not any(map(_may_be_played, provers)):
         if is_proved:  # otherwise a finding says why
             yield Caution("never_played", (), model.span, Text("warnings.never_played"))
+        return
+    if not own:
         return
     wide, reasons = _Anywhere(provers[0].system, meter), Reasons(provers[0].system, meter)
 

@@ -48,6 +48,7 @@ _PATTERNS = (
     rf"(?P<number>[0-9]+(?:,[0-9]{{3}})*|\b(?:{'|'.join(_UNITS)})\b|[{_KANJI}十]+(?=[枚点人倍]|トリック))",
 )
 _MENTION = re.compile("|".join(_PATTERNS), re.IGNORECASE | re.ASCII)
+_YEARS = range(1900, 2100)
 
 
 class Mention(NamedTuple):
@@ -99,5 +100,5 @@ def mentions(sentence: str) -> Iterator[Mention]:
                 yield Mention(words, number=1, is_trick=True)
             case "nth" | "nth_ja" | "nth_en" | "nth_after":
                 yield Mention(words, number=_number(parts[0]), is_trick=True)
-            case "number" if _number(words) > 1:
+            case "number" if _number(words) > 1 and _number(words) not in _YEARS:
                 yield Mention(words, number=_number(words))

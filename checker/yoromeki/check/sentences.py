@@ -13,11 +13,11 @@ from yoromeki.diagnostics import InputError, Span
 from yoromeki.flow.system import System
 from yoromeki.messages import LANGUAGES, Series, Text
 from yoromeki.model.choices import choose, with_needs
-from yoromeki.model.definitions import Definition, Key, Model, Note, Option
+from yoromeki.model.definitions import Definition, Key, Model, Note, Option, Rule
 from yoromeki.model.titles import title_of
 from yoromeki.model.vocabulary import Type
 from yoromeki.reading import QUOTE, Reader, quoted_by
-from yoromeki.reading.statements import Statements
+from yoromeki.reading.statements import Statements, roots_of
 
 Told = Definition | Note
 _QUOTED_NAME = re.compile("「[^「」]*」|“[^“”]*”|(?<!\\w)'[^']*'(?!\\w)")
@@ -132,6 +132,25 @@ def sentence_cautions(reader: Reader) -> Iterator[Caution]:
                 if not file.source.shipped:
                     yield _caution("stray_sentence", reader, one, language, strays)
                     break
+            else:
+                yield from _retelling(reader, one)
+
+
+def _retelling(reader: Reader, one: Told) -> Iterator[Caution]:
+    """A `default` value is told only by the sentences of the rules that read it."""
+    if not isinstance(one, Rule) or one.prose.is_default:
+        return
+    model = reader.model
+    quoted = {quoted_by(model, one, name) for name in QUOTE.findall(one.prose.en + one.prose.ja)}
+    read = (node.key for root in roots_of(one) for node in root.walk() if node.key not in quoted)
+    lets = (reader.statements.lets.get(key) for key in read if key)
+    for let in (let for let in lets if let and let.level > one.level and not let.span.source.shipped):
+        if any(old.key is let.key and old.prose.is_default for old in model.lets if old is not let):
+            message = Text("warnings.outdated_by_value", name=one.name, value=let.name)
+            says = Text("warnings.sentence_says", words=reader.authors(one))
+            help = Text("warnings.outdated_help", name=one.name)
+            yield Caution("outdated_sentence", (one.name,), let.span, message, (says,), help)
+            return
 
 
 def _candidates(model: Model, statements: Statements) -> list[Told]:

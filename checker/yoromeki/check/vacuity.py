@@ -14,6 +14,7 @@ from yoromeki.messages import Text
 from yoromeki.model.definitions import Node, Rule
 from yoromeki.model.vocabulary import NONE_OF, Type
 from yoromeki.reading import Reader
+from yoromeki.reading.meanings import NEVER_NONE
 from yoromeki.report.observation import observe
 from yoromeki.runtime.records import record_of
 from yoromeki.solve.budget import Meter
@@ -25,7 +26,6 @@ _MOST_SHOWN = 10
 _DEEPEST = 6  # values that stand for one another
 _EFFORT = 3_000_000
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
-_NEVER_NONE = ("constant", "player", "napoleon", "leader", "card", "bidder", "taker")
 _TRUMPS = ("trump", "standing_trump", "said")  # no trump is a choice like any other
 _SO_FAR = {"count_tricks": "tricks_played", "count_bids": "bids_made", "count_passes": "passes"}
 
@@ -37,6 +37,7 @@ class Test(NamedTuple):
     node: Node
     empty: Node  # what is then empty
     strict: Node  # the whole condition, with that part false where it is
+    is_affirmed: bool  # the condition needs that part, as it is written, to be true and not false
 
 
 def _is_none(node: Node) -> Node:
@@ -64,7 +65,7 @@ def _emptiness(node: Node, *, holds: bool) -> tuple[str, Node] | None:
         return None
     if whose := next((one.args[1] for one in args if one.op == "of"), None):
         is_asked_outright = any(one.op == "constant" and one.value == NONE_OF.get(one.type) for one in args)
-        return None if whose.op in _NEVER_NONE or is_asked_outright else ("nobody", whose)
+        return None if whose.op in NEVER_NONE or is_asked_outright else ("nobody", whose)
     if op not in ("==", "!=", "in"):
         return None
     is_alike, left = holds == (op != "!="), args[0]
@@ -78,7 +79,7 @@ def _emptiness(node: Node, *, holds: bool) -> tuple[str, Node] | None:
     if left.type is Type.SUIT and all(one.op in _TRUMPS for one in args):
         return None
     if is_alike:
-        return ("both", left) if op != "in" and not any(one.op in _NEVER_NONE for one in args) else None
+        return ("both", left) if op != "in" and not any(one.op in NEVER_NONE for one in args) else None
     return next((("unled", one) for one in args if _is_of_the_lead(one)), None)
 
 
@@ -87,7 +88,11 @@ def _tests(reader: Reader, node: Node, depth: int = 0, *, holds: bool = True) ->
         nothing = _is_none(found[1])
         guard = Node("not", Type.TRUTH, node.span, (nothing,)) if holds else nothing
         yield Test(
-            found[0], node, found[1], Node("and" if holds else "or", Type.TRUTH, node.span, (guard, node))
+            found[0],
+            node,
+            found[1],
+            Node("and" if holds else "or", Type.TRUTH, node.span, (guard, node)),
+            holds,
         )
     let = reader.statements.lets.get(node.key) if node.key and node.op == "value" else None
     if let and not let.span.source.shipped and depth < _DEEPEST:
@@ -104,8 +109,10 @@ def _tests(reader: Reader, node: Node, depth: int = 0, *, holds: bool = True) ->
     for place, part in enumerate(node.args if node.op in inner else ()):
         if (part.type is Type.TRUTH or is_counted) and (place or node.op != "if"):
             for test in _tests(reader, part, depth, holds=inner[node.op]):
+                is_its_text = node.op == "not" and node.span == test.node.span  # as in `A not in B`
                 yield test._replace(
-                    strict=replace(node, args=(*node.args[:place], test.strict, *node.args[place + 1 :]))
+                    is_affirmed=test.is_affirmed != is_its_text,
+                    strict=replace(node, args=(*node.args[:place], test.strict, *node.args[place + 1 :])),
                 )
 
 
@@ -179,6 +186,9 @@ class _Inquiry:
         scene = observe(self._system, found.position).scene(ask, condition)
         code = without_comments(test.empty.span.text)
         what, nothing = (test.empty.op, "0") if test.kind == "every" else (code, "none")
-        help = Text("warnings.vacuous_help", some=f"{what} != {nothing}", none=f"{what} == {nothing}")
+        text = without_comments(test.node.span.text)
+        ways = f"{what} != {nothing} and {text}", f"{what} == {nothing} or {text}"
+        strict, loose = ways if test.is_affirmed else ways[::-1]
+        help = Text("warnings.vacuous_help", strict=strict, loose=loose)
         record = record_of(found.game.rewound(found.steps))
         return Caution("vacuous_condition", (rule.name,), rule.span, message, (*scene,), help, record)

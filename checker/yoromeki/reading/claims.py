@@ -23,10 +23,7 @@ class Claims:
                     say("means", name=phrases.name(one.key), words=phrases.clause(one.value, View()))
                 )
             case Let():
-                name, words = phrases.name(one.key), phrases.noun(one.value, View())
-                return (
-                    "" if words == say.the(name) else say.sentence(say("stands_for", name=name, words=words))
-                )
+                return self._value(one)
             case Promise():
                 return say.sentence(say.closing(phrases.clause(one.condition, View())))
             case Setting():
@@ -34,6 +31,19 @@ class Claims:
             case Announcement():
                 return say.sentence(say(f"announced_by_{one.speaker}", name=phrases.name(one.key)))
         return ""
+
+    def _value(self, let: Let) -> str:
+        """In a claim's cards a selector picks among the cards in question, and elsewhere it does not."""
+        phrases, say = self._phrases, self._say
+        in_claims, elsewhere = (let.key in keys for keys in phrases.statements.uses)
+        views = [View(pool="question")] * in_claims + [View()] * (elsewhere or not in_claims)
+        name, (words, *others) = (
+            phrases.name(let.key),
+            dict.fromkeys(phrases.noun(let.value, one) for one in views),
+        )
+        if others:
+            return say.sentence(say("stands_for_both", name=name, words=words, other=others[0]))
+        return "" if words == say.the(name) else say.sentence(say("stands_for", name=name, words=words))
 
     def claim(self, claim: Claim, lead_in: str = "") -> str:
         say, words = self._say, self._words(claim)

@@ -13,6 +13,7 @@ _MOST_SPELT_OUT = 24  # nodes of a value that has no display name. A longer one 
 _ONE_CARD = ("lead", "card", "called", "first", "last", "said")
 _HIS = {"has_declared", "said", *(name for name, one in VALUES.items() if "player" in one.needs)}
 _UNSEEN = ("as_score", "as_number")
+NEVER_NONE = ("constant", "player", "napoleon", "leader", "card", "bidder", "taker")
 
 
 class View(NamedTuple):
@@ -23,11 +24,11 @@ class View(NamedTuple):
 class Meanings:
     def __init__(self, statements: Statements, *, with_values: bool) -> None:
         """Without values, the words stay true whatever options and settings are chosen later."""
-        self._statements, self._model, self._with_values = statements, statements.model, with_values
+        self.statements, self._model, self._with_values = statements, statements.model, with_values
         self._single: dict[Key, bool] = {}
 
     def _versions(self, key: Key) -> list[Let]:
-        in_force = self._statements.lets.get(key) if self._with_values else None
+        in_force = self.statements.lets.get(key) if self._with_values else None
         return [in_force] if in_force else self._model.values[key]
 
     def _expanded(self, node: Node) -> Iterator[Node]:
@@ -61,7 +62,7 @@ class Meanings:
                 self._single[key] = key.name == "winner" if key.is_built_in else all(self._each_single(parts))
             return self._single[key]
         if op in ("jokers", "any_joker") and self._with_values:
-            return (self._statements.system.lowerer.deck.mask & JOKERS).bit_count() == 1
+            return (self.statements.system.lowerer.deck.mask & JOKERS).bit_count() == 1
         match op:
             case "constant":
                 return node.value.bit_count() <= 1
@@ -93,7 +94,7 @@ class Meanings:
 
     def _may_be_his(self, node: Node) -> bool:
         """It may differ from player to player."""
-        for one in self._statements.nodes(node):
+        for one in self.statements.nodes(node):
             if one.key and one.op == "question":
                 rules = self._model.answering.get(one.key, ())
                 if (
@@ -105,7 +106,7 @@ class Meanings:
         return self._reads_his(node)
 
     def _reads_his(self, one: Node | Rule) -> bool:
-        return any(node.op in _HIS for node in self._statements.nodes(one))
+        return any(node.op in _HIS for node in self.statements.nodes(one))
 
     def _flattened(self, node: Node, view: View) -> Iterator[Node]:
         for one in (self.plain(one, view) for one in node.args):

@@ -11,16 +11,15 @@ from yoromeki.cards import NO_SUIT, RANK_CARDS, SUIT_CARDS
 from yoromeki.model.definitions import Key, Node
 from yoromeki.model.titles import title_of
 from yoromeki.model.vocabulary import ENUMS, NOBODY, NONE_OF, TALLIES, Type
-from yoromeki.reading.meanings import Meanings, View
+from yoromeki.reading.meanings import NEVER_NONE, Meanings, View
 from yoromeki.reading.speech import Speech
-from yoromeki.reading.statements import SELECTORS, Statements
+from yoromeki.reading.statements import KEEPS_POOL, Statements
 
 _SIGNS = {"+": "+", "-": "−", "*": "×"}
 _ORDERS = {"<": "below", "<=": "at_most", ">": "above", ">=": "at_least"}
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _PLACES = ("trick", "hand", "dealt", "kitty", "discards", "played", "taken")
 _COMPOUND = (*_SIGNS, "/", "%", "if", "minus", "otherwise", "min", "max", "power", "without")
-_KEEPS_POOL = ("union", "intersection", "minus", "if", "value", *SELECTORS)
 
 
 class Phrases(Meanings):
@@ -29,7 +28,7 @@ class Phrases(Meanings):
         self.say, self.deck = say, self._model.game_value("deck")
 
     def name(self, key: Key | None) -> str:
-        return title_of(self._statements.named[key]).say(self.say.language)
+        return title_of(self.statements.named[key]).say(self.say.language)
 
     def who(self, view: View) -> str:
         return view.who or self.say("player")
@@ -58,7 +57,7 @@ class Phrases(Meanings):
     def noun(self, node: Node, view: View) -> str:
         node, say = self.plain(node, view), self.say
         op, args = node.op, node.args
-        view = view if op in _KEEPS_POOL else view._replace(pool="")
+        view = view if op in KEEPS_POOL else view._replace(pool="")
         if node.type is Type.TRUTH:
             return say("whether", clause=self.clause(node, view))
         match op:
@@ -120,7 +119,7 @@ class Phrases(Meanings):
         words = self.say.the(name)
         if view.who and self._may_be_his(node):
             return self.say("for_player", value=words, who=view.who)
-        value = self._statements.fixed(node) if self._with_values and node.type is Type.NUMBER else None
+        value = self.statements.fixed(node) if self._with_values and node.type is Type.NUMBER else None
         return words if value is None else self.say("with_value", name=words, value=value)
 
     def _members(self, node: Node, view: View) -> Iterator[str]:
@@ -167,8 +166,9 @@ class Phrases(Meanings):
             is_alone = self.is_single(among) and view.pool == "trick"
             key = f"{node.op}_card" if self.plain(among, view).op == "trick" else node.op
             return cards if is_alone else self.say(key, cards=cards)
-        is_placed = any(one.op in (*_PLACES, "legal_cards") for one in self._statements.nodes(among))
-        where = "in" if view.pool else "among" if is_placed else "anywhere"
+        is_placed = any(one.op in (*_PLACES, "legal_cards") for one in self.statements.nodes(among))
+        is_its_pool = self.plain(among, view).op == view.pool
+        where = "in" if view.pool and not is_its_pool else "among" if is_placed else "anywhere"
         return self.say(f"{node.op}_{where}", cards=cards, place=self._place(view))
 
     def _short(self, node: Node, view: View) -> str | None:
@@ -192,11 +192,17 @@ class Phrases(Meanings):
         node = self.plain(node, view)
         if node.op == "not":
             return self._grouped(node.args[0], view, holds=not holds)
-        if node.op == "of":
+        if node.op == "of" and (holds or not self._may_be_nobody(node, view)):
             return self._grouped(node.args[0], View(self.part(node.args[1], view)), holds=holds)
         words = self.clause(node, view, holds=holds)
-        is_long = node.op in ("and", "or", "if", "without") or self._quantified(node) or self._is_alike(node)
+        is_long = (
+            node.op in ("and", "or", "if", "of", "without") or self._quantified(node) or self._is_alike(node)
+        )
         return self.say("bracketed", words=words) if is_long else words
+
+    def _may_be_nobody(self, of: Node, view: View) -> bool:
+        """Nothing is true of nobody, so its denial is."""
+        return self.plain(of.args[1], view).op not in NEVER_NONE
 
     def clause(self, node: Node, view: View, *, holds: bool = True) -> str:
         """That it holds, or that it does not."""
@@ -212,6 +218,10 @@ class Phrases(Meanings):
             case "if":
                 then, otherwise = (self._grouped(one, view, holds=holds) for one in args[1:])
                 return say("if_clause", clause=self._grouped(args[0], view), then=then, otherwise=otherwise)
+            case "of" if not holds and self._may_be_nobody(node, view):
+                whose = self.part(args[1], view)
+                inner = self._grouped(args[0], View(whose), holds=False)
+                return say.any_of([say("is_no_player", a=whose), inner])
             case "of":
                 return self.clause(args[0], View(self.part(args[1], view)), holds=holds)
             case "without":
@@ -295,7 +305,8 @@ class Phrases(Meanings):
         if is_none and (place := self._placed(left, view)):
             return say.clause("is_empty", holds, place=place)
         if is_none:
-            key = f"lacks_{left.op}" if say.has(f"lacks_{left.op}") else f"is_no_{left.type}"
+            key = "lacks_card" if left.type is Type.CARDS and self.is_single(left) else f"is_no_{left.type}"
+            key = f"lacks_{left.op}" if say.has(f"lacks_{left.op}") else key
             return say.clause(key, holds, a=first)
         if left.op == "trick_number" and right.op == "constant":
             return say.clause("is_trick", holds, number=second)

@@ -12,6 +12,7 @@ from yoromeki.model.vocabulary import FUNCTIONS, TALLIES, VALUES, Type
 
 # In a rule, these pick among the trick or the hand, so alone they have another value.
 SELECTORS = ("highest", "lowest", "first", "last", "otherwise")
+KEEPS_POOL = ("union", "intersection", "minus", "if", "value", *SELECTORS)
 _NO_TERMS = ("rule", "option")
 
 
@@ -58,6 +59,24 @@ class Statements:
         stated = (*model.questions, *model.declarations, *model.settings.values(), *model.options.values())
         first = (*model.rules[::-1], *model.lets[::-1], *stated, *model.promises)
         return {one.key: one for one in (*first, *self.lets.values(), *self.rules)}
+
+    @cached_property
+    def uses(self) -> tuple[set[Key | None], set[Key | None]]:
+        """The values that are read as a claim's cards, and those that are read in any other way."""
+        rules = [rule for rule in self.model.rules if rule.claim.subject and rule.claim.form != "answer"]
+        picking = {rule.claim.subject for rule in rules}
+        stated = (*self.model.rules, *self.model.promises)
+        pending = [(root, root in picking) for one in stated for root in roots_of(one)]
+        found: dict[bool, set[Key | None]] = {True: set(), False: set()}
+        while pending:
+            node, picks = pending.pop()
+            if node.key and node.op == "value" and node.key not in found[picks]:
+                found[picks].add(node.key)
+                pending += ((let.value, picks) for let in self.model.values[node.key])
+            pending += (
+                (one, picks and node.op in KEEPS_POOL and one.type is Type.CARDS) for one in node.args
+            )
+        return found[True], found[False]
 
     def nodes(self, one: Definition | Node) -> Iterator[Node]:
         """All that it reads, through the values that it names. One that is never true here is left out."""

@@ -71,7 +71,7 @@ def sheet_of(house: House) -> Document:
             if house.outline.placed[one] == topic and one.claim.form != "wins"
         ]:
             blocks.append(Paragraph(said("see_above", rules=Series(above, plain=True)), quiet=True))
-        blocks += house.score_table.blocks if topic == "score" else []
+        blocks += [one for table in house.score_table for one in table.blocks] if topic == "score" else []
         if blocks:
             sections.append(Section(topic, house.heading(topic, short=True), blocks))
     return Document("sheet", house.system.model.name, [house.facts()], sections, house.is_draft)

@@ -1,7 +1,6 @@
 """The chapters of the rules proper. Their own words tell only of the game's flow and sizes."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 from yoromeki.cards import JOKERS, NO_SUIT, RANK_CARDS, RANKS, SUIT_CARDS, SUIT_SIGNS
 from yoromeki.flow.moves import bid_words
@@ -12,7 +11,6 @@ from yoromeki.model.vocabulary import GAME_VALUES, Outcome, Type
 from yoromeki.reading import Said
 from yoromeki.rulebook.blocks import Block, Figures, Paragraph, Section
 from yoromeki.rulebook.house import House
-from yoromeki.rulebook.oracle import possible
 from yoromeki.rulebook.outline import shown_value
 from yoromeki.rulebook.telling import Telling
 from yoromeki.rulebook.words import Link, Sentences, said
@@ -36,7 +34,7 @@ class Chapters:
                 blocks = [*self.telling.strength([said("trick_intro")]), *self._worked_tricks()]
             else:
                 blocks = self.telling.paragraphs(topic, self.opening(topic))
-            blocks += self._aim() if topic == "aim" else [house.score_table] if topic == "score" else []
+            blocks += self._aim() if topic == "aim" else house.score_table if topic == "score" else []
             if blocks:
                 yield Section(topic, house.heading(topic), blocks)
 
@@ -114,25 +112,12 @@ class Chapters:
             yield said("deal_kitty" if kitty > 1 else "deal_kitty_of_one", count=kitty)
             yield from [said("deal_kitty_unused")] * ("discard" not in self._asked)
 
-    @cached_property
-    def _opening_bid(self) -> tuple[int, int] | None:
-        """A low one that may be made, in a suit if any can be."""
-        s, step, survey = self._house.system.state, self._flow.asking("bid"), self._house.survey
-        first = x.and_(step.guard, x.is_(s.bids_made, 0), x.is_(s.passes, 0))
-        counts = survey.contracts[s.bid][:4]
-        bids = {
-            (count, trump): x.and_(first, x.is_(s.offer, count), x.is_(s.offer_trump, trump))
-            for trump in (1, 0, NO_SUIT)
-            for count in counts
-        }
-        return next(iter(possible(survey.facts(step.at), bids)), None)
-
     def _on_auction(self) -> Iterator[object]:
         if not self._shape.has_bids:
             yield said("volunteering_turns")
             return
         yield said("auction_turns")
-        count, trump = self._opening_bid or (0, NO_SUIT)
+        count, trump = self._house.opening_bid
         if trump != NO_SUIT:
             key = "auction_bid_open" if self._house.contract_may_change else "auction_bid"
             yield said(key, bid=bid_words(count, trump), count=count, suit=SUIT_SIGNS[trump])
@@ -142,6 +127,7 @@ class Chapters:
     def _on_call(self) -> Iterator[object]:
         if {"skipped", "partner"}.isdisjoint(self._asked):
             yield said("call_card" if self._shape.kitty_size.value else "call_card_no_kitty")
+            yield from [said("call_shows")] * ("partner_known" not in self._asked)
             return
         calls = (
             one for one in self.telling.told("call") if isinstance(one, Rule) and one.claim.verb == "call"

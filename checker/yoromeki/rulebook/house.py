@@ -13,6 +13,7 @@ from yoromeki.messages import Series
 from yoromeki.rulebook.blocks import Block, Facts, Figure, Items, Ladders, Paragraph, Section, Step
 from yoromeki.rulebook.circumstances import circumstances, label_of, value_words
 from yoromeki.rulebook.ladder import Rung, Strength
+from yoromeki.rulebook.oracle import possible
 from yoromeki.rulebook.outline import Outline
 from yoromeki.rulebook.scores import Scores
 from yoromeki.rulebook.survey import Survey
@@ -29,11 +30,26 @@ class House:
         self.survey = Survey(self.system, is_proved=not self.is_draft)
         self.contract_may_change = self.system.state.bid in self.system.state.first_copies
         self.tricks = Tricks(self.survey)
-        self.survey.rule_out(self.tricks.refuted)
+        powerless = {one.names[0] for one in report.warnings if one.kind == "powerless_option"}
+        idle = ([rule] for rule in self.survey.active if rule.option and rule.option.name in powerless)
+        self.survey.rule_out([*self.tricks.refuted, *idle])
         self.outline = Outline(self.survey)
         self.strength = Strength(self.survey, self.tricks)
         self.scores = Scores(self.survey)
-        self.score_table = self.scores.section()
+        self.is_played = all(one.kind != "never_played" for one in report.warnings)
+        self.score_table = [self.scores.section()] if self.is_played else []
+
+    @cached_property
+    def opening_bid(self) -> tuple[int, int]:
+        """A low one that may be made, in a suit if any can be."""
+        s, step = self.system.state, self.system.flow.asking("bid")
+        first = x.and_(step.guard, x.is_(s.bids_made, 0), x.is_(s.passes, 0))
+        bids = {
+            (count, trump): x.and_(first, x.is_(s.offer, count), x.is_(s.offer_trump, trump))
+            for trump in (1, 0, NO_SUIT)
+            for count in self.survey.contracts[s.bid][:4]
+        }
+        return next(iter(possible(self.survey.facts(step.at), bids)), (0, NO_SUIT))
 
     def heading(self, topic: str, *, short: bool = False) -> object:
         if short and topic == "aim":
@@ -52,7 +68,9 @@ class House:
         return Facts([*facts, (said("fact_points"), said("cards", count=shape.point_cards.high))])
 
     def open_findings(self) -> Iterator[Section]:
-        """For a draft: what the check reported."""
+        """What the check reported, where a reader must know it."""
+        if not self.is_played:
+            yield Section("draft", said("unplayable"), [Paragraph(said("unplayable_intro"))])
         if not self.is_draft:
             return
         blocks: list[Block] = [Paragraph(said("draft_intro"))]

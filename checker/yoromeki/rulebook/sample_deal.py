@@ -65,10 +65,13 @@ class _Story:
                 sentences.append(said("sample_passes" if who[1:] else "sample_pass", who=Series(who)))
             else:
                 sentences += (
-                    said(f"sample_{kind}", who=player_words(one.seat), bid=bid_words(one.points, one.suit))
-                    for one in run
+                    said(f"sample_{kind}", who=player_words(one.seat), bid=self._bid(one)) for one in run
                 )
         return [*sentences, said("sample_napoleon", who=player_words(self._value(self._state.napoleon)))]
+
+    def _bid(self, move: Move) -> object:
+        is_a_count = move.suit == NO_SUIT == self._house.opening_bid[1] and self._house.contract_may_change
+        return said("sample_count", count=move.points) if is_a_count else bid_words(move.points, move.suit)
 
     def _choice(self, move: Move) -> object:
         if not (one := move.announcement):

@@ -101,16 +101,16 @@ class Telling:
             yield self._definition(term, user)
 
     def _definition(self, term: Let, user: Definition) -> Said:
-        """One that goes without saying, or has no sentence, is told only where a reading names it."""
+        """With no sentence worth saying, it is told only if it is replaced or a reading names it."""
 
         def words(language: str) -> str:
             is_needed = term.prose.say("en") and not term.prose.is_default
             reading = "" if user.prose.only(language) else self._reader.reading(user).say(language)
             is_named = title_of(term).say(language).lower() in reading.lower()
             is_plain = shown_value(self._statements, term.key) is not None and term.value.type is Type.NUMBER
-            return (
-                self._reader.sentence(term).say(language) if is_needed or (is_named and not is_plain) else ""
-            )
+            is_changed = term.replaces and not term.prose.is_default and term.key not in self._quoted
+            is_told = is_needed or is_changed or (is_named and not is_plain)
+            return self._reader.sentence(term).say(language) if is_told else ""
 
         return Said(words)
 
@@ -159,8 +159,13 @@ class Telling:
             yield from self.terms(one)
             lower = self._overridden(one, among)
             if self._is_an_aside(one, lower):
-                is_second = any(self._is_an_aside(other, self._overridden(other, among)) for other in lower)
-                yield _led_in("even_then" if is_second else "however", sentence)
+                before = (other for other in among[: among.index(one)] if isinstance(other, Rule))
+                asides = [
+                    other for other in before if self._is_an_aside(other, self._overridden(other, among))
+                ]
+                is_second = any(one in self._survey.beating(other) for other in asides)
+                is_another = among[among.index(one) - 1] in asides
+                yield _led_in("even_then" if is_second else "also" if is_another else "however", sentence)
                 continue
             yield (
                 said("run_in", name=Strong(self._outline.link(one)), words=sentence)
