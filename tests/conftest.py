@@ -7,7 +7,7 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
-from helpers import require
+from helpers import ROOT, require
 
 pytest.register_assert_rewrite("browsing")
 
@@ -23,6 +23,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 SHARING = {"test_conform": "test_vectors", "test_rulebook_pages": "test_rulebooks"}
+THOROUGH = tuple((ROOT / "tests" / "thorough.txt").read_text(encoding="utf-8").splitlines()[1:])
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -30,6 +31,8 @@ def pytest_collection_modifyitems(items):
     """Tests that share what is dear to make go to one worker."""
     for item in items:
         item.add_marker(pytest.mark.xdist_group(SHARING.get(item.path.stem, item.path.stem)))
+        if f"{item.path.name}::{item.name}".startswith(THOROUGH):
+            item.add_marker(pytest.mark.thorough)
 
 
 @pytest.fixture(scope="session")

@@ -82,8 +82,8 @@ def exceptions(entry):
     return found
 
 
-def book(rules):
-    return parse(rulebook(rules.system, taken_as_proved(rules), "html", "en"))
+def book(rules, report=None):
+    return parse(rulebook(rules.system, report or taken_as_proved(rules), "html", "en"))
 
 
 def catalogue_with(*names, **settings):

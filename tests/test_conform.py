@@ -81,6 +81,7 @@ def test_a_mistake_in_the_referee_is_one_bug(program):
 
 
 @pytest.mark.parametrize(("house", "mistake", "rule"), mistakes.IN_HOUSES)
+@pytest.mark.slow
 def test_a_mistake_of_a_real_program_is_one_bug(house, mistake, rule):
     result = report(house, mistakes.with_wrong_winner(right_answer(house), mistake))
     assert [rule in rules for rules in blames(result)] == [True], result.text()

@@ -45,6 +45,7 @@ def assert_holds(text, promise):
         ("count(bids where (bid_strength of bidder) > 3)", "doubled"),
     ],
 )
+@pytest.mark.slow
 def test_without_reaches_into_a_count(count, rule):
     text = f"let counted = {count}\nrule doubled: bid_strength is 2 * bid overrides strength"
     assert_is_broken(text, f"counted == (counted without {rule})")
@@ -69,6 +70,7 @@ HOLDS_AN_ACE = "aces in hand of seat(1)"
         ("all_pass is contract(seat(0), 1, ♠)", "all_passed", "all_pass == redeal"),
     ],
 )
+@pytest.mark.slow
 def test_an_answer_outlasts_the_hand_that_gave_it(claim, usual, promise):
     """Every hand is empty at the end, where the promise is judged."""
     assert_is_broken(f"rule by_hand: {claim} when {HOLDS_AN_ACE} overrides {usual}", promise)
@@ -106,6 +108,7 @@ FORCED = "replace rule all_passed: all_pass is contract(seat(1), 1, ♥)"
     "nothing",
     ["standing_bidder == none", "standing_bid == 0", "standing_trump == none", "standing_strength == 0"],
 )
+@pytest.mark.slow
 def test_a_forced_contract_is_no_standing_bid(nothing):
     assert_is_broken(FORCED, f"not {nothing}")
     assert_holds(FORCED, f"({nothing}) == (bids_made == 0)")
@@ -192,6 +195,7 @@ def test_a_contract_that_no_game_makes_need_not_be_winnable():
         "in a supposed ending",
     ],
 )
+@pytest.mark.slow
 def test_a_rule_that_is_only_read_is_not_dead(text):
     assert [one for one in warnings(text) if one[1] != "never"] == []
 
@@ -206,6 +210,7 @@ def test_a_rule_that_is_only_read_is_not_dead(text):
         ("suspends follow when trick_number == 3 and false", "dead_rule"),
     ],
 )
+@pytest.mark.slow
 def test_a_warning_says_why_the_rule_does_nothing(claim, kind):
     assert warnings(f"rule spare: {claim}") == [(kind, "spare")]
 

@@ -286,8 +286,9 @@ MANY = int(os.environ.get("YOROMEKI_DIFF_PAIRS", "0"))
 
 @pytest.mark.parametrize(
     ("shapes", "count"),
-    [(SHAPES[:3], MANY or 24), pytest.param(SHAPES[3:], MANY // 10 or 2, marks=pytest.mark.slow)],
+    [(SHAPES[:3], MANY or 24), (SHAPES[3:], MANY // 10 or 2)],
 )
+@pytest.mark.slow
 def test_the_verdict_is_that_of_playing_out_every_game(shapes, count, monkeypatch):
     monkeypatch.setattr("yoromeki.diff.shares.GAMES_A_SIDE", 5)
     verdicts = Counter()

@@ -211,6 +211,7 @@ rule sighing: may declare sigh when trick_number % 2 == 0 or card in jokers over
 """
 
 
+@pytest.mark.slow
 def test_unusual_expressions(tmp_path):
     rng = random.Random(0)
     systems = {

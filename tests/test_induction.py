@@ -74,7 +74,8 @@ MORE = {
 
 
 @pytest.mark.parametrize("name", MORE)
-@pytest.mark.parametrize("phases", [USUAL, slow(["volunteering", "exchange", "call", "play"])], ids=" ".join)
+@pytest.mark.parametrize("phases", [USUAL, ["volunteering", "exchange", "call", "play"]], ids=" ".join)
+@pytest.mark.slow
 def test_each_thing_that_rules_can_add_to_the_flow(phases, name):
     assert failures(any_rules(2, 2, 1, phases, 0, MORE[name])) == []
 

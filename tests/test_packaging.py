@@ -37,6 +37,7 @@ def git_url(sources, folder):
 
 
 @pytest.mark.parametrize(("package", "rules"), [(wheel, "standard"), (git_url, "simple")])
+@pytest.mark.slow
 def test_installed_package_builds(package, rules, sources, tmp_path):
     target = tmp_path / "installed"
     subprocess.run([*PIP, "install", "--no-deps", "--target", target, package(sources, tmp_path)], check=True)

@@ -511,10 +511,13 @@ def test_a_replaced_value_with_no_sentence_is_told_in_its_chapter():
 
 
 def test_a_book_teaches_nothing_that_cannot_happen():
-    never = book(catalogue_with("sixteen_point_cards", "lowest_bid_by_players", players=3))
+    rules = catalogue_with("sixteen_point_cards", "lowest_bid_by_players", players=3)
+    never = book(rules, rules.check())
     assert "cannot be played" in never.one("#draft").text and not never.all(".numbers")
-    without = "use adjutant_betrayal replace let deck = ♠ + ♥ + ♦ + ♣ - ♣10"
-    assert "betray" not in prose_of(book(rules_from(f'ruleset "x" extends standard {without}')))
+    rules = rules_from(
+        'ruleset "x" extends standard use adjutant_betrayal replace let deck = ♠ + ♥ + ♦ + ♣ - ♣10'
+    )
+    assert "betray" not in prose_of(book(rules, rules.check()))
 
 
 def test_an_option_takes_back_the_words_that_it_makes_false():

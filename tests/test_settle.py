@@ -110,7 +110,7 @@ def test_a_card_that_a_priority_could_not_raise_gets_a_conditional_rule():
     draft, question = first_question(text)
     answer = next(one for one in question.answers if one.words.say("en") == "♦A wins")
     claim = "highest(suit_led) wins when queen applies and speculation applies and highest_of_suit applies"
-    assert written(draft, answer)[3:5] == [claim, "overrides queen, speculation"]
+    assert written(draft, answer)[2:4] == [claim, "overrides queen, speculation"]
     untouched = 'example "elsewhere": trick 2: DK DA SA H2 -> SA'
     assert report_of(answer.draft.adding(untouched)).verdict == "proved"
 

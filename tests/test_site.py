@@ -165,6 +165,7 @@ def test_a_newcomer_gets_from_the_link_to_a_proved_house(warm):
     }
 
 
+@pytest.mark.slow
 def test_its_verdicts_are_the_commands(warm):
     for name in shipped():
         text, report = f'ruleset "x" extends {name}', api.load(name).check()

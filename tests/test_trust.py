@@ -53,6 +53,7 @@ def name_of(line):
 
 
 @pytest.mark.parametrize("line", [*MODEL.priorities, *RULINGS, *SAFEGUARDS], ids=name_of)
+@pytest.mark.slow
 def test_no_line_of_standard_goes_unmissed(line):
     loaded = STANDARD.loaded._replace(model=without(line))
     if name_of(line) in SAID_AGAIN:

@@ -48,6 +48,7 @@ OPEN = {
 
 
 @pytest.mark.parametrize("kind", OPEN)
+@pytest.mark.slow
 def test_the_line_on_offer_closes_an_open_question(kind, no_game_is_found):
     text = f'ruleset "Open" extends standard\n{OPEN[kind]}\n'
     report = report_of(draft := draft_of(text))

@@ -68,6 +68,7 @@ def workbench(browser, tmp_path):
     assert not [one for one in workbench.complaints if not CUT_OFF.search(one)]
 
 
+@pytest.mark.slow
 def test_a_new_user_reaches_a_proved_rulebook_on_a_phone(workbench):
     page, button = workbench.page, lambda name: workbench.page.get_by_role("button", name=name, exact=True)
     page.set_viewport_size({"width": 360, "height": 740})

@@ -82,6 +82,7 @@ def house(tmp_path_factory):
 
 
 @pytest.mark.parametrize("pool", [Workers, partial(ProcessPoolExecutor, mp_context=get_context("spawn"))])
+@pytest.mark.slow
 def test_workers_make_the_same_bytes_from_the_text_that_was_loaded(house, pool):
     results, in_place = house
     with pool(1) as executor:
