@@ -513,7 +513,7 @@ def test_a_replaced_value_with_no_sentence_is_told_in_its_chapter():
 def test_a_book_teaches_nothing_that_cannot_happen():
     rules = catalogue_with("sixteen_point_cards", "lowest_bid_by_players", players=3)
     never = book(rules, rules.check())
-    assert "cannot be played" in never.one("#draft").text and not never.all(".numbers")
+    assert "cannot be played" in never.one("#draft").text and not [*never.all(".numbers")]
     rules = rules_from(
         'ruleset "x" extends standard use adjutant_betrayal replace let deck = ♠ + ♥ + ♦ + ♣ - ♣10'
     )

@@ -22,6 +22,7 @@ from yoromeki.solve.distance import distance
 
 _GAME = 5_000  # effort: about as long as z3 takes for so much
 _PATIENCE = 300  # games with no gain, after which it starts afresh
+_MOST_OFFERED = 20  # games at the goal. If the caller wants none, they meet some other trouble first.
 _SLIP = 0.1  # how often a change is kept that costs one step
 _FAR = 1 << 60
 _FINE = 16  # steps within one step of the distance
@@ -72,7 +73,7 @@ class Climber:
                     self._misses[counter] = compiler.value_of(
                         distance(lowerer.one(node.args[0], scope), lambda _: ONE)
                     )
-        self._walk = self._steps()
+        self._walk, self._offered = self._steps(), 0
 
     def _weight(self, inequality: Expr) -> Expr:
         """A trick may bring many points, so with even weights none is given up for a count's sake."""
@@ -81,9 +82,12 @@ class Climber:
     def games(self, meter: Meter, effort: float) -> Iterator[Game]:
         """Those that come to the goal. It goes on from where it last stopped."""
         for _ in range(int(effort // _GAME)):
+            if self._offered == _MOST_OFFERED:
+                return
             meter.check()
             meter.spent += _GAME
             if game := next(self._walk):
+                self._offered += 1
                 yield game
 
     def _steps(self) -> Iterator[Game | None]:
