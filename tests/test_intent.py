@@ -248,3 +248,9 @@ def test_a_sentence_that_retells_a_replaced_value_is_outdated():
     doubled = "replace let gain = if outcome == napoleon_wins then 2 * stake else -stake"
     assert "ally_score" in {one.names[0] for one in own_warnings(doubled) if one.kind == "outdated_sentence"}
     assert not own_warnings("replace let lowest_bid = 12")
+
+
+def test_a_word_in_place_of_a_number_is_not_taken_for_a_calculation():
+    with pytest.raises(api.InputError) as caught:
+        rules_from('ruleset "x" extends standard set jokers = one')
+    assert "plain number" in str(caught.value) and "replace" not in str(caught.value)

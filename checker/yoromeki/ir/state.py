@@ -187,10 +187,6 @@ class State:
     def said_codes(self) -> list[Expr]:
         return [code for one in self.said.values() for code in one.codes]
 
-    @property
-    def on_show(self) -> tuple[Expr, ...]:
-        return self.kitty_shown, self.discards_shown, self.discards_told, self.face_down
-
     def points_in(self, held: Expr) -> Expr:
         return points_in(held, self.shape.worths)
 

@@ -269,9 +269,9 @@ class _Resolver:
         for name, number in statement.assignments:
             key = self._names.find("setting", name)
             if isinstance(number, tree.Term):
-                raise refusal(
-                    "errors.not_a_number", number.span, ways.to_calculate(key, number, self._parent)
-                )
+                is_a_word = number.span.text.isidentifier()  # such as `one`, which is no calculation
+                help = None if is_a_word else ways.to_calculate(key, number, self._parent)
+                raise refusal("errors.not_a_number", number.span, help)
             if key in self._settings:
                 checked_setting(self._settings[key], number.value, number.span)
             span = name.span.to(number.span)

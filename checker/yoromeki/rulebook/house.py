@@ -1,5 +1,6 @@
 """All that the book and the sheet say about one house, each part worked out once."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby
@@ -31,6 +32,9 @@ class House:
         self.contract_may_change = self.system.state.bid in self.system.state.first_copies
         self.tricks = Tricks(self.survey)
         powerless = {one.names[0] for one in report.warnings if one.kind == "powerless_option"}
+        # A warning gives only the name, which a parent's option may have too.
+        names = Counter(key.name for key in self.system.choice.options)
+        powerless = {name for name in powerless if names[name] == 1}
         idle = ([rule] for rule in self.survey.active if rule.option and rule.option.name in powerless)
         self.survey.rule_out([*self.tricks.refuted, *idle])
         self.outline = Outline(self.survey)
