@@ -23,6 +23,7 @@ from yoromeki.model.vocabulary import (
     Speaker,
     Type,
 )
+from yoromeki.spelling import fold
 from yoromeki.syntax import tree
 
 T = TypeVar("T")
@@ -269,7 +270,13 @@ class _Resolver:
         for name, number in statement.assignments:
             key = self._names.find("setting", name)
             if isinstance(number, tree.Term):
-                is_a_word = number.span.text.isidentifier()  # such as `one`, which is no calculation
+                word = number.span.text
+                is_named = (
+                    any(fold(word) in self._parent.names[space] for space in ("value", "setting"))
+                    if self._parent
+                    else False
+                )
+                is_a_word = word.isidentifier() and not is_named  # such as `one`, which is no calculation
                 help = None if is_a_word else ways.to_calculate(key, number, self._parent)
                 raise refusal("errors.not_a_number", number.span, help)
             if key in self._settings:
