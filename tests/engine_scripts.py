@@ -4,7 +4,7 @@ import copy
 import json
 from itertools import cycle, product
 
-from engine_views import TRUMPS, Sight
+from engine_views import TRUMPS, Sight, sides
 from yoromeki import cards
 from yoromeki.conformance.sampling import Sampler
 from yoromeki.flow.flow import KINDS
@@ -13,9 +13,10 @@ from yoromeki.flow.phases.call import CALL
 from yoromeki.flow.phases.opening import BID
 from yoromeki.flow.phases.trick_invariants import PLAY
 from yoromeki.flow.phases.volunteering import CHOOSE
+from yoromeki.flow.queries import BEFORE_PLAY
 from yoromeki.flow.transitions import OVER
 from yoromeki.model.vocabulary import NOBODY, PhaseName, Speaker
-from yoromeki.protocol.adapter import POSITION_ASKS, Adapter
+from yoromeki.protocol.adapter import Adapter
 from yoromeki.runtime import records
 from yoromeki.runtime.game import Table
 from yoromeki.runtime.replay import Replay, attempt
@@ -75,7 +76,11 @@ class Author:
         seeds = [self.rng.randrange(2**32) for _ in range(games)]
         deals = (engine.Game.from_seed(seed).to_record() for seed in seeds)
         played = [*map(self._play, deals, cycle([*self.state.said.values()] or [None]))]
-        requests = [self._position(ask) for ask in POSITION_ASKS for _ in range(positions)]
+        requests = [
+            self._position(ask)
+            for ask in self.system.queries.questions
+            for _ in range(positions // (1 + 2 * (ask in BEFORE_PLAY)))
+        ]
         tricks_and_hands = [one for one in requests if one["ask"] in ("winner", "legal")]
         requests += [self._crowded(one) for one in tricks_and_hands for _ in range(2)]
         requests += [self._bid() for _ in range(positions // 3)]
@@ -107,11 +112,18 @@ class Author:
         )
         size = self.players if ask == "winner" else rng.randrange(self.players)
         request = {"ask": ask, "cards" if ask == "winner" else "table": deck[:size]}
+        if ask == "deal":
+            return {"ask": ask, **self._dealt(deck)}
         request["hand"] = deck[size : size + rng.choice([1, 2, 3, 10])]
         for one in self.system.queries[ask].inputs:
             if one.field not in request:
                 request[one.field] = self._value(one, deck)
         return request
+
+    def _dealt(self, deck):
+        size = self.state.shape.hand_size
+        hands = [deck[seat * size : (seat + 1) * size] for seat in range(self.players)]
+        return {"hands": hands, "kitty": deck[self.players * size :]}
 
     def _crowded(self, request):
         """With the cards that these rules single out."""
@@ -167,10 +179,7 @@ class Author:
         request = {"ask": "bid", "bids": bids, "hand": deck[:size], "move": move}
         if self.state.said:
             request["said"] = self._sayings()
-        if rng.random() < 0.3:
-            hands = [deck[seat * size : (seat + 1) * size] for seat in range(self.players)]
-            request |= {"hands": hands, "kitty": deck[self.players * size :]}
-        return request
+        return request | (self._dealt(deck) if rng.random() < 0.3 else {})
 
     def _spoilt_record(self, record):
         moves = record["moves"][: self.rng.randint(0, len(record["moves"]))]
@@ -268,11 +277,9 @@ class Author:
                 move = rng.choice(astray if rng.random() < 0.2 else candidates)
                 move = rng.choice([move, *self._named_otherwise(move, legal)])
             waiting = {"turn": None if is_chance(game) else game.turn, "due": due(game)}
-            turn = waiting | {
-                "legal": in_order(one.to_json() for one in legal),
-                "refused": None,
-                "view": waiting | Sight(game, len(moves) % self.players).view(),
-            }
+            listed, sight = in_order(one.to_json() for one in legal), Sight(game, len(moves) % self.players)
+            view = waiting | sight.view() | {"legal_moves": listed * (waiting["turn"] == sight.seat)}
+            turn = waiting | {"winning": sight.winning, "legal": listed, "refused": None, "view": view}
             if move in legal:
                 game.make(*game.transition.moves.spelling(move))
             else:
@@ -281,7 +288,5 @@ class Author:
             turns.append(turn)
         record = records.record_of(game)
         end = Replay(record, game)
-        result = {"outcome": end.ending} | (
-            {"points": end.points, "scores": end.scores} if end.played_out else {}
-        )
+        result = end.reply | ({"sides": sides(game)} if end.played_out else {})
         return moves, {"turns": turns, "record": record.to_json(), "result": result, "left": []}

@@ -1,15 +1,23 @@
 """What a seat should see. Secrets are worked out here from the moves, not by the product's expressions."""
 
-from itertools import chain
+from itertools import chain, count
 
 from yoromeki import cards
 from yoromeki.flow.phases.exchange import DISCARD
 from yoromeki.flow.phases.trick_invariants import PLAY
 from yoromeki.flow.transitions import OVER
+from yoromeki.ir import expr as x
 from yoromeki.model.vocabulary import PhaseName
 from yoromeki.runtime import records
+from yoromeki.runtime.explanation import explain
 
 TRUMPS = [*"SHDC", "NT"]
+
+
+def sides(game):
+    flow = game.system.flow
+    scopes = (flow.scope(flow.asked_at["score"])._replace(player=x.number(seat)) for seat in game.state.seats)
+    return [["napoleon", "allies", None][game.position.of(*flow.ask("side", one).answer)] for one in scopes]
 
 
 class Sight:
@@ -76,6 +84,40 @@ class Sight:
             or (bool(self.said.get("first_trick_friend")) and len(self.plays) >= self.players)
         )
 
+    @property
+    def winning(self):
+        """As if the trick ended here. No rule set of the tests has two rules that would then disagree."""
+        if self.game.at != PLAY:
+            return None
+        (card,) = map(self.game.position.of, self.game.system.flow.ask("winner").answer)
+        return next((move["seat"] for move in self.trick if move["play"] in cards.codes(card)), None)
+
+    def _direction(self, position):
+        return "backward" if position.of(self.state.backward) else "forward"
+
+    @property
+    def tricks(self):
+        checks, takers = self.game.system.flow.asking("winner").checks, map(self.value.get, self.state.takers)
+        for start, position, taker in zip(count(0, self.players), self.game.answering("winner"), takers):
+            plays = self.plays[start : start + self.players]
+            yield {
+                "leader": plays[0]["seat"],
+                "direction": self._direction(position),
+                "cards": [move["play"] for move in plays],
+                "taker": taker,
+                "rules": [rule.name for rule in explain(checks, position, "winner")[-1].rules],
+            }
+
+    @property
+    def points_taken(self):
+        """With the discards that this seat has seen, if a rule hands them to a player."""
+        state, points = self.state, [self.value[one] for one in self.state.points_taken]
+        owners = {"discards_to_first_trick": state.takers[0], "discards_to_napoleon": state.napoleon}
+        seen = self.value[state.discards] if self.picked_up else sum(map(cards.parse_card, self.shown))
+        for owner in (self.value[one] for rule, one in owners.items() if rule in self.rules):
+            points[owner] += state.points_in(x.card_set(seen)).value * (owner >= 0)
+        return points
+
     def view(self):
         """All of it but whose turn it is, and for what."""
         state, value, hidden, known = self.state, self.value, self.hidden, self.knows_adjutant
@@ -88,6 +130,8 @@ class Sight:
                 return move | {"discard": self.shown}
             return move | {"play": "?"} if move.get("play") in hidden else move
 
+        flow = self.game.system.flow
+        (led,) = flow.ask("suit_led", flow.scope(PLAY)).answer
         is_told = "discarded_points_told" in self.rules and self.in_play
         return {
             "seat": self.seat,
@@ -108,7 +152,10 @@ class Sight:
             "table": [masked(move)["play"] for move in self.trick],
             "named_suit": [*"SHDC", None][value[state.named_suit]],
             "takers": [value[taker] for taker in state.takers[: value[state.trick_number] - 1]],
-            "points_taken": [value[points] for points in state.points_taken],
+            "direction": self._direction(self.game.position) if self.game.at == PLAY else None,
+            "suit_led": [*"SHDC", None][self.game.position.of(led)] if self.trick else None,
+            "tricks": [*self.tricks],
+            "points_taken": self.points_taken,
             "said": [move for move in self.moves if "say" in move],
             "moves": [*map(masked, self.moves)],
         }

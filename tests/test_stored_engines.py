@@ -84,7 +84,7 @@ def test_the_replies_are_the_same(uses, name):
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_records_end_the_same(uses, name):
     for ending, record in zip(uses[name]["replays"], HOUSES[name]["records"], strict=True):
-        shown = {key: value for key, value in ending.items() if key != "rules"}
+        shown = {key: value for key, value in ending.items() if key not in ("rules", "sides")}
         assert plain(shown) == record["expect"], record["what"]
 
 
@@ -98,7 +98,10 @@ def test_a_refusal_names_its_rule(uses):
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_a_seed_deals_the_same_cards_and_the_moves_come_in_the_same_order(uses, name):
     for game, released in zip(uses[name]["games"], HOUSES[name]["seeded"], strict=True):
-        assert (game["record"], game["result"]) == (released["record"], released["result"])
+        assert game["record"] == released["record"]
+        assert {field: game["result"][field] for field in game["result"] if field != "sides"} == released[
+            "result"
+        ]
         turns = json.dumps(game["turns"], sort_keys=True).encode()
         assert hashlib.sha256(turns).hexdigest()[:16] == released["turns"]
         assert game["view"].keys() >= set(VIEW) and uses[name]["players"] == len(game["record"]["hands"])

@@ -10,14 +10,15 @@ function play(engine, { seed, moves }) {
     if (index % 7 === 0) game = engine.Game.fromRecord(JSON.parse(JSON.stringify(game.toRecord())));
     const legal = game.legalMoves(), before = game;
     game = game.copy();
-    const turn = { turn: game.turn, due: game.due, legal, refused: null };
+    const turn = { turn: game.turn, due: game.due, winning: game.winning, legal, refused: null };
     try {
       game.apply(legal.find((one) => isDeepStrictEqual(one, move)) ?? move);
     } catch (error) {
       if (!(error instanceof engine.IllegalMove)) throw error;
       turn.refused = error.rules.slice().sort();
     }
-    return { ...turn, view: before.view(index % engine.PLAYERS) };
+    const view = before.view(index % engine.PLAYERS);
+    return { ...turn, view, ...(index % 11 === 3 && { fitted: engine.Game.fromView(view, index).toRecord() }) };
   });
   return { turns, record: game.toRecord(), result: game.result(), left: game.legalMoves() };
 }

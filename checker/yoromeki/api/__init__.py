@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from yoromeki.check.reporting import Report
     from yoromeki.conformance.testing import Conformance
     from yoromeki.diff import Comparison
+    from yoromeki.engines import Target
     from yoromeki.learning.identification import Identification
 
 __all__ = ["InputError", "NotProved", "Rules", "load"]
@@ -93,7 +94,7 @@ class Rules:
         return self.adapter(language).answer(dict(request))
 
     @deep()
-    def engine(self, target: Literal["python", "typescript"] = "python", language: str = "en") -> str:
+    def engine(self, target: "Target" = "python", language: str = "en") -> str:
         from yoromeki.engines import engine_source
 
         self.proof()
@@ -136,12 +137,13 @@ class Rules:
         from yoromeki.vectors import vector_files, vector_parts
 
         with made(partial(vector_parts, language=language), self.system, executor, keep=0) as items:
+            from yoromeki.engines import engine_sources
             from yoromeki.rulebook import rulebook_files
 
             prove()
-            files = {"engine.py": self.engine("python", language)}
-            files["engine.ts"] = self.engine("typescript", language)
-            files |= rulebook_files(self.system, self.proof())
+            report, engines = self.proof(), engine_sources(self.system, ["python", "typescript"], language)
+            files = dict(zip(("engine.py", "engine.ts"), engines, strict=True))
+            files |= rulebook_files(self.system, report)
             return files | vector_files(self.system, language, items)
 
     @deep()

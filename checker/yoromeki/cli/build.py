@@ -33,14 +33,14 @@ def build_command(rules: Rules, executor: Executor | None, output: str, timeout:
 @with_rules
 @click.option(
     "--target",
-    type=click.Choice(["python", "typescript"], case_sensitive=False),
+    type=click.Choice(["python", "typescript", "c"], case_sensitive=False),
     default="python",
     help="help.target",
 )
 @output_file
 @timeout_option
 def engine_command(
-    rules: Rules, target: Literal["python", "typescript"], output: str, timeout: float
+    rules: Rules, target: Literal["python", "typescript", "c"], output: str, timeout: float
 ) -> None:
     console.checked(rules, timeout)
     console.show(write({Path(output): rules.engine(target, console.language)}))

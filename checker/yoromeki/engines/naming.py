@@ -1,14 +1,10 @@
-"""Names and comments in generated code. A user's text never becomes anything but text."""
+"""Identifiers, comments and literals in generated code. A user's text never becomes anything but text."""
 
 import keyword
 import re
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Container
+from string import ascii_lowercase
 
-from yoromeki.flow.system import System
-from yoromeki.ir import expr as x
-from yoromeki.ir.asks import Check, LegalAsk, Say, WinnerAsk
-from yoromeki.ir.expr import Expr
 from yoromeki.model.definitions import Definition
 from yoromeki.reading import Reader
 
@@ -18,30 +14,51 @@ _SCRIPT_WORDS = """
     instanceof interface let new null number package private protected public return static super switch
     this throw true try typeof undefined var void while with yield
 """
-_USED_BY_FUNCTIONS = "s m given bool int min max highest lowest several count equal remainder copy"
-RESERVED = frozenset([*keyword.kwlist, *_SCRIPT_WORDS.split(), *_USED_BY_FUNCTIONS.split()])
-_PLAIN = re.compile(r"[a-z][a-z0-9_]{0,79}")
+# With C++'s, and the macros in lower case that compilers and system headers define.
+_C_WORDS = """
+    alignas alignof and_eq asm assert auto bitand bitor bool char char8_t char16_t char32_t co_await co_return
+    co_yield compl complex concept const_cast consteval constexpr constinit decltype double dynamic_cast errno
+    explicit extern far float friend goto hyper i386 imaginary inline int int64_t linux long major minor mutable
+    namespace near noexcept noreturn not_eq nullptr operator or_eq pascal register reinterpret_cast requires
+    restrict short signed sizeof small static_assert static_cast stderr stdin stdout struct sun template
+    thread_local typedef typeid typename typeof_unqual union unix unsigned using virtual volatile wchar_t xor
+    xor_eq
+"""
+_USED_BY_FUNCTIONS = "s m given values rules min max copy"
+RESERVED = frozenset([*keyword.kwlist, *f"{_SCRIPT_WORDS} {_C_WORDS} {_USED_BY_FUNCTIONS}".split()])
+_LONGEST = 64
+_NOT_PLAIN, _NOT_JAPANESE = re.compile("[^a-z0-9]+"), re.compile("[^a-z0-9ぁ-ゖァ-ヺー一-鿕]+")
 
 
 class Namer:
     """Gives each identifier once."""
 
-    def __init__(self, taken: Iterable[str] = RESERVED) -> None:
-        self._taken = set(taken)
+    def __init__(self, reserved: Container[str] = RESERVED, spelt: Callable[[str], str] = str) -> None:
+        self._reserved, self._spelt, self._taken = reserved, spelt, set[str]()
         self._counts: dict[str, int] = {}
 
-    def fresh(self, wish: str) -> str:
-        name = wish
-        # A card set may take two identifiers, with these endings.
-        while name in self._taken or name.lower().endswith(("_lo", "_hi")):
-            self._counts[wish] = self._counts.get(wish, 1) + 1
-            name = f"{wish}_{self._counts[wish]}"
+    def fresh(self, *wishes: str) -> str:
+        """The first that is free, or else the last with letters after it."""
+        name = next(filter(self._is_free, map(self._spelt, wishes)), None)
+        while not name or not self._is_free(name):
+            count = self._counts[wishes[-1]] = self._counts.get(wishes[-1], 0) + 1
+            name = self._spelt(f"{wishes[-1]}_{_letters(count)}")
         self._taken.add(name)
         return name
 
+    def _is_free(self, name: str) -> bool:
+        return name not in self._taken and name not in self._reserved
 
-def identifier(name: str, otherwise: str) -> str:
-    return name if _PLAIN.fullmatch(name) else otherwise
+
+def _letters(count: int) -> str:
+    more, last = divmod(count, len(ascii_lowercase))
+    return (_letters(more - 1) if more else "") + ascii_lowercase[last]
+
+
+def identifier(name: str, *, japanese: bool = False) -> str:
+    """As much of the name as can stand in one."""
+    plain = (_NOT_JAPANESE if japanese else _NOT_PLAIN).sub("_", name)[:_LONGEST].strip("_")
+    return plain if plain and not plain[0].isdigit() else f"own_{plain}".rstrip("_")
 
 
 def one_line(text: str) -> str:
@@ -68,44 +85,3 @@ def sentence(reader: Reader, definition: Definition, language: str) -> str:
 def remark(reader: Reader, definition: Definition, language: str) -> str:
     """It starts with a backtick, so no tool takes the comment for a directive."""
     return one_line(f"`{definition.name}`: {sentence(reader, definition, language)}").removesuffix(":")
-
-
-class Label(NamedTuple):
-    name: str
-    definition: Definition | None
-
-
-def _parts(say: Say, check: Check) -> Iterator[tuple[Expr, str]]:
-    if isinstance(check.ask, LegalAsk):
-        yield from zip(say.answer, ("allows", "forbids"), strict=True)
-    else:
-        yield say.answer[-1], "card" if isinstance(check.ask, WinnerAsk) else "says"
-    yield say.applies, "applies"
-    yield say.stands, "stands"
-
-
-def labels(system: System, checks: Iterable[Check]) -> Iterator[tuple[Expr, Label]]:
-    """What the expressions behind these questions are called in the rules. The first name given counts."""
-    checks, state = list(checks), system.state
-    yield state.trick, Label("trick", None)
-    yield state.hand_on_turn, Label("hand", None)
-    yield x.is_(state.offer, 0), Label("passing", None)
-    yield x.not_(x.is_(state.offer, 0)), Label("bidding", None)
-    for expr, key in system.lowerer.value_names.items():
-        lets = system.setup.in_force(system.model.values[key])
-        yield expr, Label(identifier(key.name, "value"), next(let for let, holds in lets if holds.high))
-    for check in checks:
-        for rule, suspends in check.ask.blamed:
-            yield suspends, Label(f"{identifier(rule.name, 'rule')}_applies", rule)
-        for say in check.ask.says:
-            for expr, part in _parts(say, check):
-                yield expr, Label(f"{identifier(say.rule.name, 'rule')}_{part}", say.rule)
-    for check in checks:
-        if check.ask.answer:
-            yield check.ask.answer[-1], Label(identifier(check.ask.question.name, "answer"), None)
-
-
-def rules_behind(checks: Iterable[Check]) -> list[Definition]:
-    asks = [check.ask for check in checks if check.ask.question.kind == "question"]
-    found = (one[0] for ask in asks for some in (ask.says, ask.blamed) for one in some)
-    return list(dict.fromkeys(found))

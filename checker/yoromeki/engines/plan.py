@@ -1,310 +1,242 @@
-"""The functions of an engine, still as expressions and in no language."""
+"""All of an engine that comes from the rules, section by section, in no language."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from yoromeki.cards import NO_SUIT
-from yoromeki.engines import naming, specialise
-from yoromeki.engines.forms import Forms, Lists
-from yoromeki.flow.flow import every_location
+from yoromeki import cards
+from yoromeki.diagnostics import InputError
+from yoromeki.engines import moves, specialise, storage
+from yoromeki.engines.forms import Forms
+from yoromeki.engines.functions import Function, Label
+from yoromeki.engines.naming import one_line
+from yoromeki.engines.outlining import Outliner
+from yoromeki.engines.readings import readings
+from yoromeki.engines.requests import Requests
+from yoromeki.engines.routines import Routine, Section, Write, naming
+from yoromeki.flow.flow import Flow, every_location
+from yoromeki.flow.history import Tier
 from yoromeki.flow.system import System
 from yoromeki.flow.transitions import AT, Location, Transition
 from yoromeki.ir import expr as x
-from yoromeki.ir.asks import Check, LegalAsk
-from yoromeki.ir.evaluate import Position
-from yoromeki.ir.expr import FALSE, TRUE, Expr
-from yoromeki.ir.state import State
+from yoromeki.ir.asks import Check
+from yoromeki.ir.expr import EMPTY, Expr
 from yoromeki.messages import Text
-from yoromeki.model.definitions import GAME_QUESTIONS, Definition
-from yoromeki.protocol.adapter import POSITION_ASKS
+from yoromeki.model.definitions import Rule
+from yoromeki.model.vocabulary import Type
 from yoromeki.reading import Reader
-from yoromeki.report.wording import headline
-from yoromeki.runtime.troubles import Trouble
 
 # The variables that the driver reads by name, besides the lists.
-_SHOWN = "turn kitty napoleon bid trump called adjutant discards trick_number leader position named_suit"
-_SHOWN_LISTS = ("dealt", "hands", "table", "points_taken", "takers")
+_SHOWN = (
+    "turn kitty napoleon bid trump called adjutant discards trick_number leader position named_suit ending"
+)
 
 
-class Write(NamedTuple):
-    target: Expr
-    value: Expr
-    changes: frozenset[Expr]  # the variables that the target may be
-    when: Expr = TRUE
+class _Flow(Flow):
+    def _keep_promises(self) -> None:
+        """They have been proved."""
 
 
-@dataclass
-class Routine:
-    """It makes its writes all at once, or returns a flag, a number, values, or names whose flag is set."""
-
-    name: str
-    takes: Literal["state", "move", "given"]
-    returns: Literal["nothing", "flag", "number", "values", "names"]
-    results: Sequence[Expr] = ()
-    names: Sequence[str] = ()
-    writes: Sequence[Write] = ()
-
-    def simplified(self, simplify: specialise.Simplifier) -> "Routine":
-        writes = [write._replace(value=simplify(write.value)) for write in self.writes]
-        return replace(self, results=[*map(simplify, self.results)], writes=writes)
-
-
-@dataclass
-class Section:
-    title: str
-    forms: Forms
-    labels: dict[Expr, naming.Label]
-    rules: list[Definition]
-    routines: dict[str, Routine] = field(default_factory=dict)  # by the part that each plays for the driver
-
-
-class Failure(NamedTuple):
-    check: int
-    kind: str
-    message: str
-
-
-def _lists(system: System) -> Lists:
-    state = system.state
-    names = (*_SHOWN_LISTS, "passed")
-    found = {name: tuple(getattr(state, name)) for name in names}
-    return found | {f"declared_{index}": tuple(flags) for index, flags in enumerate(state.declared.values())}
+def plan_of(system: System, language: str) -> "Plan":
+    # What was asked of this system before must not count.
+    plain = System(system.loaded, system.choice)
+    try:
+        return Plan(plain, language)
+    except InputError:  # A function's bounds cover all its calls, so a divisor may seem able to be zero.
+        return Plan(plain, language, outlines=False)
 
 
 class Plan:
-    def __init__(self, system: System, language: str) -> None:
+    def __init__(self, system: System, language: str, *, outlines: bool = True) -> None:
         self.system, self.language, self.reader = system, language, Reader(system)
-        steps, state = system.transitions, system.state
+        fixed = specialise.constants(
+            system.state.initial, [one.updates for one in system.transitions.values()]
+        )
+        for one in (one for ask in system.queries.questions for one in system.queries[ask].inputs):
+            fixed.pop(one.variable, None)
+        lowerer = Outliner(system.setup, fixed, outlines=outlines)
+        self.state, self.functions, self.labels = (s := lowerer.state), lowerer.functions, lowerer.labels
+        self.labels[s.is_offer] = Label("is_well_formed", Type.TRUTH)
+        self._flow = flow = _Flow(lowerer, system.loaded.analysis)
+        steps = flow.transitions
         *usual, over = every_location()
         own = [at for at in steps if at not in usual]
         self.locations = [*usual, *own, over]
         self.names = {at: f"announcement_{own.index(at)}" if at in own else at for at in self.locations}
-        self.bid, self._play, self._end = map(system.flow.asking, ("bid", "play", "outcome"))
         counting = (step.moves.steps for step in steps.values() if step.moves and step.moves.steps)
         self._steps_left = next(counting, x.integer("to_discard", 0, 0))
-        self.seat = x.renamed(state.turn, "chosen")  # of a move
+        self.seat = x.renamed(s.turn, "chosen")  # of a move
         # What is worked out once as a move falls due, and then read for each move that is tried.
-        self.legal = x.set_variable("legal", state.shape.deck.mask)
+        self.legal = x.set_variable("legal", s.shape.deck.mask)
         self.special = x.renamed(self.legal, "special")
-        self.situation = x.integer("situation", -1, 1 << 52)
-        self.failures: list[Failure] = []
-        self._lists = _lists(system)
-        self._forms = Forms(self._lists)
-        simpler = specialise.constants(state.initial, [step.updates for step in steps.values()])
         # No card is on the table twice, so its points can be counted at once.
-        points = x.total(x.one_if(x.meets(card, state.shape.point_cards)) for card in state.table)
-        simpler[points] = x.count(x.intersection(state.trick, state.shape.point_cards))
-        self._simplify = specialise.Simplifier(simpler)
-        self._simplify_at: dict[Location, specialise.Simplifier] = {}
-        self._updates: dict[Location, dict[Expr, Expr]] = {}
-        for at, step in steps.items():
-            shorter = specialise.proved_answers(step.checks) | simpler | {state.stock: state.kitty}
-            simplify = self._simplify_at[at] = specialise.Simplifier(shorter)
-            updates = step.updates | {AT: step.next(self.locations)}
-            self._updates[at] = {variable: simplify(value) for variable, value in updates.items()}
+        simpler = {x.union(*s.table): s.trick, x.total(map(s.points_in, s.table)): s.points_in(s.trick)}
+        self._simplify = specialise.Simplifier(fixed | simpler)
+        self._updates = {at: self._updates_of(step) for at, step in steps.items()}
         self.steps = {at: self._step(step) for at, step in steps.items()}
-        self.readings = self._readings()
-        self.kept = self._kept()
-        self.lists = {name: members for name, members in self._lists.items() if members[0] in self.kept}
+        self.readings = self._section("readings", readings(lowerer, flow))
+        self.listing = self._section("listing", self._listing())
+        self.caching = self._section("caching", self._caching())
+        self.requests = Requests(system, lowerer, flow, language)
+        lists = storage.lists_of(s)
+        self.forms = Forms(lists, self.functions)
+        self.kept = self._kept(lists.values())
+        self.lists = {name: members for name, members in lists.items() if members[0] in self.kept}
         for at, section in self.steps.items():
-            take = Routine(f"take_{self.names[at]}", "move", "nothing", writes=self._writes(at))
-            section.routines["take"] = take
-        self.queries = {ask: self._query(ask) for ask in POSITION_ASKS}
+            section.routines["take"] = self._take(at)
+        self.answered = [self.requests.request(ask, self.kept, self.forms) for ask in self.requests.outputs]
+        self.asking = self._section("requests", self._asking())
+        self._share_out()
 
     @property
-    def state(self) -> State:
-        return self.system.state
+    def sections(self) -> list[Section]:
+        """`caching` is last, since a driver may do without it."""
+        return [*self.steps.values(), self.readings, self.listing, self.asking, self.caching]
 
     @property
     def initial(self) -> dict[Expr, Expr]:
         """Of the variables that stand alone, but for the kitty."""
         listed = {member for members in self.lists.values() for member in members}
         own = {one: value for one, value in self.state.initial.items() if one in self.kept - listed}
-        ahead = {self.legal: x.EMPTY, self.special: x.EMPTY, self.situation: x.number(-1)}
-        return {AT: x.ZERO, self._steps_left: x.ZERO} | own | ahead
+        return {AT: x.ZERO, self._steps_left: x.ZERO} | own | {self.legal: EMPTY, self.special: EMPTY}
 
-    def _section(self, title: str, checks: Sequence[Check], simplify: specialise.Simplifier) -> Section:
-        labels: dict[Expr, naming.Label] = {}
-        for expr, label in naming.labels(self.system, checks):
-            labels.setdefault(simplify(expr), label)
-        return Section(title, self._forms, labels, naming.rules_behind(checks))
+    @property
+    def singled_out(self) -> list[int]:
+        """The suits, and the sets of cards that the rules name."""
+        steps, deck = self.system.transitions.values(), self.state.shape.deck.mask
+        named = x.walk(root for step in steps for root in (step.guard, *step.effects))
+        masks = {*cards.SUIT_CARDS, *(one.mask for one in named if one.op == "const")}
+        return sorted({mask & deck for mask in masks} - {0})
+
+    def _finished(self, routine: Routine) -> Routine:
+        def finish(expr: Expr) -> Expr:
+            return self.functions.opened(self._simplify(expr))
+
+        writes = [one._replace(value=finish(one.value), when=finish(one.when)) for one in routine.writes]
+        return replace(routine, results=[*map(finish, routine.results)], writes=writes)
+
+    def _section(self, title: str, routines: Iterable[Routine]) -> Section:
+        words = Text(f"engines.{title}").say(self.language)
+        return Section(words, {one.name: self._finished(one) for one in routines})
 
     def _step(self, step: Transition) -> Section:
-        name, simplify, title = (
-            self.names[step.at],
-            self._simplify_at[step.at],
-            Text(f"engines.step_{step.at}"),
-        )
-        if said := self.system.flow.announced_at(step.at):
+        s, name, title = self.state, self.names[step.at], Text(f"engines.step_{step.at}")
+        if said := self._flow.announced_at(step.at):
             title = Text(
                 "engines.saying" if step.moves else "engines.before_saying", name=said.announcement.name
             )
-        section = self._section(naming.one_line(title.say(self.language)), step.checks, simplify)
-        if not step.parameters:
-            return section
-        guard, ahead = step.guard, {}
-        if step.parameters[0].variable.kind == "set":
-            among = step.legal
-            guard = x.Substitution({among: self.legal}).apply(guard) if among.args else guard
-            ahead = {self.legal: among, self.special: self._special(step, among)}
-        elif step is self.bid:
-            offer = (self.state.offer_trump, self.state.offer)
-            ahead = {self.situation: specialise.situation(simplify(guard), *offer)}
-        writes = [Write(target, value, frozenset()) for target, value in ahead.items()]
-        forbidding = _forbidding(step, self.state.card)
-        routines = {
-            "prepare": Routine(f"prepare_{name}", "state", "nothing", writes=writes),
-            "allows": Routine(f"allows_{name}", "move", "flag", [guard]),
-            "forbids": Routine(f"forbids_{name}", "move", "names", [*forbidding.values()], [*forbidding]),
-        }
-        section.routines = {part: routine.simplified(simplify) for part, routine in routines.items()}
-        return section
+        routines = {}
+        if step.parameters:
+            guard, ahead, legal = step.guard, [], step.legal
+            if step.parameters[0].variable.kind == "set":
+                guard = x.Substitution({legal: self.legal}).apply(guard) if legal.args else guard
+                ahead = [
+                    Write(self.legal, legal),
+                    Write(self.special, moves.special_cards(step, s, self.functions)),
+                ]
+            routines = {
+                "prepare": Routine(f"prepare_{name}", ["state"], "nothing", writes=ahead),
+                "allows": Routine(f"allows_{name}", ["state", "move"], "value", [guard]),
+                "forbids": naming(f"forbids_{name}", ["state", "move"], moves.forbidding(step, s)),
+            }
+        finished = {part: self._finished(one) for part, one in routines.items()}
+        rules = _rules_behind(self.system.transitions[step.at].checks)
+        return Section(one_line(title.say(self.language)), finished, rules)
 
-    def _may_declare(self, step: Transition) -> list[Expr]:
-        """For each declaration, whether the move may make it, or keep silent, as it does."""
-        allowed = {ask.declaration: ask.answer[0] for ask, _ in step.checks if ask.declaration}
-        return [allowed.get(key, x.not_(flag)) for key, flag in self.state.declaring.items()]
+    def _listing(self) -> Iterator[Routine]:
+        s, play = self.state, self._flow.asking("play")
+        yield Routine("get_may_declare", ["state", "move"], "values", moves.may_declare(play, s))
+        yield naming("get_wanting_suit", ["state", "move"], moves.wanting_a_suit(play, s))
 
-    def _special(self, step: Transition, among: Expr) -> Expr:
-        """The cards that may need a suit named or allow a declaration. Any other makes just one move."""
-        if len(step.parameters) == 1:
-            return x.EMPTY
-        state = self.state
-        plain = {state.naming: x.number(NO_SUIT), **dict.fromkeys(state.declaring.values(), FALSE)}
-        plain |= {x.meets(state.card, among): TRUE}
-        reasons = [x.not_(x.Substitution(plain).apply(step.guard))]
-        for ask, _ in step.checks:
-            if ask.declaration:
-                made = x.Substitution({state.declaring[ask.declaration]: TRUE})
-                reasons += [made.apply(say.standing[0]) for say in ask.says]
-        return specialise.cards_where(x.or_(*reasons), state.card)
+    def _caching(self) -> Iterator[Routine]:
+        s, (bid, play) = self.state, map(self._flow.asking, ("bid", "play"))
+        yield Routine("get_bid_situation", ["state"], "value", [moves.bid_situation(bid, s, self.functions)])
+        situation = moves.card_situation(play, s, self.functions)
+        yield Routine("get_card_situation", ["state", "move"], "value", [situation])
 
-    def _card_situation(self, step: Transition) -> Expr:
-        """It decides the ways in which a legal card may be played."""
-        state, among = self.state, step.legal
-        guard = self._simplify(x.Substitution({x.meets(state.card, among): TRUE}).apply(step.guard))
-        return specialise.situation(guard, state.naming, *state.declaring.values())
+    def _asking(self) -> Iterator[Routine]:
+        yield Routine("get_bid_variables", ["state", "move"], "values", self.requests.bid_variables)
+        yield from (routine for one in self.answered for routine in (one.fill, one.answer))
 
-    def _readings(self) -> Section:
-        result = self.system.flow.result
-        title = Text("engines.readings").say(self.language)
-        section = self._section(title, self._end.checks, self._simplify)
-        unnamed = x.is_(self.state.naming, NO_SUIT)
-        faults = {GAME_QUESTIONS["names_suit"]: unnamed, GAME_QUESTIONS["suits_to_name"]: x.not_(unnamed)}
-        asks = (ask for ask, _ in self._play.checks if ask.question in faults)
-        naming_rules = _joined(
-            (say.rule.name, x.and_(faults[ask.question], say.stands)) for ask in asks for say in ask.says
-        )
-        seen = self.system.flow.sight(self.seat)
-        routines = [
-            Routine("final_count", "state", "values", [result.points, result.has_scores, *result.scores]),
-            Routine("seen_by", "move", "values", seen),
-            Routine("card_situation", "move", "number", [self._card_situation(self._play)]),
-            Routine("may_declare", "move", "values", self._may_declare(self._play)),
-            Routine("wants_suit", "move", "names", [*naming_rules.values()], [*naming_rules]),
-            Routine("failure_of_bid", "move", "number", [self._failure(self.bid.checks)]),
-        ]
-        section.routines = {routine.name: routine.simplified(self._simplify) for routine in routines}
-        return section
+    def _updates_of(self, step: Transition) -> dict[Expr, Expr]:
+        s, updates = self.state, step.updates | {AT: step.next(self.locations)}
+        for transfer in step.transfers:
+            if s.table[0] in (*transfer.sources, *transfer.targets):
+                updates[s.trick] = x.union(s.trick, transfer.card) if transfer.card else EMPTY
+        from_kitty = x.Substitution({s.stock: s.kitty}).apply
+        simpler = {one: self._simplify(from_kitty(value)) for one, value in updates.items()}
+        return {one: value for one, value in simpler.items() if self._simplify(one) is one}
 
-    def _failure(self, checks: Sequence[Check]) -> Expr:
-        """The first trouble that shows, as an index of `failures`, or -1."""
-        cases = []
-        for place, (ask, when) in enumerate(checks):
-            for kind, shows in ask.troubles.items():
-                if x.and_(when, shows) is not FALSE:
-                    cases.append((x.and_(when, shows), x.number(len(self.failures))))
-                    message = headline(Trouble(kind, ask, (), Position({}))).say(self.language)
-                    self.failures.append(Failure(place, kind, message))
-        return specialise.first_of(cases, x.number(-1))
-
-    def _query(self, ask: str) -> Section:
-        query, simplify = self.system.queries[ask], specialise.Simplifier({})
-        section = self._section(Text("engines.query", ask=ask).say(self.language), query.checks, simplify)
-        results = map(simplify, (query.lacks_named_suit, self._failure(query.checks), *query.outputs))
-        routine = Routine(f"ask_{ask}", "given", "values", list(results))
-        return replace(section, forms=Forms({}), routines={"ask": routine})
-
-    def _kept(self) -> set[Expr]:
+    def _kept(self, lists: Iterable[tuple[Expr, ...]]) -> set[Expr]:
         """The variables that something reads. A list is kept whole or not at all."""
-        roots = [
-            AT,
-            self._steps_left,
-            self.state.ending,
-            *(getattr(self.state, name) for name in _SHOWN.split()),
+        s = self.state
+        roots = [AT, self._steps_left, s.trick, *(getattr(s, name) for name in _SHOWN.split())]
+        roots += [member for name in storage.SHOWN_LISTS for member in getattr(s, name)]
+        roots += [
+            *self.requests.bid_variables,
+            *(one for some in self.requests.outputs.values() for one in some),
         ]
-        roots += [member for name in _SHOWN_LISTS for member in self._lists[name]]
-        for section in (*self.steps.values(), self.readings):
-            for routine in section.routines.values():
-                roots += [*routine.results, *(write.value for write in routine.writes)]
+        for section in (*self.steps.values(), self.readings, self.listing, self.caching):
+            roots += (root for routine in section.routines.values() for root in routine.roots)
         while True:
             kept = specialise.needed(roots, list(self._updates.values()))
-            whole = {one for some in self._lists.values() if not kept.isdisjoint(some) for one in some}
+            whole = {one for some in lists if not kept.isdisjoint(some) for one in some}
             if whole <= kept:
-                return kept
+                return kept & {AT, *s.initial, *s.dealt, s.kitty}
             roots += whole
 
-    def _writes(self, at: Location) -> list[Write]:
+    def _take(self, at: Location) -> Routine:
+        s, narrowed = self.state, specialise.narrowing(self.system.flow.invariants(at, Tier.BASIC))
         updates = {one: value for one, value in self._updates[at].items() if one in self.kept}
-        updates[AT] = self._with_step_names(updates[AT])
-        indexed = []
-        for members in self.lists.values():
-            if members[0] in updates and (write := self._indexed(members, updates)):
-                indexed.append(write)
-                updates = {one: value for one, value in updates.items() if one not in members}
-        changed = {one: value for one, value in updates.items() if value is not self._simplify(one)}
-        plain = (Write(one, value, frozenset([one])) for one, value in changed.items())
-        return [*map(_only_when_it_changes, [*indexed, *plain])]
+        updates[AT] = self._with_step_names(narrowed(updates[AT]))
+        writes = []
+        for write in storage.writes_of(updates, self.lists, s, self.forms):
+            value = narrowed(write.value)
+            if write.target is s.turn and value.op == "if" and "if" in (one.op for one in value.args):
+                value = self.functions.named(Label("next_turn", Type.PLAYER), value)
+            elif write.target is s.leader:
+                self.labels.setdefault(value, Label("next_leader", Type.PLAYER))
+            writes.append(write._replace(value=value, when=narrowed(write.when)))
+        return self._finished(Routine(f"take_{self.names[at]}", ["state", "move"], "nothing", writes=writes))
 
     def _with_step_names(self, at: Expr) -> Expr:
         if at.op == "if":
             return x.if_(at.args[0], *map(self._with_step_names, at.args[1:]))
-        if at.op != "const":
-            return at
-        return self._forms.symbol(f"AT_{self.names[self.locations[at.value]].upper()}", at.value)
+        return self.forms.symbol(f"AT_{self.names[self.locations[at.value]].upper()}", at.value)
 
-    def _indexed(self, members: tuple[Expr, ...], updates: Mapping[Expr, Expr]) -> Write | None:
-        values = [updates.get(member, member) for member in members]
-        hands = self.state.hands
-        if list(members) == hands and values == [x.minus(hand, self.state.card) for hand in hands]:
-            # The card that is given up is in no hand but its player's.
-            own = self._forms.item(members, self.state.turn)
-            return Write(own, x.minus(own, self.state.card), frozenset(members))
-        for index in specialise.possible_indexes(values[0]):
-            # The new value may be worked out before the index is tested, so its read stays inside the list.
-            item = self._forms.item(members, x.minimum(x.maximum(index, x.ZERO), x.number(len(members) - 1)))
-            if value := specialise.at_index(members, values, index, item):
-                inside = x.and_(x.at_most(x.ZERO, index), x.less(index, x.number(len(members))))
-                target = item if inside is TRUE else self._forms.item(members, index)
-                return Write(target, value, frozenset(members), inside)
-        return None
+    def _share_out(self) -> None:
+        """Each function goes to the first section that calls it, and so does each rule that has none."""
+        seen: set[Function] = set()
+        for section in self.sections:
+            roots = [root for routine in section.routines.values() for root in routine.roots]
+            roots += (
+                arg
+                for one in section.routines.values()
+                for write in one.writes
+                for arg in self.forms[write.target].args
+            )
+            section.functions = [*self._called(roots, seen)]
+        defined = {one.label.definition for one in seen}
+        answering = {
+            one.label.question: one for section in self.sections[::-1] for one in section.functions[::-1]
+        }
+        for section in self.sections:
+            section.rules = [rule for rule in section.rules if rule not in defined]
+            defined.update(section.rules)
+            for rule in [rule for rule in section.rules if (rule.claim.question or rule) in answering]:
+                answering[rule.claim.question].notes.append(rule)
+                section.rules.remove(rule)
 
-
-def _only_when_it_changes(write: Write) -> Write:
-    target, value = write.target, write.value
-    if value.op == "or" and len(value.args) == 2 and value.args[0] is target:
-        return write._replace(value=TRUE, when=x.and_(write.when, value.args[1]))
-    if value.op == "if" and value.args[2] is target:
-        return write._replace(value=value.args[1], when=x.and_(write.when, value.args[0]))
-    return write
-
-
-def _joined(conditions: Iterable[tuple[str, Expr]]) -> dict[str, Expr]:
-    found: dict[str, Expr] = {}
-    for name, condition in conditions:
-        found[name] = x.or_(found.get(name, FALSE), condition)
-    return {name: condition for name, condition in found.items() if condition is not FALSE}
+    def _called(self, roots: Iterable[Expr], seen: set[Function]) -> Iterator[Function]:
+        """Each that is not yet seen, after those that it calls."""
+        for call in x.walk(roots, args=lambda expr: self.forms[expr].args):
+            if self.forms[call].op == "call" and (function := self.functions[call]) not in seen:
+                seen.add(function)
+                function.body = self.functions.opened(self._simplify(function.body))
+                yield from self._called([function.body], seen)
+                yield function
 
 
-def _forbidding(step: Transition, card: Expr) -> dict[str, Expr]:
-    """When each rule forbids the move. Only the first question that objects has a say."""
-    found, earlier = [], FALSE
-    for ask, when in step.checks:
-        if isinstance(ask, LegalAsk):
-            against = [say.standing[1] for say in ask.says]
-            against = [x.and_(when, one if one.kind == "bool" else x.meets(card, one)) for one in against]
-            for say, forbids in zip(ask.says, against, strict=True):
-                found.append((say.rule.name, x.and_(x.not_(earlier), forbids)))
-            earlier = x.or_(earlier, *against)
-    return _joined(found)
+def _rules_behind(checks: Iterable[Check]) -> list[Rule]:
+    asks = [check.ask for check in checks if check.ask.question.kind == "question"]
+    found = (one[0] for ask in asks for some in (ask.says, ask.blamed) for one in some)
+    return list(dict.fromkeys(one for one in found if isinstance(one, Rule)))

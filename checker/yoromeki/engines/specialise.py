@@ -5,14 +5,28 @@ from functools import cache
 from math import prod
 
 from yoromeki.ir import expr as x
-from yoromeki.ir.asks import Check, LegalAsk, WinnerAsk
 from yoromeki.ir.expr import EMPTY, FALSE, TRUE, Expr
 
 _MOST_SITUATIONS = 1 << 52  # what a JavaScript number holds exactly
+_MOST_CHOICES = 600
+
+
+def selection(expr: Expr) -> tuple[Expr, list[Expr]] | None:
+    """The index and the choices, if this is what `select` makes of them."""
+    if expr.op != "if" or expr.args[0].op != "equal":
+        return None
+    index, chosen = expr.args[0].args[0], []
+    if index.kind != "int" or index.low != 0 or index.high >= _MOST_CHOICES:
+        return None
+    for place in range(index.high + 1):
+        is_here = expr.op == "if" and expr.args[0] is x.is_(index, place)
+        chosen.append(expr.args[1] if is_here else expr)
+        expr = expr.args[2] if is_here else expr
+    return index, chosen
 
 
 class Simplifier:
-    """Puts simpler expressions in the place of some, and asks of no card more than is needed."""
+    """Puts simpler expressions in the place of some, and one call in the place of a choice among like ones."""
 
     def __init__(self, simpler: Mapping[Expr, Expr]) -> None:
         self._simpler = simpler
@@ -20,83 +34,44 @@ class Simplifier:
 
     def __call__(self, expr: Expr) -> Expr:
         if expr not in self._done:
-            own = self._simpler.get(expr, expr)
+            own = self._simpler.get(expr) or _one_call(expr) or expr
             args = tuple([self(arg) for arg in own.args])
-            if own.op == "some":
-                self._done[expr] = _some(*args)
-            else:
-                self._done[expr] = own if args == own.args else x.BUILDERS[own.op](*args)
+            self._done[expr] = own if args == own.args else x.BUILDERS[own.op](*args)
         return self._done[expr]
 
 
-def proved_answers(checks: Iterable[Check]) -> dict[Expr, Expr]:
-    """Shorter ways to a step's answers, which hold because proved rules have no gap and no conflict."""
-    found = {}
-    for ask, when in checks:
-        if when is TRUE and isinstance(ask, WinnerAsk):
-            found[ask.answer[0]] = _first_winner(ask)
-        elif when is TRUE and isinstance(ask, LegalAsk) and ask.moves.kind == "set":
-            found[ask.answer[0]] = _not_forbidden(ask)
-    # An answer that is a part of its own shorter way is short enough.
-    return {answer: short for answer, short in found.items() if answer not in x.walk([short])}
+def _one_call(expr: Expr) -> Expr | None:
+    if (
+        expr.op != "if"
+        or len(expr.args[1].args) < 2
+        or expr.args[1].op != "call"
+        or not (found := selection(expr))
+    ):
+        return None
+    index, chosen = found
+    callee, _, *rest = chosen[0].args
+    is_alike = all(one.args == (callee, x.number(seat), *rest) for seat, one in enumerate(chosen))
+    return x.call(callee, index, *rest) if is_alike else None
 
 
-def _not_forbidden(ask: LegalAsk) -> Expr:
-    """It has a short cut for when no rule with a condition has anything to say."""
-    forbidden = x.union(*(say.standing[1] for say in ask.says))
-    named = [say.answer[0] if say.answer[0] is not EMPTY else say.answer[1] for say in ask.says]
-    conditions = [one.args[0] for one in named if one.op == "if" and one.args[2] is EMPTY]
-    usually = x.Substitution(dict.fromkeys(conditions, FALSE)).apply(forbidden)
-    return x.if_(x.or_(*conditions), _without(ask.moves, forbidden), _without(ask.moves, usually))
-
-
-def _without(whole: Expr, part: Expr) -> Expr:
-    if part.op == "if" and part.args[2] is EMPTY:
-        return x.if_(part.args[0], _without(whole, part.args[1]), whole)
-    if part.op == "minus" and part.args[0] is whole:
-        return x.intersection(part.args[1], whole)
-    return x.minus(whole, part)
-
-
-def is_inside(part: Expr, whole: Expr, depth: int = 6) -> bool:
-    """True only if it is plain from how the part is made."""
-    if part is whole or part is EMPTY:
-        return True
-    sources = {"if": part.args[1:], "minus": part.args[:1]}.get(part.op, part.args) if depth else ()
-    inside = (is_inside(source, whole, depth - 1) for source in sources)
-    return any(inside) if part.op == "intersection" else bool(sources) and all(inside)
-
-
-def _first_winner(ask: WinnerAsk) -> Expr:
-    """The rules that stand agree, so the first will do. One whose overriders have failed need only apply."""
-    left = [say for say in ask.says if say.rule.claim.form == "wins"]
-    cases: list[tuple[Expr, Expr]] = []
-    while left:
-        so_far = x.Substitution({failed: FALSE for failed, _ in cases}).apply
-        on_top = [say for say in left if so_far(say.stands) is so_far(say.applies)]
-        cases += [(say.applies, say.answer[0]) for say in on_top] or [(left[0].stands, left[0].answer[0])]
-        left = [say for say in left if say not in on_top] if on_top else left[1:]
-    return first_of(cases, EMPTY)
+def narrowing(facts: Iterable[Expr]) -> Callable[[Expr], Expr]:
+    """Folds what is settled by those of the facts that bound a number."""
+    bounds: dict[Expr, range] = {}
+    for fact in facts:
+        read = x.variables(fact)
+        if len(read) == 1 and (one := read[0]).kind == "int" and one.high - one.low < _MOST_CHOICES:
+            values = bounds.get(one, range(one.low, one.high + 1))
+            if kept := [value for value in values if x.fixing({one: value})(fact) is not FALSE]:
+                bounds[one] = range(kept[0], kept[-1] + 1)
+    narrow = {one: x.integer(one.name, values[0], values[-1]) for one, values in bounds.items()}
+    there, back = x.Substitution(narrow), x.Substitution({new: old for old, new in narrow.items()})
+    return lambda expr: back.apply(there.apply(expr))
 
 
 def first_of(cases: Sequence[tuple[Expr, Expr]], otherwise: Expr) -> Expr:
     for condition, value in reversed(cases):
         otherwise = x.if_(condition, value, otherwise)
     return otherwise
-
-
-def _some(held: Expr) -> Expr:
-    """There is a highest of some cards if there are any, so it need not be found."""
-    if held.op in ("highest", "lowest"):
-        return _some(held.args[0])
-    is_guarded = held.op == "if" and held.args[2] is EMPTY
-    if is_guarded and (inner := _some(held.args[1])) is not x.some(held.args[1]):
-        return x.and_(held.args[0], inner)
-    if held.op == "intersection" and held.args[0].op in ("highest", "lowest"):
-        (among,), pool = held.args[0].args, held.args[1]
-        if among.op == "intersection" and pool in among.args:
-            return x.some(among)
-    return x.some(held)
 
 
 def constants(initial: Mapping[Expr, Expr], updates: Sequence[Mapping[Expr, Expr]]) -> dict[Expr, Expr]:
@@ -186,7 +161,7 @@ def situation(guard: Expr, suit: Expr, *others: Expr) -> Expr:
     guards = [x.Substitution({suit: x.number(one)}).apply(guard) for one in suits]
     reads = reading(set(others))
     below = [*guards, *(arg for expr in x.walk(guards) if reads(expr) for arg in expr.args)]
-    facts = [expr for expr in dict.fromkeys(below) if not reads(expr) and expr.op != "const"]
+    facts = [expr for expr in dict.fromkeys(below) if not reads(expr) and x.variables(expr)]
     if any(fact.kind == "set" for fact in facts):
         return x.number(-1)
     if prod(fact.high - fact.low + 1 for fact in facts) > _MOST_SITUATIONS:

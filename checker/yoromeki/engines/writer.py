@@ -1,142 +1,112 @@
-"""Writes a plan as source text. What the target languages spell differently is left to a subclass."""
+"""Writes a plan as source text: the rules as functions, between the parts of a driver."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from yoromeki import cards
-from yoromeki.engines import facts, naming
-from yoromeki.engines.forms import Form
-from yoromeki.engines.plan import Plan, Routine, Section
+from yoromeki.engines import facts
+from yoromeki.engines.body import Body
+from yoromeki.engines.dialect import Dialect, Field
+from yoromeki.engines.functions import Function
+from yoromeki.engines.names import Names
+from yoromeki.engines.naming import one_line
+from yoromeki.engines.plan import Plan
+from yoromeki.engines.routines import Routine, Section, Whole
 from yoromeki.ir.expr import Expr
-from yoromeki.model.definitions import Definition
-from yoromeki.model.vocabulary import CONSTANTS, Type
+from yoromeki.messages import Text
+from yoromeki.model.order import question_text
 
-_WIDTH = 110
-_SETS = {mask: name.upper() for name, (kind, mask) in CONSTANTS.items() if kind is Type.CARDS}
-_SETS |= zip((*cards.SUIT_CARDS, cards.JOKERS), "SPADES HEARTS DIAMONDS CLUBS JOKERS".split(), strict=True)
-
-
-class Writer(ABC):
-    suffix: str
-    comment_sign: str
-    tab: str
-    gap: int  # blank lines between definitions
-
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
-        self._remarked: set[Definition] = set()
-        self._constants: dict[tuple[object, ...], str] = {}
-        self._definitions: list[str] = []
-        # Each constant that is named after a rule ends in `_TABLE`, and none of the driver's does.
-        self._constant_names = naming.Namer(())
-        state, fields = plan.state, naming.Namer([*plan.lists, "kitty", "copy", "constructor"])
-        self.fields = {one: fields.fresh(naming.identifier(one.name, "kept")) for one in plan.initial}
-        self.fields[state.kitty] = "kitty"
-        self.parameters = {state.offer: "m.offer", state.offer_trump: "m.suit", state.naming: "m.suit"}
-        self.parameters |= {said.saying: "m.offer" for said in state.said.values()}
-        self.parameters |= {plan.seat: "m.seat", state.card: "m.card"}
-        self.parameters |= {flag: f"m.declaring[{n}]" for n, flag in enumerate(state.declaring.values())}
-
-    def source(self) -> str:
-        plan = self.plan
-        sections = [*plan.steps.values(), plan.readings, *plan.queries.values()]
-        functions = [block for section in sections for block in self._section(section)]
-        about = (facts.about_cards, facts.about_rules, facts.about_requests)
-        blocks = [
-            "\n".join([*map(self.comment, facts.header(plan)), "", self._template("prelude")]),
-            *("\n".join(line for fact in group(plan) for line in self.fact_lines(fact)) for group in about),
-            "\n".join(self._definitions),
-            self._template("records"),
-            "\n".join(self.state_class()),
-            *functions,
-            "\n".join(self.step_list()),
-            self._template("game"),
-            self._template("adapter"),
-        ]
-        return ("\n" * (self.gap + 1)).join(filter(None, blocks)) + "\n"
-
-    def _template(self, part: str) -> str:
-        return _read_template(f"{part}.{self.suffix}.txt")
-
-    def _section(self, section: Section) -> list[str]:
-        blocks = ["\n".join(self.function(routine, section)) for routine in section.routines.values()]
-        folded = [line for rule in section.rules for line in self.remark(rule)]
-        return ["\n".join([self.comment(f"--- {section.title} ---"), *folded]), *blocks]
-
-    def comment(self, text: str) -> str:
-        return f"{self.comment_sign} {text}"
-
-    def remark(self, definition: Definition | None) -> list[str]:
-        """A rule's sentence, the first time that the rule is met."""
-        if definition is None or definition in self._remarked:
-            return []
-        self._remarked.add(definition)
-        return [self.comment(naming.remark(self.plan.reader, definition, self.plan.language))]
-
-    def indented(self, lines: Iterable[str]) -> list[str]:
-        return [self.tab + line if line else line for line in lines]
-
-    def bracketed(
-        self, opening: str, items: Sequence[str], closing: str, *, packed: bool = False
-    ) -> list[str]:
-        """On one line if it fits, or else with one item on each, or as many as fit."""
-        if len(whole := opening + ", ".join(items) + closing) <= _WIDTH - 2 * len(self.tab):
-            return [whole]
-        lines: list[str] = []
-        for item in items:
-            if packed and lines and len(self.tab + lines[-1] + item) + 2 <= _WIDTH:
-                lines[-1] += f" {item},"
-            else:
-                lines.append(f"{item},")
-        return [opening, *self.indented(lines), closing]
-
-    def card_set(self, mask: int) -> str:
-        """The name of a constant that holds these cards."""
-        if (mask,) not in self._constants:
-            few = "_".join(cards.codes(mask)) if mask.bit_count() <= 4 else "CARDS"
-            shape = self.plan.state.shape
-            known = {**_SETS, shape.point_cards.mask: "POINT_CARDS", shape.deck.mask: "DECK"}
-            known = {shape.deck.mask & ~one: f"ALL_BUT_{name}" for one, name in known.items()} | known
-            name = self._constants[mask,] = self._constant_names.fresh(known.get(mask, few))
-            shown = self.tab[:2] + self.comment(cards.show_cards(mask)) if name.startswith("CARDS") else ""
-            self._definitions.append(self.set_constant(name, mask) + shown)
-        return self._constants[mask,]
-
-    def table(self, expr: Expr, form: Form, label: naming.Label | None) -> str:
-        """The name of a constant that holds a lookup's values."""
-        players = self.plan.state.shape.players
-        wish = label.name if label else naming.identifier(f"by_{form.args[0].name}".rstrip("_"), "by")
-        is_round = all(one == (form.values[0] + step) % players for step, one in enumerate(form.values))
-        if expr.kind == "int" and len(form.values) == players and is_round:
-            wish = f"seat_plus_{form.values[0]}"
-        key = (wish, expr.kind, form.values)
-        if key not in self._constants:
-            name = self._constants[key] = self._constant_names.fresh(f"{wish.upper()}_TABLE")
-            self._definitions += self.table_constant(name, expr, form.values)
-        return self._constants[key]
-
-    def initial_lists(self) -> Iterator[tuple[str, Expr, Expr | None]]:
-        """Each list's name and first member, and the value that all start with: none for the hands."""
-        for name, members in self.plan.lists.items():
-            value = self.plan.state.initial.get(members[0], members[0])
-            yield name, members[0], value if value.op == "const" else None
-
-    @abstractmethod
-    def fact_lines(self, fact: facts.Fact) -> list[str]: ...
-    @abstractmethod
-    def set_constant(self, name: str, mask: int) -> str: ...
-    @abstractmethod
-    def table_constant(self, name: str, expr: Expr, values: Sequence[int]) -> list[str]: ...
-    @abstractmethod
-    def state_class(self) -> list[str]: ...
-    @abstractmethod
-    def step_list(self) -> list[str]: ...
-    @abstractmethod
-    def function(self, routine: Routine, section: Section) -> list[str]: ...
+_DRIVER = ("records", "game", "dealing", "adapter")
 
 
 @cache
-def _read_template(name: str) -> str:
-    return (Path(__file__).parent / "templates" / name).read_text(encoding="utf-8").strip("\n")
+def _template(part: str, suffix: str) -> str:
+    return (Path(__file__).parent / "templates" / f"{part}.{suffix}.txt").read_text("utf-8").strip("\n")
+
+
+class Writer:
+    def __init__(self, plan: Plan, dialect: Dialect) -> None:
+        self._plan, self._dialect = plan, dialect
+        self._prelude, *self._driver = (_template(part, dialect.suffix) for part in ("prelude", *_DRIVER))
+        self._facts = [
+            [*group(plan)] for group in (facts.about_game, facts.about_words, facts.about_requests)
+        ]
+        reserved = set(re.findall(r"\w+", " ".join([self._prelude, *self._driver])))
+        reserved |= {dialect.constant_name(fact.name) for group in self._facts for fact in group}
+        reserved |= {
+            dialect.function_name(one.name) for part in plan.sections for one in part.routines.values()
+        }
+        self._names = Names(plan, dialect, reserved)
+
+    def source(self) -> str:
+        """The rules come first, as far as the language allows."""
+        plan, dialect = self._plan, self._dialect
+        sections = [one for one in plan.sections if one is not plan.caching or dialect.remembers_moves]
+        functions = [block for section in sections for block in self._section(section)]
+        state = dialect.state([*self._fields()])
+        game, words, requests = (
+            [line for one in group for line in dialect.fact(one)] for group in self._facts
+        )
+        steps = [(f"AT_{plan.names[at].upper()}", plan.steps.get(at)) for at in plan.locations]
+        parts = [
+            (
+                name,
+                {part: dialect.function_name(one.name) for part, one in step.routines.items()}
+                if step
+                else {},
+            )
+            for name, step in steps
+        ]
+        blocks = [
+            [*map(dialect.comment, facts.header(plan, dialect.suffix)), "", self._prelude],
+            game,
+            self._names.definitions,
+            state,
+            *functions,
+            [self._heading(Text("engines.driver").say(plan.language)), "", *words],
+            requests,
+            [self._driver[0]],
+            dialect.steps(parts),
+            *([part] for part in self._driver[1:]),
+        ]
+        return dialect.start + ("\n" * (dialect.gap + 1)).join("\n".join(one) for one in blocks if one) + "\n"
+
+    def _heading(self, title: str) -> str:
+        return self._dialect.comment(f"--- {title} ---")
+
+    def _fields(self) -> Iterator[Field]:
+        plan, names = self._plan, self._names
+
+        def start(variable: Expr) -> str | None:
+            value = plan.initial.get(variable) or plan.state.initial.get(variable, variable)
+            return names.constant(value, names.type_of(variable)).text if value.op == "const" else None
+
+        for name, members in plan.lists.items():
+            yield Field(names.lists[name], members[0], len(members), start(members[0]))
+        yield from (Field(name, one, 0, start(one)) for one, name in names.fields.items())
+
+    def _section(self, section: Section) -> Iterator[list[str]]:
+        yield [
+            self._heading(section.title),
+            *(line for rule in section.rules for line in self._names.remark(rule)),
+        ]
+        yield from map(self._function, section.functions)
+        for routine in section.routines.values():
+            yield self._routine(self._dialect.function_name(routine.name), routine)
+
+    def _function(self, function: Function) -> list[str]:
+        names, dialect, label, body = self._names, self._dialect, function.label, function.body
+        asked = [one_line(question_text(label.question).say(self._plan.language))] if label.question else []
+        lines = [*map(dialect.comment, asked)]
+        lines += (line for one in (label.definition, *function.notes) for line in names.remark(one))
+        if function.is_constant:
+            return lines + dialect.constant(names.function(function), body, names.constant(body, label.type))
+        takes: list[Whole | Expr] = ["state"] if function.reads else []
+        takes += function.parameters
+        routine = Routine(label.name, takes, "value", [body], type=label.type, loop=function.loop)
+        return lines + self._routine(names.function(function), routine)
+
+    def _routine(self, name: str, routine: Routine) -> list[str]:
+        body = Body(routine, self._names, self._dialect)
+        return self._dialect.function(name, routine, body.locals, body.lines())

@@ -23,11 +23,16 @@ from yoromeki.model.vocabulary import NOBODY, Type
 #   nth                          the card at `place` in a list, or none past its end
 #   length                       how long a list is
 #   declared                     whether a list of {"seat", "declare"} holds `name`, by seat `place` if given
+#   dealt                        in a whole deal, the hand of seat `place`, or else the kitty
 #   said                         the code of the announcement `name` in a list of moves, likewise
-Form = Literal["number", "truth", "suit", "cards", "seat", "card", "nth", "length", "declared", "said"]
-
+Form = Literal[
+    "number", "truth", "suit", "cards", "seat", "card", "nth", "length", "declared", "dealt", "said"
+]
 
 QUESTION_OF = {"winner": "winner", "legal": "play", "outcome": "outcome", "score": "score"}  # by request
+# These came after the first release, so a program may never have heard of them.
+BEFORE_PLAY = {"deal": "void_deal", "call": "call", "discard": "discard"}
+_QUESTIONS = QUESTION_OF | BEFORE_PLAY
 _RESULTS = ("outcome", "score")
 
 
@@ -51,7 +56,7 @@ class Query(NamedTuple):
 
 
 class Queries:
-    """Outputs: `winner` a position, `legal` cards, `outcome` an outcome, `score` a flag and the scores."""
+    """Outputs: `winner` a position, `score` a flag and the scores, and the others their question's answer."""
 
     def __init__(self, lowerer: Lowerer, flow: Flow, supposed: Mapping[Node, Terms] = {}) -> None:
         self._lowerer, self._flow, self._supposed = lowerer, flow, tuple(supposed.items())
@@ -60,27 +65,32 @@ class Queries:
         self.points = x.integer("points", 0, state.shape.all_points.high)
         self.uncounted = x.renamed(self.points, "uncounted_points")
         self.left = x.renamed(self.points, "points_left")
+        self.questions = {ask: name for ask, name in _QUESTIONS.items() if name in flow.asked_at}
 
     def __getitem__(self, ask: str) -> Query:
         if ask not in self._built:
-            outputs: Callable[[], tuple[Expr, ...]] = getattr(self, f"_{ask}")
             with self._lowerer.demands.gathered() as asked:
                 self._lowerer.demands.add(dict.fromkeys(rival_replacements(self._lowerer.setup), TRUE))
-                terms = outputs()
+                terms = self.outputs(ask)
             checks = tuple(checks_of(asked))
             self._built[ask] = self._query(ask, checks, terms)
         return self._built[ask]
 
     def scope(self, ask: str) -> Scope:
         """In which that request's question is asked."""
-        s, scope = self._lowerer.state, self._flow.scope(self._flow.asked_at[QUESTION_OF[ask]])
-        if ask in ("winner", "legal"):
-            return scope.giving(hand=s.hand, hand_owner=s.turn) if ask == "legal" else scope
+        s, scope = self._lowerer.state, self._flow.scope(self._flow.asked_at[_QUESTIONS[ask]])
+        if ask not in _RESULTS:
+            return scope if ask in ("winner", "deal") else scope.giving(hand=s.hand, hand_owner=s.turn)
         allies = x.maximum(x.subtract(x.subtract(s.shape.all_points, self.uncounted), self.points), ZERO)
         left = ZERO if self._flow.ask("play_over").answer[0] is FALSE else self.left
         return scope.giving(points=self.points, allies_points=allies, points_left=left)._replace(
             supposed=self._supposed
         )
+
+    def outputs(self, ask: str) -> Terms:
+        own: dict[str, Callable[[], Terms]] = {"winner": self._winner, "legal": self._legal}
+        own["score"] = self._score
+        return own[ask]() if ask in own else self._read(_QUESTIONS[ask], self.scope(ask))
 
     def _read(self, question: str, scope: Scope) -> tuple[Expr, ...]:
         return self._lowerer.rules.read(GAME_QUESTIONS[question], scope)
@@ -95,17 +105,18 @@ class Queries:
 
     def _legal(self) -> tuple[Expr, ...]:
         self._read("suit_led", self.scope("legal"))
+        return (x.minus(*self._read("play", self.scope("legal")), self.blocked()),)
+
+    def blocked(self) -> Expr:
+        """The cards that `legal` leaves out, since they can be played neither with a declaration nor without."""
         s, setup, scope = self._lowerer.state, self._lowerer.setup, self.scope("legal")
-        (legal,) = self._read("play", scope)
+        (legal,) = self._flow.ask("play", scope).answer
         blocked = blocked_cards(
             s, {self._flow.ask("declare", scope, key): setup.on(key.option) for key in s.declaring}
         )
         # It may call for no field that the request could do without before.
         known = {*x.variables(legal), s.trump, s.trick_number, s.position, *s.table, s.hand, s.named_suit}
-        return (x.minus(legal, blocked) if known.issuperset(x.variables(blocked)) else legal,)
-
-    def _outcome(self) -> tuple[Expr, ...]:
-        return self._read("outcome", self.scope("outcome"))
+        return blocked if known.issuperset(x.variables(blocked)) else x.EMPTY
 
     def _score(self) -> tuple[Expr, ...]:
         seats = self._lowerer.state.seats
@@ -117,7 +128,8 @@ class Queries:
         explaining = [say.applies for check in checks for say in check.ask.says]
         read = x.variables(*outputs, *(check.trouble for check in checks), *explaining)
         if ask in ("winner", "legal"):
-            read += [state.position, *state.table, *([state.hand] if ask == "legal" else [])]
+            read += [state.position, *state.table]
+        read += [state.hand] * (ask in ("legal", "discard"))
         lacks = self._lacks_named_suit() if state.named_suit in read else FALSE
         if not set(read).issuperset(x.variables(lacks)):
             lacks = FALSE
@@ -149,6 +161,10 @@ class Queries:
             *(_by_own_name(one)._replace(default=0) for one in (self.uncounted, self.left)),
             *(Input(card, table, "nth", place=place) for place, card in enumerate(s.table)),
         ]
+        if ask == "deal":
+            held = (pair for some in (s.dealt, s.hands) for pair in enumerate(some))
+            inputs += (Input(one, "hands", "dealt", place=seat) for seat, one in held)
+            inputs.append(Input(s.kitty, "hands", "dealt"))
         for key, by_seat in s.declared.items():
             inputs += (Input(by_seat[seat], "declared", "declared", 0, seat, key.name) for seat in s.seats)
             inputs.append(Input(s.declared_now[key], "declared_in_trick", "declared", 0, None, key.name))

@@ -386,9 +386,19 @@ def select(index: Expr, choices: Sequence[Expr], otherwise: Expr) -> Expr:
     return otherwise
 
 
+def function(name: str, kind: Kind, low: int, high: int, mask: int) -> Expr:
+    """Stands for a function of a generated engine, and has the bounds of its results."""
+    return _make("function", kind, (), low, high, mask, name)
+
+
+def call(callee: Expr, *args: Expr) -> Expr:
+    """Only the engines' own lowering makes these, so no other back end meets one."""
+    return _make("call", callee.kind, (callee, *args), callee.low, callee.high, callee.mask)
+
+
 _NUMERIC = (equal, less, add, subtract, multiply, divide, remainder, minimum, maximum)
 _OF_SETS = (union, intersection, minus, some, several, count, highest, lowest)
-_ALL: tuple[Callable[..., Expr], ...] = (not_, and_, or_, if_, *_NUMERIC, *_OF_SETS)
+_ALL: tuple[Callable[..., Expr], ...] = (not_, and_, or_, if_, call, *_NUMERIC, *_OF_SETS)
 BUILDERS = {builder.__name__.rstrip("_"): builder for builder in _ALL}
 
 

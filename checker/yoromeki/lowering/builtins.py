@@ -80,9 +80,9 @@ _OF_STATE: dict[str, Callable[..., Expr]] = {
     "leading": lambda s: x.is_(s.position, 0),
     "first": lambda s, wanted: _first(s.table, wanted),
     "last": lambda s, wanted: _first(reversed(s.table), wanted),
-    "holder": State.holder,
-    "played_by": State.played_by,
-    "after": State.after,
+    "holder": lambda s, held: s.holder(held),
+    "played_by": lambda s, held: s.played_by(held),
+    "after": lambda s, seat: s.after(seat),
     "seat": lambda s, seat: x.select(seat, [x.number(one) for one in s.seats], _NOBODY),
     "trick_taker": lambda s, trick: x.select(x.subtract(trick, ONE), s.takers, _NOBODY),
 }
@@ -203,17 +203,23 @@ def _same_outcome(rules: Resolver, node: Node, scope: Scope, low: Expr, high: Ex
     return x.and_(x.not_(x.is_(now, NOBODY)), *agreeing)
 
 
-def _shares(rules: Resolver, scope: Scope) -> list[tuple[Expr, Expr]]:
-    """Each lot of point cards, after the side for which it counts."""
+def _share(rules: Resolver, scope: Scope) -> tuple[Expr, Expr]:
+    """The side for which the player's point cards count, and what they are worth."""
+    (side,) = rules.read(GAME_QUESTIONS["side"], scope)
+    return side, x.select(scope.player or _NOBODY, rules.lowerer.state.points_taken, ZERO)
+
+
+def _discarded_share(rules: Resolver, scope: Scope) -> tuple[Expr, Expr]:
     state = rules.lowerer.state
-    scopes = (scope._replace(player=x.number(seat)) for seat in state.seats)
-    sides = [rules.read(GAME_QUESTIONS["side"], his)[0] for his in scopes]
-    shares = list(zip(sides, state.points_taken, strict=True))
-    if state.shape.kitty_size.high:
-        with rules.lowerer.demands.when(x.less(ZERO, state.discarded_points)):
-            (side,) = rules.read(GAME_QUESTIONS["discards_count_for"], scope)
-            shares.append((side, state.discarded_points))
-    return shares
+    if not state.shape.kitty_size.high:
+        return _NOBODY, ZERO
+    with rules.lowerer.demands.when(x.less(ZERO, state.discarded_points)):
+        return rules.read(GAME_QUESTIONS["discards_count_for"], scope)[0], state.discarded_points
+
+
+def _shares(rules: Resolver, scope: Scope) -> list[tuple[Expr, Expr]]:
+    scopes = (scope._replace(player=x.number(seat)) for seat in rules.lowerer.state.seats)
+    return [*(_share(rules, his) for his in scopes), _discarded_share(rules, scope)]
 
 
 def _shifted(rules: Resolver, side: Side, scope: Scope, total: Expr) -> Expr:
@@ -234,11 +240,14 @@ def _shifted(rules: Resolver, side: Side, scope: Scope, total: Expr) -> Expr:
 
 
 def points_of(rules: Resolver, side: Side, scope: Scope) -> Expr:
-    state, shares = rules.lowerer.state, _shares(rules, scope)
+    state = rules.lowerer.state
 
     def counted_for(wanted: int) -> Expr:
-        amounts = (x.if_(x.is_(whose, wanted), amount, ZERO) for whose, amount in shares)
-        return x.minimum(x.total(amounts), state.shape.all_points)
+        def part(whose: Expr, amount: Expr) -> Expr:
+            return x.if_(x.is_(whose, wanted), amount, ZERO)
+
+        taken = rules.lowerer.over_seats(scope, lambda his: part(*_share(rules, his)))
+        return x.minimum(x.add(taken, part(*_discarded_share(rules, scope))), state.shape.all_points)
 
     if side is Side.NAPOLEON_SIDE:
         return counted_for(side)

@@ -1,5 +1,6 @@
 """Lowers the model's typed expressions to expressions."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -46,7 +47,6 @@ class Lowerer:
         self.demands = Demands()
         self.rules = Resolver(self)
         self.counters: dict[Count, Expr] = {}
-        self.value_names: dict[Expr, Key] = {}  # so that generated code can call a value by its name
         self._work = 0
 
     def game_value(self, name: str) -> Terms:
@@ -125,7 +125,10 @@ class Lowerer:
         )
         possible = [one.key for one in had if self.setup.on(one.option) is not FALSE]
         names = {key: self.distinct_name(key) for key in sorted(possible, key=self.distinct_name)}
-        return State(Shape(players, hand_size, phases, self.deck, point_cards, tuple(worths)), names)
+        return self.new_state(Shape(players, hand_size, phases, self.deck, point_cards, tuple(worths)), names)
+
+    def new_state(self, shape: Shape, names: dict[Key, str]) -> State:
+        return State(shape, names)
 
     def distinct_name(self, key: Key) -> str:
         return key.name if self.model.is_visible(key) else f"{key.name}_{key.level}"
@@ -233,7 +236,14 @@ class Lowerer:
             raise refusal("errors.division_by_zero", args[1].span, Text("errors.division_by_zero_help"))
         if builder := _PLAIN.get(op) or _ARITHMETIC.get(op):
             return builder(*operands)
+        return self.built_in(node, scope, operands)
+
+    def built_in(self, node: Node, scope: Scope, operands: list[Expr]) -> Expr:
         return scope.view.read(builtins.lower(self.rules, node, scope, operands))
+
+    def over_seats(self, scope: Scope, term: Callable[[Scope], Expr]) -> Expr:
+        """The sum of a term of each player's."""
+        return x.total([term(scope._replace(player=x.number(seat))) for seat in self.state.seats])
 
     def _connective(self, node: Node, scope: Scope) -> Expr:
         build, decided = (x.and_, FALSE) if node.op == "and" else (x.or_, TRUE)
@@ -262,9 +272,7 @@ class Lowerer:
     def _value(self, key: Key, scope: Scope) -> Terms:
         def compute() -> Terms:
             lets = self.setup.in_force(self.model.values[key])
-            terms = self._either([(let.value, holds) for let, holds in lets], scope)
-            self.value_names.setdefault(terms[-1], key)
-            return terms
+            return self._either([(let.value, holds) for let, holds in lets], scope)
 
         return self.demands.remembered((key, scope), compute)
 

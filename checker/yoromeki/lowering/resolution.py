@@ -83,13 +83,16 @@ class Resolver(Rules):
             if applies[rule] is not FALSE and rule.claim.subject:
                 stands = x.and_(applies[rule], x.not_(displaced(rule.key)))
                 with self._demands.when(stands):
-                    answer = self.lowerer.terms(rule.claim.subject, scope)
-                    says.append(Say(rule, applies[rule], stands, answer))
+                    says.append(Say(rule, applies[rule], stands, self.answer_of(rule, scope)))
         optional = question.is_built_in and QUESTIONS[question.name].is_optional
         silence = self._silence(question) if optional or not says else None
         ask = ValueAsk(question, says, silence, lambda answer: self._usable(question, answer))
         ask.troubles["gap"] = x.or_(FALSE if optional else x.not_(ask.answered), ask.unusable)
         return ask
+
+    def answer_of(self, rule: Rule, scope: Scope) -> Terms:
+        assert rule.claim.subject
+        return self.lowerer.terms(rule.claim.subject, scope)
 
     def _silence(self, question: Key) -> Terms:
         match question.name if question.is_built_in else "":

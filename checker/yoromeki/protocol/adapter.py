@@ -97,7 +97,7 @@ class Adapter:
         if not isinstance(fields.required(request, "ask"), str):
             raise fields.wrong("ask", request["ask"], "name")
         ask = request["ask"] = fold(request["ask"])
-        if ask in POSITION_ASKS:
+        if ask in self.system.queries.questions:
             return self.consult(request)
         return self.replayed(request) if ask == "game" else self.proposal(request) if ask == "bid" else None
 
@@ -110,7 +110,9 @@ class Adapter:
         if not isinstance(resolved, Consultation):
             return {"allowed": not resolved.objection}
         ask, (first, *rest) = resolved.ask, resolved.outputs
-        if ask == "legal":
+        if ask in ("deal", "call"):
+            return {"void": bool(first)} if ask == "deal" else {"legal": cards.codes(first)}
+        if ask in ("legal", "discard"):
             hand = fields.some_cards(request["hand"], "hand")
             return {"legal": [cards.code(card) for card in hand if card & first]}
         if ask == "score":
@@ -132,11 +134,13 @@ class Adapter:
         """`scene` is more of the position, for a reader's sake."""
         ask, state = request["ask"], self.system.state
         query = self.system.queries[ask]
+        if ask == "deal":
+            records.read_deal(request, self.system)
         values = {one.variable: self._read(one, request) for one in query.inputs}
         held = [values.get(one, 0) for one in (*state.table, state.hand)]
         shown = (card for group in held for card in cards.each_card(group))
         fields.distinct_in_deck(shown, state.shape.deck.value)
-        if ask == "legal" and not held[-1]:
+        if ask in ("legal", "discard") and not held[-1]:
             raise refusal("records.empty_hand")
         if values.get(state.adjutant, NOBODY) == values.get(state.napoleon):
             raise refusal("records.own_adjutant")
@@ -177,6 +181,9 @@ class Adapter:
                 return len(value)
             case "declared":
                 return self._is_declared(one, value)
+            case "dealt":
+                hands, kitty = records.read_deal(request, self.system)
+                return kitty if one.place is None else hands[one.place]
             case "said":
                 return said_code(one, records.read_moves(value, place, self.system.model))
         if not isinstance(value, bool):
