@@ -1,5 +1,6 @@
 """Places in a user's text, and what is wrong there."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,10 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from yoromeki.messages import Speakable, Text
-from yoromeki.spelling import closest, lined
+from yoromeki.spelling import closest, fold_in_place, is_invisible, lined
 
 _MOST_SHOWN = 20
 _WIDEST_EXCERPT = 120
+# Passes over quoted text and comments. A NUL stands for each invisible character.
+_SPLIT_WORD = r'"(?:\\.|[^"\\])*+"?|[“「『][^”」』]*+|#.*|((?<=[\w♠-♧])\0++(?=\w)|(?<=[-<>=!])\0++(?=[=>]))'
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +101,26 @@ def suggestion(word: str, known: Iterable[str]) -> Text | None:
     return Text("words.did_you_mean", name=meant) if meant else None
 
 
+def invisible(source: Source, offset: int) -> Problem:
+    character = source.text[offset]
+    words = Text("errors.invisible", code=f"U+{ord(character):04X}", name=unicodedata.name(character, "?"))
+    return Problem(words, Span(source, offset, offset + 1), Text("errors.invisible_help"))
+
+
+def at_its_root(problem: Problem) -> Problem:
+    """Where an invisible character cuts a word in two, any other message about that line would mislead."""
+    if not (span := problem.span):
+        return problem
+    start = span.start - span.column + 1
+    line = span.source.lined[start:].partition("\n")[0]
+    if line.isascii():
+        return problem
+    pairs = zip(line, fold_in_place(line), strict=True)
+    marked = "".join("\0" if folded == " " and is_invisible(typed) else folded for typed, folded in pairs)
+    cuts = (start + found.start(1) for found in re.finditer(_SPLIT_WORD, marked) if found[1])
+    return next((invisible(span.source, cut) for cut in cuts if span.source.text[cut] != "\0"), problem)
+
+
 class Problems:
     """Gathers errors, so that one run reports several. Each `with` block may fail on its own."""
 
@@ -116,7 +139,8 @@ class Problems:
 
     def finish(self) -> None:
         if self._found:
-            distinct = {(problem.span, problem.message.say("en")): problem for problem in self._found}
+            found = map(at_its_root, self._found)
+            distinct = {(problem.span, problem.message.say("en")): problem for problem in found}
             raise InputError(*sorted(distinct.values(), key=_position))
 
 

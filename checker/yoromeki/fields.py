@@ -7,11 +7,11 @@ from itertools import accumulate
 from typing import Any
 
 from yoromeki import cards, limits
-from yoromeki.diagnostics import InputError, Source, Span, refusal
+from yoromeki.diagnostics import InputError, Source, Span, at_its_root, refusal
 from yoromeki.messages import Text
 from yoromeki.spelling import fold, fold_in_place
 
-_QUOTES = dict.fromkeys(map(ord, "“”＂「」"), '"')
+_QUOTES = dict.fromkeys(map(ord, "“”＂「」｢｣『』"), '"')
 _STRING = r'"(?:[^"\\]|\\.)*"?'
 
 
@@ -22,7 +22,8 @@ def parse_json(source: Source) -> Any:
         except json.JSONDecodeError:
             return _loaded(_with_plain_signs(source.text))
     except json.JSONDecodeError as error:
-        raise refusal("records.not_json", Span(source, error.pos, error.pos + 1), cause=error.msg) from None
+        refused = refusal("records.not_json", Span(source, error.pos, error.pos + 1), cause=error.msg)
+        raise InputError(*map(at_its_root, refused.problems)) from None
     except ValueError:  # Python reads no number of thousands of digits
         raise limits.INTEGER.refusal() from None
 

@@ -8,8 +8,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from yoromeki import limits
-from yoromeki.diagnostics import Source, refusal, suggestion
+from yoromeki.diagnostics import InputError, Source, refusal, suggestion
+from yoromeki.fences import refuse_text_outside, unfenced
 from yoromeki.messages import Text
+from yoromeki.replacing import patiently, replace_all
 from yoromeki.spelling import lined
 
 _PACKAGE = Path(__file__).parent
@@ -97,7 +99,8 @@ def read_source(
     if (data := read_bytes(path, limit.most, name)) is None:
         raise refusal("errors.no_file", None, suggestion(str(path), neighbours(path)), file=name)
     limit.enforce(len(data))
-    return Source(name, decode(data, name), path, shipped)
+    refuse_text_outside(source := Source(name, decode(data, name), path, shipped))
+    return Source(name, unfenced(source.text), path, shipped)
 
 
 def neighbours(path: Path) -> list[str]:
@@ -110,22 +113,25 @@ def neighbours(path: Path) -> list[str]:
 
 def is_ours(path: Path) -> bool:
     """Whether the product wrote this file. Each kind that it writes carries a mark near its start."""
-    with path.open("rb") as file:
+    with patiently(lambda: path.open("rb")) as file:
         return MARK.encode() in file.read(_MARK_WITHIN)
 
 
 def write_all(texts: Mapping[Path, str]) -> None:
-    """Writes every file whole or not at all, and none if one of them would replace a stranger's."""
+    """Writes all the files or none, and none if one of them would replace a stranger's."""
     current = None
     try:
         for current in texts:
             if current.exists() and not (current.is_file() and is_ours(current)):
                 raise refusal("commands.not_ours", None, Text("commands.not_ours_help"), file=str(current))
-        for current, text in texts.items():
-            current.parent.mkdir(parents=True, exist_ok=True)
-            replace_file(current, text.encode("utf-8"))
+        replace_all({path: text.encode("utf-8") for path, text in texts.items()})
     except (OSError, ValueError) as error:
-        raise refusal("commands.unwritable", file=str(current), cause=cause_of(error)) from None
+        raise unwritable(error, current) from None
+
+
+def unwritable(error: OSError | ValueError, path: Path | None) -> InputError:
+    file = getattr(error, "filename", None) or path
+    return refusal("commands.unwritable", file=str(file), cause=cause_of(error))
 
 
 def create(path: Path, text: str) -> None:
@@ -133,18 +139,3 @@ def create(path: Path, text: str) -> None:
     if os.path.lexists(path):
         raise refusal("commands.exists", file=str(path))
     write_all({path: text})
-
-
-def replace_file(path: Path, data: bytes) -> None:
-    path = path.resolve()
-    draft = path.with_name(f".{os.getpid()}.yoromeki.tmp")
-    try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            draft.chmod(path.stat().st_mode)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

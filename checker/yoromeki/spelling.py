@@ -7,7 +7,14 @@ from functools import lru_cache
 
 _FULL_WIDTH = {code: chr(code - 0xFEE0).lower() for code in range(0xFF01, 0xFF5F) if chr(code) not in "＂＼"}
 _UPPER_CASE = {code: chr(code).lower() for code in range(ord("A"), ord("Z") + 1)}
-_SPACES = dict.fromkeys(map(ord, "\t\x1a\xa0\u2002\u2003\u2009\u200b\u202f\u3000\ufeff"), " ")
+_SPACES = dict.fromkeys([*map(ord, "\t\x1a\xa0\u1680\u202f\u205f\u3000"), *range(0x2000, 0x200B)], " ")
+# Unicode's default-ignorable characters and its blanks, each range by its first and last.
+_UNSEEN = "ad 34f 61c 115f-1160 17b4-17b5 180b-180f 200b-200f 202a-202e 2060-206f 2800 3164 fe00-fe0f feff"
+_UNSEEN += " ffa0 fff9-fffc 1bca0-1bca3 1d173-1d17a e0001 e0020-e007f e0100-e01ef"
+_RANGES = [[int(code, 16) for code in one.split("-")] for one in _UNSEEN.split()]
+_INVISIBLE = dict.fromkeys(code for ends in _RANGES for code in range(ends[0], ends[-1] + 1))
+# In a file they part words, as a space does. The grammar takes these three as part of a word.
+_SPACES |= dict.fromkeys(_INVISIBLE.keys() - {0x34F, 0xFE0E, 0xFE0F}, " ")
 # Editors show these as line breaks. They may stand inside quotes, so a text keeps them as typed.
 _RARE_BREAKS = "\v\f\x85\u2028\u2029"
 LINE_BREAK = re.compile(f"[\n{_RARE_BREAKS}]")
@@ -31,7 +38,11 @@ def fold(word: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _fold(word: str) -> str:
-    return unicodedata.normalize("NFKC", fold_in_place(word)).lower().strip()
+    return unicodedata.normalize("NFKC", fold_in_place(word.translate(_INVISIBLE))).lower().strip()
+
+
+def is_invisible(character: str) -> bool:
+    return ord(character) in _INVISIBLE
 
 
 def lined(text: str) -> str:

@@ -7,9 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from yoromeki.diagnostics import refusal
-from yoromeki.files import DATA, MARK, cause_of, create, is_ours, replace_file, write_all
+from yoromeki.files import DATA, MARK, create, is_ours, unwritable, write_all
 from yoromeki.messages import Text
 from yoromeki.protocol.adapter import Json
+from yoromeki.replacing import patiently, replace_all, replace_file
 from yoromeki.report.page import Line
 from yoromeki.syntax.cache import cache_folder
 
@@ -50,18 +51,16 @@ def write_tree(folder: Path, files: Mapping[str, bytes]) -> None:
             file = str(folder / [*strangers, _CONTENTS][0])
             raise refusal("commands.not_ours", None, Text("commands.not_ours_help"), file=file)
         write_all({contents: "\n".join([MARK, *dict.fromkeys(earlier + lines)])})
-        for name, data in files.items():
-            (path := folder / name).parent.mkdir(exist_ok=True)
-            replace_file(path, data)
+        replace_all({folder / name: data for name, data in files.items()})
         for name in {line.partition(" ")[2] for line in earlier} - files.keys():
             if (path := folder / name).resolve().is_relative_to(folder.resolve()) and _is_among(
                 folder, name, earlier
             ):
-                path.unlink()
+                patiently(path.unlink)
                 with suppress(OSError):  # unless it is empty
                     path.parent.rmdir()
     except (OSError, ValueError) as error:
-        raise refusal("commands.unwritable", file=str(path), cause=cause_of(error)) from None
+        raise unwritable(error, path) from None
     write_all({contents: "\n".join([MARK, *lines])})
 
 

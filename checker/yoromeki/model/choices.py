@@ -1,5 +1,6 @@
 """Which options are on, and what the settings are."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from operator import eq, ge, gt, le, lt, ne
@@ -11,6 +12,7 @@ from yoromeki.model.names import find, lookup
 from yoromeki.spelling import fold
 
 _COMPARISONS = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
+_MOST_WORDS = 10  # of one name among several
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,16 @@ def choose(model: Model, use: Iterable[str] = (), settings: Mapping[str, int] | 
 
 
 def _named_options(model: Model, text: str) -> list[Key]:
-    """A display name may hold spaces. Otherwise they part one name from the next."""
-    names = [text] if find(model.names, "option", text) else text.split() or [text]
-    return [lookup(model.names, "option", name) for name in names]
+    """A display name may hold spaces and dots. Otherwise they part one name from the next."""
+    words, names = [*re.finditer(r"[^\s・·•]+", text)], []
+    while words and not find(model.names, "option", text):
+        runs = [text[words[0].start() : word.end()] for word in words[:_MOST_WORDS]]
+        size = max((n for n, run in enumerate(runs) if find(model.names, "option", run)), default=0)
+        if all(find(model.names, "option", word[0]) for word in words[: size + 1]):
+            size = 0
+        names.append(runs[size])
+        words = words[size + 1 :]
+    return [lookup(model.names, "option", name) for name in names or [text]]
 
 
 def _switched(model: Model) -> dict[Key, bool]:

@@ -87,7 +87,7 @@ def _model_of(source: Source, parents: Parents | None = None) -> Model:
         chain.append((found, file))
         limits.EXTENDS_DEPTH.enforce(len(chain), file.header.span)
         name = file.header.parent
-        found = name and ((parents and parents(name)) or _parent(name, [one for one, _ in chain]))
+        found = name and ((parents and parents(name)) or parent_of(name, [one for one, _ in chain]))
     model = found
     for one, file in reversed(chain):
         model = resolve(one, file, model)
@@ -101,7 +101,7 @@ def _is_file(path: Path) -> bool:
     return os.path.exists(path) and not os.path.isdir(path)
 
 
-def _parent(name: Name, chain: list[Source]) -> Source | Model:
+def parent_of(name: Name, chain: list[Source]) -> Source | Model:
     """A file beside the child comes before a shipped one, so a new shipped name displaces no file."""
     child, typed = chain[-1], name.span.text
     written = typed if typed[0].isalnum() or typed[0] == "_" else typed[1:-1].replace("\\", "/")

@@ -38,6 +38,8 @@ def lookup(
         help = Text("errors.value_as_question_help", name=text)
     elif elsewhere:
         help = Text("errors.other_kind_help", name=text, kind=Text(f"words.{elsewhere}"))
+    elif "・" in text and any(find(names, namespace, part) for part in text.split("・")):
+        help = Text("errors.dot_help")
     raise refusal("errors.unknown", span, help, kind=kind, name=text)
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from yoromeki import cards, fields, limits
 from yoromeki.diagnostics import InputError, Source, refusal
+from yoromeki.fences import unfenced
 from yoromeki.files import decode
 from yoromeki.flow.moves import Move, read_declarations
 from yoromeki.flow.queries import QUESTION_OF, Input, Query, said_code, said_inputs
@@ -79,7 +80,7 @@ class Adapter:
         """The reply to one line as it was read. A blank line gets none."""
         try:
             limits.FILE_BYTES.enforce(len(line))
-            text = decode(line, "request")
+            text = unfenced(decode(line, "request"))
             return self.answer(fields.parse_json(Source("request", text))) if fold(text) else None
         except InputError as error:
             return {"error": error.problems[0].message.say(self._language)}

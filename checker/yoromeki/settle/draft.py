@@ -7,6 +7,7 @@ from functools import cached_property
 
 from yoromeki import cards
 from yoromeki.diagnostics import Source
+from yoromeki.fences import end_inside
 from yoromeki.flow.system import System
 from yoromeki.messages import Text
 from yoromeki.model import choices
@@ -58,6 +59,11 @@ class Draft:
     def failures(self) -> list[Failure]:
         return run_examples(self.loaded)[1]
 
+    @property
+    def body(self) -> str:
+        """The text up to where statements are added."""
+        return self.text[: end_inside(self.text)]
+
     def spliced(self, start: int, end: int, text: str = "") -> "Draft":
         return replace(self, text=self.text[:start] + self._spelt(text) + self.text[end:])
 
@@ -65,8 +71,9 @@ class Draft:
         """With these at the end, each after a blank line."""
         draft = self
         for statement in statements:
-            gap = "" if draft.text.endswith("\n\n") else "\n" if draft.text.endswith("\n") else "\n\n"
-            draft = draft.spliced(len(draft.text), len(draft.text), f"{gap}{statement}\n")
+            body = draft.body
+            gap = "" if body.endswith("\n\n") else "\n" if body.endswith("\n") else "\n\n"
+            draft = draft.spliced(len(body), len(body), f"{gap}{statement}\n")
         return draft
 
     def _spelt(self, text: str) -> str:

@@ -149,9 +149,9 @@ class _Trial:
     def _with_causes(self, after: Draft) -> Draft:
         """Each statement that the answer adds says which choices it belongs to."""
         before, dispute = self._draft, self._dispute
-        if not after.text.startswith(before.text):
+        if not after.body.startswith(before.body):
             return after
-        added, involved, shown = after.text[len(before.text) :], [*self._finding.named], 0
+        added, involved, shown = after.body[len(before.body) :], [*self._finding.named], 0
         if dispute:
             words, position = set(re.findall(r"\w+", added)), dispute.trouble.position
             involved += (
@@ -166,7 +166,7 @@ class _Trial:
             marked(one, of_example if one.startswith("example") else causes) if one.strip() else one
             for one in re.split(r"(?m)^(?=\S)", added)
         )
-        return replace(after, text=before.text + "".join(parts))
+        return replace(after, text=before.body + "".join(parts) + after.text[len(after.body) :])
 
     def _tried(self, offer: Offer, draft: Draft) -> Answer | None:
         dispute, record = self._dispute, self._finding.record

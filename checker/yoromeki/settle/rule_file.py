@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from yoromeki import limits
-from yoromeki.diagnostics import refusal
-from yoromeki.files import cause_of, decode, encoding_of, read_bytes, replace_file, with_line_feeds
+from yoromeki.files import decode, encoding_of, read_bytes, unwritable, with_line_feeds
+from yoromeki.replacing import patiently, replace_file
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
@@ -55,10 +55,10 @@ class RuleFile(NamedTuple):
         try:
             if self.data is not None:
                 # A rename would go through even where the file itself is protected.
-                self.path.open("ab").close()
+                patiently(lambda: self.path.open("ab")).close()
             replace_file(self.path, data)
         except OSError as error:
-            raise refusal("commands.unwritable", file=str(self.path), cause=cause_of(error)) from None
+            raise unwritable(error, self.path) from None
         return RuleFile(self.path, data)
 
     def _encoded(self, text: str) -> bytes:

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from yoromeki import limits
 from yoromeki.diagnostics import InputError, Source, Span, refusal, suggestion
-from yoromeki.files import MARK, is_ours, neighbours, replace_file
+from yoromeki.files import MARK, is_ours, neighbours
 from yoromeki.messages import Text
 from yoromeki.model.load import SUFFIX, load, load_shipped, shipped
+from yoromeki.replacing import replace_file
 from yoromeki.settle.draft import Draft
 from yoromeki.settle.rule_file import RuleFile
 from yoromeki.settle.switching import switched, with_setting

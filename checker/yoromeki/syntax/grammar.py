@@ -10,6 +10,7 @@ from lark.lark import PostLex
 
 from yoromeki import cards
 from yoromeki.diagnostics import Source, Span
+from yoromeki.fences import unfenced
 from yoromeki.files import DATA
 from yoromeki.spelling import fold_in_place
 from yoromeki.syntax.builder import Builder
@@ -62,7 +63,7 @@ def keywords() -> dict[str, str]:
 
 def tokens_of(source: Source) -> Iterator[Token]:
     """Each is folded text, and its `value` is its `Span`."""
-    folded = fold_in_place(source.text, rare_break="\f")
+    folded = fold_in_place(unfenced(source.text), rare_break="\f")
     for token in grammar().parse_interactive(folded, "file").lexer_thread.lex(None):
         token.value = Span(source, token.start_pos, token.end_pos)
         yield token

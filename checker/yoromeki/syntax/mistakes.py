@@ -1,13 +1,14 @@
 """Words a syntax error: what was expected, and what was probably meant."""
 
+import re
 from collections.abc import Iterable
 
 from lark import Token
 
 from yoromeki import cards
-from yoromeki.diagnostics import InputError, Span, refusal
+from yoromeki.diagnostics import InputError, Span, invisible, refusal
 from yoromeki.messages import Series, Text
-from yoromeki.spelling import closest
+from yoromeki.spelling import closest, is_invisible
 from yoromeki.syntax.grammar import END, keywords, literals
 
 STATEMENT_STARTS = frozenset(
@@ -25,10 +26,16 @@ _LINE_STARTS = "overrides yields must may suspends source requires excludes exam
 _OPENING_QUOTES = '"“”＂「｢『'
 _STRAY_HELP = {"?": "errors.lost_sign_help", ".": "errors.file_name_help"}
 _STRAY_HELP |= dict.fromkeys("'‘’`", "errors.single_quote_help")
+_DOTS = "・･·•"
+_STRAY_HELP |= dict.fromkeys(_DOTS, "errors.dot_help")
+# Passes over pairs of quotes inside a text. An apostrophe is taken for a quote only at the end of the line.
+_LONE_QUOTE = r"""\\.|「[^「」]*」|『[^『』]*』|“[^“”]*”|(["“”＂」｣』〟〞″»]|['’](?=[\s:：]*$))"""
 
 
 def syntax_error(tokens: list[Token], position: int, accepted: set[str]) -> InputError:
     token, span = tokens[position], tokens[position].value
+    if mismatch := _mismatched_quotes(tokens, position):
+        return mismatch
     if token.type == "STRAY":
         return _stray(span._replace(end=span.start + 1), token)
     if "RULESET" in accepted:
@@ -52,7 +59,27 @@ def _names_in(accepted: set[str]) -> set[str]:
     return {"CARD", "SUIT"} if "WORD" in accepted else set()
 
 
+def _mismatched_quotes(tokens: list[Token], position: int) -> InputError | None:
+    """Such a text runs on to the next quote of its own kind, so the parser trips somewhere else."""
+    first = last = position
+    while not starts_line(tokens, first):
+        first -= 1
+    while tokens[last].type not in ("STRAY", END) and not starts_line(tokens, last + 1):
+        last += 1
+    if tokens[last].type != "STRAY" or tokens[last][0] not in f"{_OPENING_QUOTES}」｣』":
+        return None
+    for span in (one.value for one in tokens[first : last + 1] if one and one[0] in _OPENING_QUOTES):
+        inside = span.text[1:] if span is tokens[last].value else span.text[1:-1]
+        if lone := next((found for found in re.finditer(_LONE_QUOTE, inside) if found[1]), None):
+            whole = span._replace(end=span.start + 1 + lone.end())
+            help = Text("errors.mismatched_quotes_help")
+            return refusal("errors.mismatched_quotes", whole, help, opening=span.text[0], closing=lone[1])
+    return None
+
+
 def _stray(span: Span, rest_of_line: str) -> InputError:
+    if is_invisible(span.text):
+        return InputError(invisible(span.source, span.start))
     if span.text in _OPENING_QUOTES:
         return refusal("errors.unclosed_string", span, Text("errors.unclosed_string_help"))
     help = Text(_STRAY_HELP[rest_of_line[0]]) if rest_of_line[0] in _STRAY_HELP else None
@@ -69,6 +96,8 @@ def _help(tokens: list[Token], position: int, accepted: set[str], on_new_line: b
     token, before = tokens[position], tokens[position - 1]
     fitting = [word for word, kind in keywords().items() if kind in accepted]
     rule_is_whole = {"YIELDS", "RULE"} <= accepted
+    if token.type == "WORD" and (token[0] in _DOTS or before[-1] in _DOTS):
+        return Text("errors.dot_help")
     if token.type in ("EQUAL", "IS") and "COMPARE" in accepted:
         return Text("errors.single_equals_help")
     if token.type == "EQUAL" and before.type == "WORD" and starts_line(tokens, position - 1):

@@ -6,6 +6,7 @@ from lark import Token, UnexpectedToken
 
 from yoromeki import limits
 from yoromeki.diagnostics import Problems, Source, Span
+from yoromeki.fences import refuse_text_outside
 from yoromeki.syntax import tree
 from yoromeki.syntax.grammar import END, grammar, tokens_of
 from yoromeki.syntax.mistakes import STATEMENT_STARTS, starts_line, syntax_error
@@ -15,6 +16,7 @@ _ONLY_IN_OPTIONS = ("RBRACE", "REQUIRES", "EXCLUDES")
 
 def parse(source: Source, words_so_far: int = 0) -> tree.File:
     """`words_so_far` is what the files that extend this one have used of the limit on words."""
+    refuse_text_outside(source)
     tokens, problems = _tokens(source, limits.WORDS.most - words_so_far), Problems()
     position, start = 0, "file"
     while position < len(tokens):
@@ -27,7 +29,7 @@ def parse(source: Source, words_so_far: int = 0) -> tree.File:
             except UnexpectedToken:
                 # Starting again inside an option loses sight of its braces.
                 if start == "file" or tokens[position].type not in _ONLY_IN_OPTIONS:
-                    accepted = _accepted_after(start, tokens[resumed:position])
+                    accepted = accepted_after(start, tokens[resumed:position])
                     raise syntax_error(tokens, position, accepted) from None
         position = _next_statement(tokens, position if start == "file" else max(position, resumed + 1))
         start = "fragment"
@@ -45,7 +47,7 @@ def _tokens(source: Source, most: int) -> list[Token]:
     return [*tokens, end]
 
 
-def _accepted_after(start: str, tokens: list[Token]) -> set[str]:
+def accepted_after(start: str, tokens: list[Token]) -> set[str]:
     """The parser that failed cannot tell: it has closed some rules on seeing the wrong token."""
     parser = grammar().parse_interactive("", start)
     for token in tokens:

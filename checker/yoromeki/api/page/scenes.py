@@ -66,7 +66,7 @@ def question_view(draft: Draft, question: Question) -> Json:
 def _after(draft: Draft, answered: Draft) -> str:
     """An answer can make room for what is at rest, or leave a ruling without its option."""
     with suppress(InputError):
-        if any(resting(answered)) or not answered.text.startswith(draft.text):
+        if any(resting(answered)) or not answered.body.startswith(draft.body):
             return tidied(answered).text
     return answered.text
 
