@@ -20,6 +20,9 @@ FOURTEEN = """no_trump same_two opening_no_same_two yoromeki yoromeki_gaeshi yor
     opening_trump_ban plain_ends""".split()
 
 
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs the signals, terminals or shell of POSIX")
+
+
 class Result(NamedTuple):
     status: int
     out: str

@@ -2,14 +2,13 @@
 
 import json
 import os
-import pty
 import re
 import subprocess
 import sys
 
 import pytest
 
-from helpers import ROOT, run
+from helpers import ROOT, posix_only, run
 from yoromeki import api
 from yoromeki.messages import LANGUAGES
 
@@ -159,9 +158,10 @@ def test_output_suits_the_locale_and_the_console(environment, encoding, shown):
     assert shown in out.decode(encoding) and b"?" not in out and b"\x1b" not in out
 
 
+@posix_only
 @pytest.mark.parametrize(("environment", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
 def test_colour_on_a_terminal(environment, coloured):
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     subprocess.run(
         [*COMMAND, *JUDGE], env=PLAIN | {"TERM": "xterm"} | environment, stdout=terminal, check=True
     )
@@ -185,7 +185,7 @@ def test_judge_loads_no_heavy_library():
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_command_has_its_help(language):
     commands = re.findall(r"^  ([a-z]+)  ", run("--help", lang=language).out, re.MULTILINE)
-    assert len(commands) == 17
+    assert len(commands) == 18
     for command in commands:
         status, out, _ = run(command, "--help", lang=language)
         assert status == 0 and f"yoromeki {command}" in out

@@ -3,15 +3,16 @@
 import gc
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 
 import click
 
 from yoromeki import __version__
 from yoromeki.api import InputError, NotProved
-from yoromeki.api.words import Text, deep
+from yoromeki.api.words import Text, deep, refusal
 from yoromeki.cli import console, interrupts
-from yoromeki.cli.arguments import EXIT, Command, explained, language_option, usage_problem
+from yoromeki.cli.arguments import EXIT, Command, explained, language_option, printing, usage_problem
 
 # Each command's module is imported only when it runs.
 _COMMANDS = {
@@ -22,6 +23,7 @@ _COMMANDS = {
     "settle": "check",
     "web": "web",
     "site": "web",
+    "lsp": "lsp",
     "build": "build",
     "judge": "referee",
     "replay": "referee",
@@ -49,18 +51,37 @@ class _Commands(Command, click.Group):
 
 
 @click.group("yoromeki", cls=_Commands, invoke_without_command=True)
-@click.version_option(__version__, prog_name="yoromeki", help="help.version")
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=printing(lambda context: f"yoromeki, version {__version__}"),
+    help="help.version",
+)
 @language_option
 @click.pass_context
 def _yoromeki(context: click.Context) -> None:
     if not context.invoked_subcommand:
-        click.echo(context.get_help())
+        console.put(context.get_help())
 
 
 @deep()
 def run(arguments: list[str], cores: int = 1) -> int:
     """Runs one command line, and gives its exit status. With one core, no command shares out its work."""
     console.start(arguments)
+    try:
+        status = _status_of(arguments, cores)
+        console.flush()
+    except console.OutputLost as lost:
+        if lost.is_closed_pipe:
+            return _PIPE_CLOSED
+        console.complain(refusal("commands.output_lost", cause=lost.cause))
+        return EXIT["bad input"]
+    return status
+
+
+def _status_of(arguments: list[str], cores: int) -> int:
     try:
         status = _yoromeki.main(
             arguments, "yoromeki", standalone_mode=False, windows_expand_args=False, obj=cores
@@ -86,17 +107,20 @@ def main() -> None:
     # Expressions are many and long-lived, so looking for cycles among them only costs time.
     gc.set_threshold(100_000)
     interrupts.listen()
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed by the shell, or started with no console
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
     try:
         status = run(sys.argv[1:], os.cpu_count() or 1)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        os._exit(_PIPE_CLOSED)
+    except KeyboardInterrupt:  # while the last output waited for its reader
+        status = _INTERRUPTED
     except Exception as error:
         if os.environ.get("YOROMEKI_DEBUG"):
             raise
         # Python's own status for a crash is 1, which here would say "findings".
         console.complain(Text("commands.our_fault", error=f"{type(error).__name__}: {error}"))
         status = _OUR_FAULT
+    with suppress(OSError):
+        sys.stderr.flush()
     # Taking z3's solvers and the expressions apart one by one would add a tenth to a check.
-    sys.stderr.flush()
     os._exit(status)

@@ -15,7 +15,7 @@ from yoromeki.cli import console
 
 EXIT = {"proved": 0, "findings": 1, "bad input": 2, "undecided": 3}
 _WORKERS = 2  # no job has more parts to give away
-_WRAPPING = ' "“”「」'
+_WRAPPING = ' "“”＂「」『』'
 Function = Callable[..., Any]
 Flags = tuple[str, ...]  # of a flag that may be given several times
 
@@ -24,12 +24,28 @@ def _said(key: str) -> str:
     return Text(key).say(console.language)
 
 
+def printing(text: Callable[[click.Context], str]) -> Function:
+    """The callback of a flag that prints something and ends the command."""
+
+    def callback(context: click.Context, parameter: click.Parameter, is_given: bool) -> None:
+        if is_given and not context.resilient_parsing:
+            console.put(text(context))
+            context.exit()
+
+    return callback
+
+
 class Command(click.Command):
     """A command's help is the message `help.NAME`, and a flag's `help` is the key of its message."""
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.context_settings["help_option_names"] = ["-h", "--help"]
+
+    def get_help_option(self, ctx: click.Context) -> click.Option | None:
+        if option := super().get_help_option(ctx):
+            option.callback = printing(click.Context.get_help)
+        return option
 
     def get_short_help_str(self, limit: int = 45) -> str:
         return _said(f"help.{self.name}")
@@ -86,9 +102,9 @@ def language_option(function: Function) -> Function:
     return click.option("--lang", type=choice, expose_value=False, help="help.lang")(function)
 
 
-def pieces(texts: Iterable[str]) -> list[str]:
+def pieces(texts: Iterable[str], between: str = r"[,\s・]+") -> list[str]:
     """The items of a flag that may be given several times, each time with several."""
-    return [piece for text in texts for piece in re.split(r"[,\s]+", fold(text)) if piece]
+    return [piece for text in texts for piece in re.split(between, fold(text)) if piece]
 
 
 def whole_number(text: str, flag: str) -> int:
@@ -99,7 +115,9 @@ def whole_number(text: str, flag: str) -> int:
 
 def _settings(texts: Iterable[str]) -> dict[str, int]:
     settings: dict[str, int] = {}
-    for piece in pieces(re.sub(r"\s*=\s*", "=", fold(text)) for text in texts):
+    # A name may have a `・` in it, so one parts two settings only after a value.
+    parted = (re.sub(r"(=\s*[-+]?[0-9]+\s*)・", r"\1,", fold(text)) for text in texts)
+    for piece in pieces((re.sub(r"\s*=\s*", "=", text) for text in parted), r"[,\s]+"):
         name, equals, value = piece.partition("=")
         if not equals:
             raise refusal("commands.set_form", text=piece)
@@ -146,7 +164,8 @@ def with_workers(function: Function) -> Function:
     return starting
 
 
-def _seconds(context: click.Context, parameter: click.Parameter, text: str) -> float:
+def seconds_in(context: click.Context, parameter: click.Parameter, text: str) -> float:
+    """`inf` is no limit."""
     try:
         seconds = float(fold(text))
     except ValueError:
@@ -157,6 +176,6 @@ def _seconds(context: click.Context, parameter: click.Parameter, text: str) -> f
 
 
 timeout_option = click.option(
-    "--timeout", default=str(api.DEFAULT_TIMEOUT), metavar="SECONDS", callback=_seconds, help="help.timeout"
+    "--timeout", default=str(api.DEFAULT_TIMEOUT), metavar="SECONDS", callback=seconds_in, help="help.timeout"
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="help.json")

@@ -14,21 +14,31 @@ from yoromeki.api import DEFAULT_GAMES, REPLY_TIMEOUT, Rules
 from yoromeki.api.saving import create
 from yoromeki.api.words import Line, Text, refusal
 from yoromeki.cli import console, interrupts
-from yoromeki.cli.arguments import EXIT, Flags, chosen, command, json_option, pieces, with_rules, with_workers
+from yoromeki.cli.arguments import (
+    EXIT,
+    Flags,
+    chosen,
+    command,
+    json_option,
+    pieces,
+    seconds_in,
+    with_rules,
+    with_workers,
+)
 
 _EXIT = {"passed": 0, "identified": 0, "failed": 1, "no_match": 1, "skipped": 2}
 
 
-def _seconds(context: click.Context, parameter: click.Parameter, seconds: float) -> float:
-    if not seconds > 0:
-        raise refusal("commands.not_seconds", text=seconds)
+def _seconds(context: click.Context, parameter: click.Parameter, text: str) -> float:
+    if not (seconds := seconds_in(context, parameter, text)):
+        raise refusal("commands.not_seconds", text=text)
     return seconds
 
 
 _program = click.argument("program", nargs=-1, metavar="-- COMMAND...")
 _timeout = click.option(
     "--timeout",
-    default=REPLY_TIMEOUT,
+    default=str(REPLY_TIMEOUT),
     callback=_seconds,
     metavar="SECONDS",
     help="conform.help_reply_timeout",

@@ -1,12 +1,14 @@
 """The terminal: its language, its colours, and what it can print."""
 
 import codecs
+import errno
 import io
 import json
 import locale
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 from typing import TYPE_CHECKING, Protocol, TextIO
 
@@ -22,19 +24,59 @@ _COLOURS = {"good": "green", "bad": "red", "caution": "yellow"}
 _STAND_INS = dict(zip("♠♥♦♣…→−—×“”", (*"SHDC", "...", "->", "-", "-", "x", '"', '"'), strict=True))
 
 language = "en"
+is_language_asked = False
+
+
+class OutputLost(Exception):
+    """Standard output takes no more. Click would answer an `OSError` itself, with the status for findings."""
+
+    def __init__(self, error: OSError) -> None:
+        self.cause = error.strerror or error
+        # Windows reports a pipe with no reader as an invalid argument.
+        self.is_closed_pipe = isinstance(error, ConnectionError) or (
+            sys.platform == "win32" and error.errno == errno.EINVAL
+        )
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise OutputLost(error) from error
+
+
+def put(text: str, *, end: str = "\n", flush: bool = False) -> None:
+    with writing():
+        print(text, end=end, flush=flush)
+
+
+def flush() -> None:
+    put("", end="", flush=True)
+
+
+def aside(text: str, *, end: str = "\n") -> None:
+    """To standard error. If that fails there is nowhere left to say so, and the status still tells."""
+    with suppress(OSError):
+        print(text, end=end, file=sys.stderr, flush=True)
 
 
 def start(arguments: list[str]) -> None:
     """The language is needed before the arguments are parsed, since help and usage errors speak it too."""
-    global language
+    global language, is_language_asked
     own = arguments[: arguments.index("--")] if "--" in arguments else arguments
     asked = [after for before, after in pairwise(own) if before == "--lang"]
     asked += [argument.removeprefix("--lang=") for argument in own if argument.startswith("--lang=")]
-    language = next((fold(one) for one in reversed(asked) if fold(one) in LANGUAGES), None) or _of_locale()
+    known = [fold(one) for one in asked if fold(one) in LANGUAGES]
+    language, is_language_asked = known[-1] if known else _of_locale(), bool(known)
     codecs.register_error("yoromeki", _stand_in)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="yoromeki")
+    if sys.platform == "win32" and (sys.stdout.isatty() or sys.stderr.isatty()):
+        from colorama import just_fix_windows_console
+
+        just_fix_windows_console()
 
 
 def _of_locale() -> str:
@@ -64,12 +106,12 @@ def _painter(stream: TextIO) -> Callable[[str, str], str]:
 
 
 def show(lines: Iterable[Line]) -> None:
-    print(render(lines, language, _painter(sys.stdout)))
+    put(render(lines, language, _painter(sys.stdout)))
 
 
 def show_json(data: object, *, indent: int | None = 2) -> None:
     """ASCII only, so that the bytes are the same on every console."""
-    print(json.dumps(data, indent=indent), flush=True)
+    put(json.dumps(data, indent=indent), flush=True)
 
 
 class Result(Protocol):
@@ -88,12 +130,12 @@ def complain(words: Speakable) -> None:
     paint = _painter(sys.stderr)
     first_words = Text("words.error", message="").say(language)
     for line in words.say(language).split("\n"):
-        print(paint(line, "bad" if line.startswith(first_words) else ""), file=sys.stderr)
+        aside(paint(line, "bad" if line.startswith(first_words) else ""))
 
 
 def typed(prompt: Text) -> str | None:
     """None where the player has had enough, or there is no more input."""
-    print(prompt.say(language), end="", flush=True)
+    put(prompt.say(language), end="", flush=True)
     try:
         line = sys.stdin.readline()
     except UnicodeDecodeError:
@@ -112,9 +154,9 @@ def checked(rules: Rules, timeout: float, *, all_options: bool = False) -> "Repo
     label = Text("commands.proving").say(language)
 
     def progress(share: float) -> None:
-        print(f"\r{label} {share:4.0%}", end="", file=sys.stderr, flush=True)
+        aside(f"\r{label} {share:4.0%}", end="")
 
     try:
         return rules.check(all_options=all_options, timeout=timeout, progress=progress)
     finally:
-        print("\r" + " " * (2 * len(label) + 5), end="\r", file=sys.stderr, flush=True)
+        aside("\r" + " " * (2 * len(label) + 5), end="\r")

@@ -1,7 +1,6 @@
 """`web` and `site`."""
 
 import signal
-import sys
 import threading
 import webbrowser
 from pathlib import Path
@@ -40,11 +39,14 @@ def web_command(
         if not (file := page.read())["version"]:
             nearby = [Text("web.nearby", files=", ".join(file["nearby"]))] * bool(file["nearby"])
             console.show([Line(one, tone="caution") for one in (Text("web.is_new", name=page.path), *nearby)])
-        sys.stdout.flush()
+        console.flush()
         if not no_browser:
             # Some browsers keep the caller waiting until they are closed.
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         server.serve_forever()
+    # The server takes the interruption itself. SIGTERM is how a service manager ends it in good order.
+    if interrupts.received != signal.SIGTERM:
+        raise KeyboardInterrupt
 
 
 @command("site")

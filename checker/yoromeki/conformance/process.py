@@ -4,6 +4,7 @@ import contextlib
 import json
 import math
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -42,7 +43,7 @@ class Process:
         pipe = subprocess.PIPE
         try:
             self._child = child = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+                _startable(command), stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
             )
         except (OSError, ValueError) as error:
             raise refusal("conform.cannot_start", command=command[0], cause=cause_of(error)) from None
@@ -135,6 +136,12 @@ class Process:
             return Fault("wrong_id", Text(key, line=shortened(text)))
         self._awaited.remove(name)
         return reply | {"id": name}
+
+
+def _startable(command: Sequence[str]) -> Sequence[str]:
+    """Windows itself tries only the ending `.exe`, and `npx` is `npx.cmd` there."""
+    found = shutil.which(command[0]) or ""
+    return [found, *command[1:]] if found.lower().endswith((".cmd", ".bat")) else command
 
 
 def _finite(text: str) -> float:

@@ -21,7 +21,7 @@ _FROM_PYODIDE = {
     "python": "pyodide.asm.wasm",
     "lock": "pyodide-lock.json",
 }
-_FOR_A_TERMINAL = ("cli", "workbench")
+_FOR_A_TERMINAL = ("cli", "lsp", "workbench")
 _NO_DATE = (1980, 1, 1, 0, 0, 0)
 
 
