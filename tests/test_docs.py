@@ -57,6 +57,8 @@ def execute(command):
     if words[0] == "yoromeki" and not {"|", "<", ">", "&&", "--", "answer"} & set(words):
         result = run(*words[1:])
         return result.status, result.out + result.err
+    if os.name == "nt":
+        pytest.skip("the rest of this page needs a POSIX shell")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path, "LC_ALL": "C.UTF-8"}
     done = subprocess.run(

@@ -1,6 +1,7 @@
 """Each kind of input error. A golden file in errors/ holds commands and their output, beside the input."""
 
 import io
+import os
 import re
 import shlex
 from pathlib import Path
@@ -32,6 +33,8 @@ def printed(command, language, monkeypatch):
 
 @pytest.mark.parametrize("path", GOLDEN, ids=lambda path: path.stem)
 def test_golden(path, monkeypatch):
+    if os.name == "nt" and path.stem in ("no_file", "writing"):
+        pytest.skip("it quotes the system's own words")
     monkeypatch.chdir(FOLDER)
     lines = path.read_text(encoding="utf-8").splitlines()
     commands = [line.removeprefix(PROMPT) for line in lines if line.startswith(PROMPT)]

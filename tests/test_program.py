@@ -8,6 +8,7 @@ import time
 import psutil
 import pytest
 
+from helpers import posix_only
 from yoromeki.conformance.faults import Fault
 from yoromeki.conformance.program import Program
 
@@ -82,9 +83,9 @@ def test_every_request_gets_its_reply(command, source):
     ("deed", "kind", "words"),
     [
         ("1 / 0", "crash", "status 1"),
-        ("start_child(); os._exit(3)", "crash", "status 3"),
-        ("os.kill(os.getpid(), 9)", "crash", "signal 9"),
-        ("os.close(1); time.sleep(120)", "crash", "closed its output"),
+        pytest.param("start_child(); os._exit(3)", "crash", "status 3", marks=posix_only),
+        pytest.param("os.kill(os.getpid(), 9)", "crash", "signal 9", marks=posix_only),
+        pytest.param("os.close(1); time.sleep(120)", "crash", "closed its output", marks=posix_only),
         ("continue", "crash", "status 0"),
         ("print('thinking\\x1b[2J', flush=True)", "junk", "thinking"),
         ("os.write(1, b'\\xff\\xfe\\0\\n')", "junk", "no JSON object"),
@@ -122,6 +123,7 @@ def test_a_program_that_tires_is_not_excused_by_starting_it_again(command):
     assert [name for name, reply in got.items() if isinstance(reply, Fault)] == ["300"]
 
 
+@posix_only
 @pytest.mark.parametrize(("name", "number"), [("conform", signal.SIGINT), ("identify", signal.SIGTERM)])
 def test_being_stopped_leaves_nothing_running(command, tmp_path, name, number):
     program, pids = command("start_child(); time.sleep(120)"), tmp_path / "pids"

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from helpers import run
+from helpers import posix_only, run
 from settling import draft_of, report_of, settle_at_random, settle_seed
 from yoromeki.settle.questions import new_lines, question_of
 
@@ -170,6 +170,7 @@ def test_the_end_of_input_keeps_the_answers_so_far(tmp_path, monkeypatch):
     assert settle(path, "", monkeypatch).status == 0 and path.read_bytes() == settled
 
 
+@posix_only
 def test_ctrl_c_keeps_the_answers_so_far(tmp_path):
     path = house(tmp_path, SIMPLE)
     command = [sys.executable, "-m", "yoromeki", "settle", path, "--lang", "en"]

@@ -40,7 +40,7 @@ class Workbench:
     def stop(self):
         self.server.terminate()
         self.server.communicate(timeout=30)
-        assert self.server.returncode == 0
+        assert self.server.returncode == 0 or sys.platform == "win32"  # which has no gentle way to end it
 
     def verdict(self):
         return verdict(self.page)

@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 from adapters import adapter_for
+from helpers import posix_only
 from oversized import BELOW, write
 from yoromeki import api
 from yoromeki.api import workers
@@ -179,6 +180,7 @@ Workers(1).submit(exec, "open({str(tmp_path / "busy")!r}, 'w')\\nwhile True: pas
 several_cores = pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="with one core there are no workers")
 
 
+@posix_only
 @several_cores
 def test_ctrl_c_ends_a_build_and_its_workers(tmp_path):
     pipes = {
@@ -195,6 +197,7 @@ def test_ctrl_c_ends_a_build_and_its_workers(tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+@posix_only
 @several_cores
 def test_a_command_shares_out_rules_that_came_through_a_pipe(tmp_path):
     command = [
