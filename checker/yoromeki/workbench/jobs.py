@@ -9,8 +9,6 @@ from yoromeki.api.workers import Workers
 
 # A proof ends itself when its time is up. Starting, and building from the proof, get this much more.
 _SECONDS_TO_SPARE = 60.0
-# A longer wait is no limit. Near `threading.TIMEOUT_MAX`, the deadline overflows and the wait ends at once.
-_LONGEST_WAIT = 1e6
 
 
 class Jobs:
@@ -27,9 +25,8 @@ class Jobs:
             self._end(job.kind)
             mine = self._running[job.kind] = Workers(1), job.text
             future = mine[0].submit(job.run, self._seconds)
-        wait = self._seconds + _SECONDS_TO_SPARE
         try:
-            result: Json = future.result(wait if wait < _LONGEST_WAIT else None)
+            result: Json = future.result(min(self._seconds + _SECONDS_TO_SPARE, threading.TIMEOUT_MAX))
         except TimeoutError:
             raise refusal("web.out_of_time") from None
         except Exception:
