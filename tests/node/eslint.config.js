@@ -8,4 +8,5 @@ export default [
   { ignores: [`**/static/{${UNTYPED}}.js`] },
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.worker } }, rules: { "no-irregular-whitespace": ["error", { skipStrings: true }] } },
+  { files: ["**/*.cjs"], languageOptions: { sourceType: "commonjs" } },
 ];
