@@ -28,7 +28,7 @@ def python_engine(system, language="en", source=None):
 
 def call(*command, **how):
     done = subprocess.run([*map(str, command)], capture_output=True, encoding="utf-8", timeout=300, **how)
-    assert done.returncode == 0, (done.stdout + done.stderr)[:4000]
+    assert done.returncode == 0, done.stderr[:4000] or done.stdout[:4000]
     return done.stdout
 
 
@@ -124,7 +124,7 @@ def agree(folder, systems, games=1, positions=12, language="en", strict=True):
                 for turn, right_turn in zip(game["turns"], right["turns"], strict=True):
                     assert _comparable_turn(turn) == right_turn, (name, target)
                 assert game | {"turns": None} == right | {"turns": None}, (name, target)
-            # The order of the legal moves and the fitted games too, so that a seeded bot plays one game in all.
+            # The order of the moves and the fitted games too, so that a seeded bot plays one game in all.
             assert got["games"] == outcomes[name]["python"]["games"], (name, target)
     return expected
 

@@ -1,4 +1,6 @@
-"""Random whole games a second in each engine, beside OpenSpiel's hearts driven from Python.
+"""Random whole games a second in each engine, beside OpenSpiel's hearts.
+
+Python and TypeScript are compared with hearts driven from Python, and C with hearts in its own C++ rollouts.
 
 Run: pip install ".[test,bench]" && npm ci --prefix tests/node && python tests/bench/engines.py
 Each figure is the median of several rounds in CPU time. A machine's speed drifts, so each rate of an
@@ -10,21 +12,24 @@ import statistics
 import sys
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 
 import pyspiel
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from engines import NODE, call, compile_typescript, python_engine
+from engines import NODE, SCRIPT, call, compile_c, compile_typescript, python_engine
 from helpers import FOURTEEN
 from yoromeki import api
 from yoromeki.engines import engine_source
 
-ROUNDS = 7
+ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 7
 GAMES = 1_500
 NODE_GAMES = 100_000
-TARGETS = {"python": 0.4, "typescript": 5}
+C_GAMES = 200_000
+ROLLOUTS = 30_000
+TARGETS = {"python": 0.4, "typescript": 5, "c": 3}
 
 
 def hearts_rate():
@@ -36,6 +41,15 @@ def hearts_rate():
             state.apply_action(choice(actions))
         state.returns()
     return GAMES / (time.process_time() - start)
+
+
+def rollout_rate():
+    """One simulation visits the root, and each of its rollouts is a whole game from the deal."""
+    rules = pyspiel.load_game("hearts")
+    bot = pyspiel.MCTSBot(rules, pyspiel.RandomRolloutEvaluator(ROLLOUTS, 0), 2, 1, 100, False, 0, False)
+    state, start = rules.new_initial_state(), time.process_time()
+    bot.mcts_search(state)
+    return ROLLOUTS / (time.process_time() - start)
 
 
 def python_rate(engine):
@@ -66,18 +80,32 @@ def main():
             Path(folder),
             {name: engine_source(system, "typescript", "en") for name, system in systems.items()},
         )
-        hearts = [hearts_rate()]
-        for _ in range(ROUNDS):
-            for (name, target), found in rounds.items():
-                rate = python_rate(engines[name]) if target == "python" else node_rate(Path(folder, name))
-                hearts.append(hearts_rate())
-                found.append((rate, rate / statistics.mean(hearts[-2:])))
-    print(f"{'OpenSpiel hearts':30}{statistics.median(hearts):10,.0f} games/s")
+        for name, system in systems.items():
+            (own := Path(folder, f"c_{name}")).mkdir()
+            compile_c(own, engine_source(system, "c", "en"), SCRIPT.with_name("rate.c"), "-O2")
+        rates = {
+            "python": lambda name: python_rate(engines[name]),
+            "typescript": lambda name: node_rate(Path(folder, name)),
+            "c": lambda name: float(call(Path(folder, f"c_{name}", "program"), C_GAMES).split()[0]),
+        }
+        hearts = {hearts_rate: [], rollout_rate: []}
+        for _, target in product(range(ROUNDS), TARGETS):
+            baseline = rollout_rate if target == "c" else hearts_rate
+            hearts[baseline].append(baseline())
+            for name in systems:
+                rate = rates[target](name)
+                hearts[baseline].append(baseline())
+                rounds[name, target].append((rate, rate / statistics.mean(hearts[baseline][-2:])))
+    for title, found in zip(("hearts from Python", "hearts in C++"), hearts.values(), strict=True):
+        print(f"{title:30}{statistics.median(found):10,.0f} games/s")
     met = True
     for (name, target), found in rounds.items():
         rate, ratio = map(statistics.median, zip(*found, strict=True))
-        met &= ratio >= TARGETS[target]
-        print(f"{f'{name}, {target}':30}{rate:10,.0f} games/s {ratio:6.2f}x (target {TARGETS[target]}x)")
+        goal = TARGETS[target] if target != "c" or name == "standard" else None
+        met &= ratio >= (goal or 0)
+        print(
+            f"{f'{name}, {target}':30}{rate:10,.0f} games/s {ratio:6.2f}x" + f" (target {goal}x)" * bool(goal)
+        )
     return 0 if met else 1
 
 

@@ -101,6 +101,14 @@ class Rules:
         return engine_source(self.system, target, language)
 
     @deep()
+    def openspiel(self) -> Any:
+        """A `pyspiel.Game`. It needs the extra `openspiel`."""
+        from yoromeki.openspiel import game_of
+
+        self.proof()
+        return game_of(self.system)
+
+    @deep()
     def vectors(self, language: str = "en", *, executor: "Executor | None" = None) -> list[dict[str, Any]]:
         """Requests from real games, each with `id`, `expect`, `rules` and `why`."""
         from yoromeki.vectors import vector_parts, vectors

@@ -249,8 +249,9 @@ class Involvement:
         if not mention.is_trick:
             return mention.number in self._numbers
         last = self._statements.system.state.shape.hand_size
-        ends = {1: "first_leader"} | dict.fromkeys((last - 1, last), "last_trick")
-        return mention.number in self._stated_numbers or ends.get(mention.number) in self._topics
+        ends = {"first_leader": (1,), "last_trick": (last - 1, last)}
+        is_an_end = any(mention.number in ends[topic] for topic in ends if topic in self._topics)
+        return mention.number in self._stated_numbers or is_an_end
 
 
 def _union(sets: list[int]) -> int:

@@ -9,10 +9,12 @@ from yoromeki.engines.python import Python
 from yoromeki.engines.typescript import TypeScript
 from yoromeki.engines.writer import Writer
 from yoromeki.flow.system import System
+from yoromeki.limits import deep
 
 Target = Literal["python", "typescript", "c"]
 
 
+@deep()
 def engine_sources(system: System, targets: list[Target], language: str) -> list[str]:
     """The rules must be proved: a game in the engine does not look for troubles."""
     plan = plan_of(system, language)

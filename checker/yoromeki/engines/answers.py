@@ -1,4 +1,4 @@
-"""A question as its rules from the top down. The first that speaks decides, since proved rules never clash."""
+"""A question as its rules from the top down. The first to speak decides, since proved rules never clash."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -70,7 +70,9 @@ class Answers(Resolver):
         if not subject.args:
             return plainly(rule, scope)
         ending = "" if self.in_play(rule, scope) is TRUE else "_answer"
-        label = Label(f"rule_{rule.name}{ending}", self._model.types[rule.claim.question], rule)
+        label = Label(
+            f"rule_{rule.name}{ending}", self._model.types[rule.claim.question], rule, is_answer=True
+        )
         return self._outliner.outlined(label, scope, lambda one: plainly(rule, one))
 
     def read(self, question: Key, scope: Scope) -> Terms:

@@ -129,7 +129,8 @@ class Body:
         return Form("local", name=self.locals[expr]) if expr in self.locals else self._forms[expr]
 
     def _item(self, form: Form, known: Known) -> str:
-        return f"{self._dialect.field('s', self._names.lists[form.name])}[{self._code(form.args[0], None, known).text}]"
+        index = self._code(form.args[0], None, known)
+        return f"{self._dialect.field('s', self._names.lists[form.name])}[{index.text}]"
 
     def _test(self, expr: Expr, known: Known = frozenset()) -> Code:
         return self._code(expr, None, known, is_test=True)
@@ -155,9 +156,8 @@ class Body:
                 return Code(self._item(form, known))
             case "lookup":
                 index = self._code(args[0], None, known)
-                return Code(
-                    f"{names.table(expr, form)}[{(dialect.place(index) if args[0].kind == 'set' else index).text}]"
-                )
+                index = dialect.place(index) if args[0].kind == "set" else index
+                return Code(f"{names.table(expr, form)}[{index.text}]")
             case "call":
                 return self._call(expr, known)
             case "if":

@@ -1,4 +1,4 @@
-"""The spelling of C99, as far as it is C++ too. A card set is a 64-bit integer, and every name has a prefix."""
+"""The spelling of C99, as far as it is C++ too. A card set has 64 bits, and every name a prefix."""
 
 import re
 from collections.abc import Mapping
@@ -35,6 +35,7 @@ _ENDS |= {
     "inputs": (None, None, None, 0, 0, None, 0, 0),
     "requests": (None,) * 5,
 }
+_LONGEST_TEXT = 4000  # bytes. C99 promises no more of a string.
 _PARTS = {
     "prepare": "void yoro_prepare(yoro_state *s)",
     "take": "void yoro_take(yoro_state *s, const yoro_act *m)",
@@ -45,6 +46,8 @@ _PARTS = {
 
 def _text(text: str) -> str:
     """In ASCII, so that no compiler reads it in another encoding, and with no trigraph."""
+    if len(text.encode()) > _LONGEST_TEXT:
+        text = text.encode()[:_LONGEST_TEXT].decode(errors="ignore") + "…"
     is_plain = re.compile(r'[^"\\?<]').match
     spelt = (chr(one) if 32 <= one < 127 and is_plain(chr(one)) else f"\\{one:03o}" for one in text.encode())
     return f'"{"".join(spelt)}"'

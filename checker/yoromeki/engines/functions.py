@@ -21,6 +21,7 @@ class Label(NamedTuple):
     type: Type
     definition: Definition | None = None
     question: Key | None = None
+    is_answer: bool = False  # of a rule, as against its condition
 
 
 @dataclass(eq=False)
@@ -42,7 +43,7 @@ class Function:
 
 
 class Functions:
-    """A call's arguments end with all the state that it reads, so substitution and `variables` see through it."""
+    """A call's arguments end with all the state that it reads, so that substitution sees through it."""
 
     def __init__(self, players: int, fixed: Mapping[Expr, Expr]) -> None:
         """`fixed` is the variables that never change, with their values."""
@@ -98,7 +99,7 @@ class Functions:
         return call.args[1 : 1 + len(self[call].parameters)]
 
     def opened(self, expr: Expr, about: Collection[Expr] = ()) -> Expr:
-        """With the body in the place of each call that is about these variables, or that reads another state."""
+        """With its body for each call that is about these variables, or that reads another state."""
         done: dict[Expr, Expr] = {}
         for one in x.walk([expr]):
             args = tuple([done[arg] for arg in one.args])

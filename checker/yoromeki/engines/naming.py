@@ -16,13 +16,13 @@ _SCRIPT_WORDS = """
 """
 # With C++'s, and the macros in lower case that compilers and system headers define.
 _C_WORDS = """
-    alignas alignof and_eq asm assert auto bitand bitor bool char char8_t char16_t char32_t co_await co_return
-    co_yield compl complex concept const_cast consteval constexpr constinit decltype double dynamic_cast errno
-    explicit extern far float friend goto hyper i386 imaginary inline int int64_t linux long major minor mutable
-    namespace near noexcept noreturn not_eq nullptr operator or_eq pascal register reinterpret_cast requires
-    restrict short signed sizeof small static_assert static_cast stderr stdin stdout struct sun template
-    thread_local typedef typeid typename typeof_unqual union unix unsigned using virtual volatile wchar_t xor
-    xor_eq
+    alignas alignof and_eq asm assert auto bitand bitor bool char char8_t char16_t char32_t co_await
+    co_return co_yield compl complex concept const_cast consteval constexpr constinit decltype double
+    dynamic_cast errno explicit extern far float friend goto hyper i386 imaginary inline int int64_t linux
+    long major minor mutable namespace near noexcept noreturn not_eq nullptr operator or_eq pascal register
+    reinterpret_cast requires restrict short signed sizeof small static_assert static_cast stderr stdin
+    stdout struct sun template thread_local typedef typeid typename typeof_unqual union unix unsigned
+    using virtual volatile wchar_t xor xor_eq
 """
 _USED_BY_FUNCTIONS = "s m given values rules min max copy"
 RESERVED = frozenset([*keyword.kwlist, *f"{_SCRIPT_WORDS} {_C_WORDS} {_USED_BY_FUNCTIONS}".split()])

@@ -133,7 +133,7 @@ class Outliner(Lowerer):
         return {"bid": s.offer, "trump": s.offer_trump, "card": s.card}
 
     def _parameter(self, name: str, kind: Type, value: Expr, most: int | None = None) -> Expr:
-        """One for all values of the kind, so that one function serves them. It is wider for any that is not."""
+        """The same for all usual values of the kind, so that one function serves them."""
         s = self.state
         if value.kind == "set":
             like = x.set_variable("", s.kitty.mask | value.mask, single=most == 1)

@@ -16,7 +16,7 @@ from yoromeki.engines.routines import Routine, Section, Write, naming
 from yoromeki.flow.flow import Flow, every_location
 from yoromeki.flow.history import Tier
 from yoromeki.flow.system import System
-from yoromeki.flow.transitions import AT, Location, Transition
+from yoromeki.flow.transitions import AT, OVER, Location, Transition
 from yoromeki.ir import expr as x
 from yoromeki.ir.asks import Check
 from yoromeki.ir.expr import EMPTY, Expr
@@ -188,6 +188,12 @@ class Plan:
         s, narrowed = self.state, specialise.narrowing(self.system.flow.invariants(at, Tier.BASIC))
         updates = {one: value for one, value in self._updates[at].items() if one in self.kept}
         updates[AT] = self._with_step_names(narrowed(updates[AT]))
+        if at == self._flow.asked_at["all_pass"]:
+            targets = self._flow.transitions[at].targets
+            over = {"is_over": x.not_(targets[self._flow.asked_at["bid"]]), "is_redeal": targets[OVER]}
+            self.labels |= {
+                narrowed(self._simplify(one)): Label(name, Type.TRUTH) for name, one in over.items()
+            }
         writes = []
         for write in storage.writes_of(updates, self.lists, s, self.forms):
             value = narrowed(write.value)

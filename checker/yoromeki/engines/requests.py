@@ -36,7 +36,7 @@ class Failure(NamedTuple):
 
 
 class Request(NamedTuple):
-    """Its circuit ends in whether a named suit is missing, a failure's index or -1, and cards to leave out."""
+    """Its circuit ends in whether a named suit is missing, a failure or -1, and cards to leave out."""
 
     ask: str
     inputs: Sequence[Input]

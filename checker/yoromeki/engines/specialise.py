@@ -26,7 +26,7 @@ def selection(expr: Expr) -> tuple[Expr, list[Expr]] | None:
 
 
 class Simplifier:
-    """Puts simpler expressions in the place of some, and one call in the place of a choice among like ones."""
+    """Puts simpler expressions in the place of some, and one call for a choice among like ones."""
 
     def __init__(self, simpler: Mapping[Expr, Expr]) -> None:
         self._simpler = simpler

@@ -64,7 +64,7 @@ class TypeScript(Dialect):
                 if sign == "=="
                 else self.negated(_method(left, "equals", right))
             )
-        # The compiler would narrow a number or a truth to a constant, and then refuse to compare it with another.
+        # The compiler would narrow a value to a constant, and then refuse to compare it with another.
         if like.kind == "bool":
             left, right = call("Number", left), call("Number", right)
         elif again and not right.text.isupper():

@@ -108,7 +108,7 @@ class Queries:
         return (x.minus(*self._read("play", self.scope("legal")), self.blocked()),)
 
     def blocked(self) -> Expr:
-        """The cards that `legal` leaves out, since they can be played neither with a declaration nor without."""
+        """What `legal` leaves out: the cards that can be played neither with a declaration nor without."""
         s, setup, scope = self._lowerer.state, self._lowerer.setup, self.scope("legal")
         (legal,) = self._flow.ask("play", scope).answer
         blocked = blocked_cards(
