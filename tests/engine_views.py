@@ -114,7 +114,7 @@ class Sight:
         state, points = self.state, [self.value[one] for one in self.state.points_taken]
         owners = {"discards_to_first_trick": state.takers[0], "discards_to_napoleon": state.napoleon}
         seen = self.value[state.discards] if self.picked_up else sum(map(cards.parse_card, self.shown))
-        if self.game.system.model.name.en.startswith("Mighty"):  # its rule of that name speaks of a side
+        if self.game.system.model.name.en == "Mighty":  # its rule of that name speaks of a side
             return points
         for owner in (self.value[one] for rule, one in owners.items() if rule in self.rules):
             points[owner] += state.points_in(x.card_set(seen)).value * (owner >= 0)

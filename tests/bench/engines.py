@@ -28,7 +28,7 @@ ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 7
 GAMES = 1_500
 NODE_GAMES = 100_000
 C_GAMES = 200_000
-ROLLOUTS = 30_000
+ROLLOUTS = 15_000
 TARGETS = {"python": 0.4, "typescript": 5, "c": 3}
 
 
@@ -44,12 +44,14 @@ def hearts_rate():
 
 
 def rollout_rate():
-    """One simulation visits the root, and each of its rollouts is a whole game from the deal."""
+    """The search must start after the deal, so hearts deals nothing, though an engine does."""
     rules = pyspiel.load_game("hearts")
-    bot = pyspiel.MCTSBot(rules, pyspiel.RandomRolloutEvaluator(ROLLOUTS, 0), 2, 1, 100, False, 0, False)
-    state, start = rules.new_initial_state(), time.process_time()
-    bot.mcts_search(state)
-    return ROLLOUTS / (time.process_time() - start)
+    bot = pyspiel.MCTSBot(rules, pyspiel.RandomRolloutEvaluator(ROLLOUTS, 0), 2, 2, 100, False, 0, False)
+    state = rules.new_initial_state()
+    while state.is_chance_node():
+        state.apply_action(random.choice(state.legal_actions()))
+    start = time.process_time()
+    return bot.mcts_search(state).explore_count * ROLLOUTS / (time.process_time() - start)
 
 
 def python_rate(engine):

@@ -18,6 +18,7 @@ from yoromeki.model.vocabulary import QUESTIONS, TOTALS, Type
 _SUIT_LED = GAME_QUESTIONS["suit_led"]
 _OF_THE_RESULT = (GAME_QUESTIONS["outcome"], GAME_QUESTIONS["score"])
 _ABOUT_TRICKS = ("wins", "cannot_win")
+_SHORT_ANSWER = 3  # words. It stands in the question, beside the call of its condition.
 _NAMES = {"play": "legal_cards", "call": "legal_calls", "discard": "legal_discards", "bid": "bid_allowed"}
 
 
@@ -67,9 +68,9 @@ class Answers(Resolver):
     def answer_of(self, rule: Rule, scope: Scope) -> Terms:
         plainly, subject = super().answer_of, rule.claim.subject
         assert subject and rule.claim.question
-        if not subject.args:
-            return plainly(rule, scope)
         ending = "" if self.in_play(rule, scope) is TRUE else "_answer"
+        if len([*subject.walk()]) <= (_SHORT_ANSWER if ending else 1):
+            return plainly(rule, scope)
         label = Label(
             f"rule_{rule.name}{ending}", self._model.types[rule.claim.question], rule, is_answer=True
         )
@@ -143,5 +144,5 @@ class Answers(Resolver):
         is_silent = x.not_(deciding) if key in s.declaring else deciding
         legal = is_silent if key else FALSE
         for say in rising:
-            legal = x.and_(x.not_(say.answer[1]), x.or_(say.answer[0], legal))
+            legal = x.and_(x.or_(say.answer[0], legal), x.not_(say.answer[1]))
         return x.if_(deciding, *(x.Substitution({deciding: truth}).apply(legal) for truth in (TRUE, FALSE)))

@@ -123,6 +123,10 @@ class Body:
     def _store(self, write: Write) -> list[str]:
         form, kind = self._forms[write.target], self._names.type_of(write.target)
         target = self._item(form, frozenset()) if form.args else self._names.variable(write.target)
+        value = self._form(write.value)
+        if value.op in self._dialect.updating and len(value.args) == 2 and value.args[0] is write.target:
+            sign, other = self._dialect.updating[value.op], self._code(value.args[1])
+            return self._dialect.store(target, Code(f"~{other.at(Binding.ATOM)}") if value.op == "minus" else other, sign)
         return self._dialect.store(target, self._code(write.value, kind))
 
     def _form(self, expr: Expr) -> Form:

@@ -31,6 +31,7 @@ class Dialect(ABC):
     reads_any_letters = True  # in an identifier
     remembers_moves = True
     signs: ClassVar[Mapping[str, str]] = {"and": "&&", "or": "||"}
+    updating: ClassVar[Mapping[str, str]] = {"add": "+=", "subtract": "-=", "union": "|=", "minus": "&="}
     truths = ("false", "true")
     helpers: ClassVar[Mapping[str, str]]  # the functions for operators of numbers
 

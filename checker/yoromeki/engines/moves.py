@@ -49,14 +49,14 @@ def special_cards(step: Transition, state: State, functions: Functions) -> Expr:
     """The cards that may need a suit named or allow a declaration. Any other makes just one move."""
     if len(step.parameters) == 1:
         return x.EMPTY
+    # It is worked out for every card that is played, so it calls as little as it can.
+    about = [state.card, state.turn, state.naming, *state.declaring.values()]
     plain = {state.naming: x.number(NO_SUIT), **dict.fromkeys(state.declaring.values(), FALSE)}
-    reasons = [x.not_(x.Substitution(plain).apply(_with_a_legal_card(step, state)))]
+    reasons = [x.not_(x.Substitution(plain).apply(functions.opened(_with_a_legal_card(step, state), about)))]
     for flag, allowed in zip(state.declaring.values(), may_declare(step, state), strict=True):
-        reasons.append(x.Substitution({flag: TRUE}).apply(allowed))
-    special = specialise.cards_where(functions.opened(x.or_(*reasons), [state.card]), state.card)
-    return (
-        functions.named(Label("cards_with_several_moves", Type.CARDS), special) if special.args else special
-    )
+        reasons.append(x.Substitution({flag: TRUE}).apply(functions.opened(allowed, about)))
+    special = specialise.cards_where(functions.opened(x.or_(*reasons)), state.card)
+    return functions.named(Label("cards_with_several_moves", Type.CARDS), special) if special.args else special
 
 
 def card_situation(play: Transition, state: State, functions: Functions) -> Expr:
@@ -66,4 +66,5 @@ def card_situation(play: Transition, state: State, functions: Functions) -> Expr
 
 
 def bid_situation(bid: Transition, state: State, functions: Functions) -> Expr:
-    return specialise.situation(functions.opened(bid.guard, [state.offer]), state.offer_trump, state.offer)
+    said = [state.offer_trump, state.offer]
+    return specialise.situation(functions.opened(bid.guard, said), *said)

@@ -74,7 +74,7 @@ class Names:
         """Where a definition is read in two ways, the second says how."""
         if function not in self._given:
             name, ways = self._identifier(function.label.name), map(self.word_for, function.parameters)
-            fuller = f"{name}_given_{'_and_'.join(ways)}" if function.parameters else f"{name}_value"
+            fuller = f"{name}_given_{'_and_'.join(ways)}" if function.parameters else f"the_{name}"
             namer = self._constants if function.is_constant else self._functions
             self._given[function] = namer.fresh(name, fuller)
         return self._given[function]

@@ -11,20 +11,22 @@ from yoromeki.ir.expr import ZERO, Expr
 from yoromeki.ir.state import UNFINISHED
 from yoromeki.lowering.scope import Scope
 from yoromeki.model.definitions import GAME_QUESTIONS, Node
-from yoromeki.model.vocabulary import NOBODY, Type
+from yoromeki.model.vocabulary import NOBODY, TOTALS, Type
 
 
 def readings(lowerer: Outliner, flow: Flow) -> Iterator[Routine]:
     s, player = lowerer.state, lowerer.functions.player
     seat = lowerer.functions.parameter("seat", Type.PLAYER, player)
     end, sight = flow.scope(flow.asked_at["score"]), flow.sight(seat)
-    has_score, score = flow.ask("score", end._replace(player=player)).answer
+    totals = {name: lowerer.one(Node(name, Type.NUMBER, lowerer.model.span), end) for name in TOTALS}
+    points = lowerer.functions.parameter("points", Type.NUMBER, x.integer("", 0, s.shape.all_points.high))
+    has_score, score = flow.ask("score", end._replace(player=player).giving(**totals | {"points": points})).answer
     winner = flow.ask("winner")
     values: dict[str, tuple[Type, Expr, tuple[Expr, ...]]] = {
-        "points": (Type.NUMBER, lowerer.one(Node("points", Type.NUMBER, lowerer.model.span), end), ()),
+        "points": (Type.NUMBER, totals["points"], ()),
         "side": (Type.SIDE, flow.ask("side", end._replace(player=player)).answer[0], (player,)),
-        "has_score": (Type.TRUTH, has_score, (player,)),
-        "score": (Type.NUMBER, score, (player,)),
+        "has_score": (Type.TRUTH, has_score, (player, points)),
+        "score": (Type.NUMBER, score, (player, points)),
         "suit_led": (
             Type.SUIT,
             *lowerer.rules.read(GAME_QUESTIONS["suit_led"], flow.scope(flow.asked_at["play"])),

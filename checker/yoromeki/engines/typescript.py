@@ -48,6 +48,7 @@ def _method(owner: Code, name: str, *args: Code) -> Code:
 
 class TypeScript(Dialect):
     suffix = "ts"
+    updating: ClassVar[Mapping[str, str]] = {"add": "+=", "subtract": "-="}
     helpers: ClassVar[Mapping[str, str]] = {
         "minimum": "Math.min",
         "maximum": "Math.max",
