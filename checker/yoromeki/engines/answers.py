@@ -34,6 +34,15 @@ def otherwise(preferred: Expr, other: Expr) -> Expr:
     return preferred if other is EMPTY else x.if_(x.some(preferred), preferred, other)
 
 
+def _cards_first(named: Expr) -> Expr:
+    """A rule's card is seldom in the trick, so that is looked at before a condition that calls others."""
+    if named.op != "if" or named.args[2] is not EMPTY:
+        return named
+    condition, cards = named.args[:2]
+    calling = [any(one.op == "call" and x.variables(one) for one in x.walk([part])) for part in (condition, cards)]
+    return x.if_(x.and_(x.some(cards), condition), cards, EMPTY) if calling == [True, False] else named
+
+
 class Answers(Resolver):
     def __init__(self, outliner: Outlining) -> None:
         super().__init__(outliner)
@@ -63,7 +72,7 @@ class Answers(Resolver):
 
     def in_trick(self, rule: Rule, scope: Scope) -> Expr:
         plainly = super().in_trick
-        return self._of_rule(rule, Type.CARDS, scope, lambda one: plainly(rule, one))
+        return self._of_rule(rule, Type.CARDS, scope, lambda one: _cards_first(plainly(rule, one)))
 
     def answer_of(self, rule: Rule, scope: Scope) -> Terms:
         plainly, subject = super().answer_of, rule.claim.subject

@@ -28,6 +28,7 @@ class Dialect(ABC):
     comment_sign, tab, end = "//", "  ", ";"
     gap = 1  # blank lines between definitions
     has_or = False  # an operator that gives the first set with any cards
+    has_aliases = False  # a second name for a function, where a call costs time
     reads_any_letters = True  # in an identifier
     remembers_moves = True
     signs: ClassVar[Mapping[str, str]] = {"and": "&&", "or": "||"}

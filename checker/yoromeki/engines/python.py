@@ -44,7 +44,8 @@ def _type(expr: Expr) -> str:
 
 
 class Python(Dialect):
-    suffix, comment_sign, tab, end, gap, has_or = "py", "#", "    ", "", 2, True
+    suffix, comment_sign, tab, end, gap = "py", "#", "    ", "", 2
+    has_or = has_aliases = True
     signs: ClassVar[Mapping[str, str]] = {"and": "and", "or": "or"}
     truths = ("False", "True")
     helpers: ClassVar[Mapping[str, str]] = {"minimum": "min", "maximum": "max"}

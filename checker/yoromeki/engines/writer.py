@@ -7,6 +7,7 @@ from pathlib import Path
 
 from yoromeki.engines import facts
 from yoromeki.engines.body import Body
+from yoromeki.engines.code import Code
 from yoromeki.engines.dialect import Dialect, Field
 from yoromeki.engines.functions import Function
 from yoromeki.engines.names import Names
@@ -102,10 +103,19 @@ class Writer:
         lines += (line for one in (label.definition, *function.notes) for line in names.remark(one))
         if function.is_constant:
             return lines + dialect.constant(names.function(function), body, names.constant(body, label.type))
+        if body.op == "call" and not function.loop and self._is_handed_on(function) and dialect.has_aliases:
+            return lines + dialect.store(names.function(function), Code(names.function(self._plan.functions[body])))
         takes: list[Whole | Expr] = ["state"] if function.reads else []
         takes += function.parameters
         routine = Routine(label.name, takes, "value", [body], type=label.type, loop=function.loop)
         return lines + self._routine(names.function(function), routine)
+
+    def _is_handed_on(self, function: Function) -> bool:
+        """Its body is a call with just its own parameters."""
+        functions, call = self._plan.functions, function.body
+        is_alike = functions.arguments(call) == function.parameters == functions[call].parameters
+        is_function = self._plan.forms[call].op == "call" and not functions[call].is_constant
+        return is_function and is_alike and bool(function.reads) == bool(functions[call].reads)
 
     def _routine(self, name: str, routine: Routine) -> list[str]:
         body = Body(routine, self._names, self._dialect)
