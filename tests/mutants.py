@@ -7,15 +7,19 @@ from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
-from yoromeki import cards
+from helpers import FOURTEEN
+from yoromeki import api, cards
+from yoromeki.conformance.testing import Conformance
 from yoromeki.diagnostics import InputError
 from yoromeki.diff import compare
 from yoromeki.flow.system import System
 from yoromeki.ir.expr import TRUE
-from yoromeki.model.definitions import Node
+from yoromeki.model.choices import choose, validate, with_needs
+from yoromeki.model.definitions import Key, Node, Priority, Rule
+from yoromeki.model.load import load
 from yoromeki.model.order import rules_above
-from yoromeki.model.vocabulary import ENUMS, Type
-from yoromeki.protocol.adapter import POSITION_ASKS, Adapter
+from yoromeki.model.vocabulary import ENUMS, GAME_VALUES, Type
+from yoromeki.protocol.adapter import Adapter
 
 OTHER_OPERATORS = {
     "<": ["<="], "<=": ["<"], ">": [">="], ">=": [">"], "and": ["or"], "or": ["and"], "all_in": ["in"],
@@ -69,6 +73,8 @@ def changes_at(node):
             if rest:
                 new = rest[0] if len(rest) == 1 else replace(node, args=rest)
                 yield "part", f"`{text}` without part {place + 1}", new
+    if node.op == "not":
+        yield "word", f"`{text}` without its `not`", node.args[0]
     if node.op == "if":
         yield from (("part", f"`{text}` only branch {place}", node.args[place]) for place in (1, 2))
     numeric = node.op == "==" and node.args[0].type is Type.NUMBER
@@ -101,6 +107,51 @@ def changed_claims(rule):
             yield kind, change, claim._replace(**{field: node})
 
 
+def forgotten_fallbacks(rule):
+    """Conditions under which a program that does not know when the rule gives way leaves no move."""
+    claim = rule.claim
+
+    def node(op, kind, *args):
+        return Node(op, kind, rule.span, args)
+
+    if not claim.subject or claim.verb not in ("play", "discard"):
+        return
+    hand = node("hand", Type.CARDS)
+    if claim.form == "must":
+        yield (
+            "with none of its cards",
+            hand,
+            node("not", Type.TRUTH, node("in", Type.TRUTH, claim.subject, hand)),
+        )
+    if claim.if_possible:
+        forbidden = node("minus", Type.CARDS, hand, claim.subject) if claim.form == "must" else claim.subject
+        yield (
+            "with no other card",
+            forbidden,
+            node("all_in", Type.TRUTH, hand, claim.subject if claim.form != "must" else forbidden),
+        )
+        yield "where other rules leave no other card", forbidden, None
+
+
+def with_a_ban(model, rule, cards, condition):
+    """The ban is above each rule of its question, but for those that are above this one."""
+    conditions = tuple(one for one in (rule.claim.condition, condition) if one)
+    conditions += (
+        Node("in", Type.TRUTH, rule.span, (rule.claim.subject, Node("hand", Type.CARDS, rule.span))),
+    ) * (not condition)
+    claim = rule.claim._replace(
+        form="must_not",
+        subject=cards,
+        condition=Node("and", Type.TRUTH, rule.span, conditions),
+        if_possible=False,
+    )
+    ban = replace(rule, key=Key("rule", f"{rule.name} forgets", rule.level), replaces=False, claim=claim)
+    above = rules_above(model)[rule.key]
+    others = {one.key for one in model.answering[claim.question]}
+    links = [Priority(*((key, ban.key) if key in above else (ban.key, key)), rule.span) for key in others]
+    return replace(model, rules=(*model.rules, ban), priorities=(*model.priorities, *links))
+
+
 def mutants(system):
     """Of the rules that are in force, and the values that they read."""
     model, active = system.model, system.lowerer.rules.active
@@ -109,6 +160,8 @@ def mutants(system):
         for kind, change, claim in changed_claims(rule):
             rules = tuple(replace(one, claim=claim) if one is rule else one for one in model.rules)
             yield Mutant(kind, rule.name, change, replace(model, rules=rules))
+        for change, *ban in forgotten_fallbacks(rule):
+            yield Mutant("fallback", rule.name, change, with_a_ban(model, rule, *ban))
     for let in values_read(system, live):
         for kind, change, node in changes(let.value):
             lets = tuple(replace(one, value=node) if one is let else one for one in model.lets)
@@ -149,6 +202,33 @@ def values_read(system, rules):
     return list(found.values())
 
 
+def subjects(name):
+    """For each rule set that the name stands for: a title, its system, and the mutants to try."""
+    file, is_options, wanted = name.partition(":")
+    if not is_options:
+        system = (
+            api.load("standard", FOURTEEN, {"jokers": 1}) if name == "fourteen" else api.load(name)
+        ).system
+        yield name, system, list(mutants(system))
+        return
+    loaded = load(file)
+    model = loaded.model
+    for key in (key for key in model.options if not model.parent or key not in model.parent.options):
+        if wanted in ("", key.name):
+            system = System(loaded, validate(model, with_needs(model, choose(model), [key])))
+            own = [one for one in (*model.rules, *model.lets) if one.option is key]
+            read = values_read(system, [one for one in own if isinstance(one, Rule)])
+            names = {
+                one.name
+                for one in (
+                    *own,
+                    *(let for let in read if let.level == key.level and let.name not in GAME_VALUES),
+                )
+            }
+            some = [one for one in mutants(system) if names & {one.about, one.change.split()[-1]}]
+            yield f"{file}:{key.name}", system, some
+
+
 def request_of(vector):
     return {field: value for field, value in vector.items() if field not in ("id", "expect", "rules", "why")}
 
@@ -169,13 +249,48 @@ def fate(system, vectors, mutant, seconds=60):
         return one.queries[ask].outputs, [check.trouble for check in one.queries[ask].checks]
 
     # The order only saves time. Whole games are dear, so most of them wait until diff has spoken.
-    touched = [ask for ask in POSITION_ASKS if reading(system, ask) != reading(changed, ask)]
+    positions = system.queries.questions
+    touched = [
+        ask
+        for ask in positions
+        if ask in changed.queries.questions and reading(system, ask) != reading(changed, ask)
+    ]
     named = [one for one in vectors if f"`{mutant.about}`" in one["why"]]
     if any(map(kills, [*named, *(one for one in vectors if one["ask"] in touched)])):
         return "killed"
     verdict = compare(system, changed, seconds, quick=True).verdict
     if verdict == "same":
         return verdict
-    if any(map(kills, (one for one in vectors if one["ask"] not in POSITION_ASKS))):
+    if any(map(kills, (one for one in vectors if one["ask"] not in positions))):
         return "killed"
     return "survived" if verdict == "different" else verdict
+
+
+class Program(Adapter):
+    """A mutant as a program that somebody wrote: where its rules clash, it answers all the same."""
+
+    def reply(self, request, resolved):
+        return super().reply(
+            request, resolved._replace(troubles=[]) if "troubles" in resolved._fields else resolved
+        )
+
+
+def at_fault(system, mutant):
+    """The names that may be blamed: the changed rule, both of two that changed places, or a value's readers."""
+    names, model = {mutant.about}, system.model
+    if mutant.kind == "swap" or mutant.change.startswith("not above"):
+        return names | {mutant.change.split()[-1]}
+    if any(let.name == mutant.about and let not in mutant.model.lets for let in model.lets):
+        rules = (rule for group in model.versions.values() for rule in group)
+        names |= {
+            rule.name for rule in rules if mutant.about in {let.name for let in values_read(system, [rule])}
+        }
+    return names
+
+
+def blame(system, cases, mutant):
+    """The names in each group of `conform`'s report on the mutant, which answers these cases."""
+    program = Program(System(system.loaded._replace(model=mutant.model), system.choice), watching=False)
+    answered = [(case, program.answer(dict(case.request))) for case in cases]
+    report = Conformance(Adapter(system), [pair for pair in answered if "error" not in pair[1]], [])
+    return [group["rules"] for group in report.to_json()["groups"]]

@@ -109,13 +109,15 @@ class Rules:
         return game_of(self.system)
 
     @deep()
-    def vectors(self, language: str = "en", *, executor: "Executor | None" = None) -> list[dict[str, Any]]:
+    def vectors(
+        self, language: str = "en", *, executor: "Executor | None" = None, all_kinds: bool = False
+    ) -> list[dict[str, Any]]:
         """Requests from real games, each with `id`, `expect`, `rules` and `why`."""
         from yoromeki.vectors import vector_parts, vectors
 
         self.proof()
         with made(partial(vector_parts, language=language), self.system, executor) as items:
-            return vectors(self.system, language, items)
+            return vectors(self.system, language, items, all_kinds=all_kinds)
 
     @deep()
     def rulebook(

@@ -49,11 +49,16 @@ def engine_command(
 @command("vectors")
 @with_workers
 @with_rules
+@click.option("--all", "all_kinds", is_flag=True, help="vectors.help_all")
 @output_file
 @timeout_option
-def vectors_command(rules: Rules, executor: Executor | None, output: str, timeout: float) -> None:
+def vectors_command(
+    rules: Rules, executor: Executor | None, all_kinds: bool, output: str, timeout: float
+) -> None:
     console.checked(rules, timeout)
-    console.show(write_vectors(Path(output), rules.vectors(console.language, executor=executor)))
+    console.show(
+        write_vectors(Path(output), rules.vectors(console.language, executor=executor, all_kinds=all_kinds))
+    )
 
 
 @command("docs")

@@ -4,10 +4,11 @@ from collections.abc import Container, Iterable, Iterator
 from itertools import islice
 from random import Random
 
-from yoromeki.conformance.faults import Reply
+from yoromeki.conformance.faults import Fault, Reply
 from yoromeki.conformance.program import Program
 from yoromeki.conformance.replies import ASKS, Case, failure_of, is_skip, right_reply
 from yoromeki.conformance.sampling import Sampler
+from yoromeki.flow.queries import BEFORE_PLAY
 from yoromeki.flow.system import System
 from yoromeki.protocol.adapter import Adapter, Json
 from yoromeki.protocol.requests import game_request, request_id
@@ -21,6 +22,7 @@ DEFAULT_GAMES = 20
 
 _AT_ONCE = 200  # the program answers these while the next are made
 _CROWDED = {"winner": 10, "legal": 0.8}  # for each real position, on average
+_PROBES = 2
 _HANDS_ASKED = 0.3
 _NOT_OF_THE_REQUEST = ("expect", "rules", "why")
 
@@ -39,10 +41,30 @@ def put_cases(
     wanted = (case for case in made if case.request["ask"] in asks and "error" not in case.expect)
     fresh = (case.request for case in wanted if cases.setdefault(case.request["id"], case) is case)
     while some := list(islice(fresh, _AT_ONCE)):
-        program.send(some)
+        program.send([request for request in some if request["ask"] in ASKS])
     program.wait()
+    for ask in BEFORE_PLAY:
+        _put_if_known(program, [case for case in cases.values() if case.request["ask"] == ask])
     adapter = Adapter(system)
     return [_confirmed(case, program.replies.get(name), adapter) for name, case in cases.items()]
+
+
+def _put_if_known(program: Program, cases: list[Case]) -> None:
+    """A program may be older than this kind of request. If it fails on the first few, it has skipped all."""
+    for case in cases[:_PROBES] if not program.timed_out else ():
+        program.send([case.request])
+        program.wait()
+        reply, program.timed_out = program.replies.get(case.request["id"]), None
+        if isinstance(reply, dict) and not is_skip(reply):
+            failure = failure_of(case, reply)
+            if not failure or failure.kind == "wrong":
+                program.send([one.request for one in cases])
+                return program.wait()
+        elif isinstance(reply, Fault) and reply.kind == "timeout":
+            break
+    if not program.timed_out:
+        program.replies |= {case.request["id"]: {"skip": True} for case in cases}
+    return None
 
 
 def with_id(request: Json) -> Json:

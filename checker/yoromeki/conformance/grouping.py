@@ -7,17 +7,20 @@ from typing import NamedTuple
 from yoromeki import cards, fields
 from yoromeki.conformance.replies import Case, Failure, meaning
 from yoromeki.flow.system import System
+from yoromeki.flow.transitions import OVER
 from yoromeki.protocol.adapter import Adapter, Json
-from yoromeki.protocol.deciding import deciding_rules
+from yoromeki.protocol.deciding import deciding_rules, rules_since_the_last_move
 from yoromeki.protocol.requests import Requests, game_request
 from yoromeki.runtime.special import plain_cards
+from yoromeki.vectors.mutations import Mutation
 
-_SIMPLEST_FIRST = ("outcome", "winner", "legal", "bid", "score", "game")
+_SIMPLEST_FIRST = ("deal", "outcome", "winner", "legal", "call", "discard", "bid", "score", "game")
 
 
 class Group(NamedTuple):
     rules: tuple[str, ...]  # none where the trouble is not a wrong answer, or no rule decides
     failures: list[Failure]  # the simplest first
+    slip: Mutation | None = None  # under which the rules would answer as the program does
 
     @property
     def simplest(self) -> Failure:
@@ -56,20 +59,23 @@ def _where_they_part(failure: Failure, adapter: Adapter, own: list[str]) -> list
     """A wrong trick shows only later: as a lead out of turn, or as the wrong points."""
     expect, got = _meanings(failure)
     record, index = adapter.replayed(failure.case.request).record, parting_move(failure)
-    if index is None and expect.get("points") == got.get("points"):
+    if index is None and "points" in expect and expect["points"] == got.get("points"):
         return own
     before = game_request(record.up_to(index))
     game, requests = adapter.replayed(before).game, Requests(adapter.system)
     just_taken = game.answering("winner")[-1:] if not game.values[game.state.position] else []
     taking = [rule for one in just_taken for rule in deciding_rules(adapter, requests.about("winner", one))]
-    if index is None or index == expect.get("illegal"):
-        return own + taking if index is None else own or taking
+    since = rules_since_the_last_move(game) if "points" not in got or "points" not in expect else []
+    if index is None:
+        return own + taking if misseen(failure) or not since else since + taking + own * (game.at == OVER)
+    if index == expect.get("illegal"):
+        return own or taking + since
     allowing = deciding_rules(adapter, game_request(record.up_to(index + 1)))
     if game.at != adapter.system.flow.asked_at["play"]:
-        return allowing
+        return since + allowing
     playing = deciding_rules(adapter, requests.about("legal", game.position))
     declaring = [rule for rule in allowing if rule not in playing and record.moves[index].declare]
-    return declaring[::-1] + taking + playing
+    return declaring[::-1] + taking + since + playing
 
 
 def grouped(failures: Sequence[Failure], passes: Sequence[Case], system: System) -> list[Group]:

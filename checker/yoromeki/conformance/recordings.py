@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from yoromeki import fields, limits
-from yoromeki.conformance.replies import ASKS, REPLY_FIELDS, Case, not_one_of, right_reply
+from yoromeki.conformance.replies import REPLY_FIELDS, Case, not_one_of, right_reply
 from yoromeki.diagnostics import InputError, Problem, Problems, Source, Span, refusal
 from yoromeki.files import read_source
 from yoromeki.protocol.adapter import Adapter, Json
@@ -59,8 +59,8 @@ def _split(data: object, adapter: Adapter) -> tuple[Case, Json]:
     except ValueError as error:
         raise refusal("records.not_json", cause=error) from None
     ask = line["ask"] = fold(str(fields.required(line, "ask")))
-    if ask not in ASKS:
-        raise not_one_of("ask", ask, ASKS)
+    if ask not in REPLY_FIELDS:
+        raise not_one_of("ask", ask, REPLY_FIELDS)
     reply = {field: line[field] for field in (*REPLY_FIELDS[ask], *_ANY_REPLY) if field in line}
     if not reply:
         raise refusal("conform.no_recorded_reply", field=REPLY_FIELDS[ask][0])

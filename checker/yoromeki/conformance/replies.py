@@ -18,7 +18,8 @@ REPLY_FIELDS = {
     "game": ("outcome", "points", "scores", "illegal"),
 }
 REPLY_FIELDS |= {"bid": ("allowed",), "outcome": ("outcome",), "score": ("scores",)}
-ASKS = tuple(REPLY_FIELDS)
+ASKS = tuple(REPLY_FIELDS)  # of the first release
+REPLY_FIELDS |= {"deal": ("void",), "call": ("legal",), "discard": ("legal",)}
 
 
 class Case(NamedTuple):
@@ -84,9 +85,9 @@ def meaning(request: Json, reply: Json) -> Json:
     value = fields.required(reply, field)
     if ask == "winner":
         value = _number(value, field, (0, len(request["cards"]) - 1))
-    elif ask == "legal":
+    elif field == "legal":
         value = fields.distinct_in_deck(fields.some_cards(value, field), -1)
-    elif ask == "bid" and not isinstance(value, bool):
+    elif ask in ("bid", "deal") and not isinstance(value, bool):
         raise fields.wrong(field, value, "truth")
     elif ask in ("outcome", "score"):
         value = _outcome(value) if ask == "outcome" else _scores(value)

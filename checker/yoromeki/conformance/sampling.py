@@ -5,7 +5,6 @@ from random import Random
 
 from yoromeki import cards
 from yoromeki.flow.moves import Move, spelt_codes
-from yoromeki.flow.queries import QUESTION_OF
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Position
@@ -33,7 +32,11 @@ class Sampler:
         """Those whose answer follows from the protocol's own fields and the ones that the rules must have."""
         asked_at = self._system.flow.asked_at
         for step, position in game.history:
-            for ask in (ask for ask, question in QUESTION_OF.items() if asked_at[question] == step.at):
+            for ask in (
+                ask
+                for ask, question in self._system.queries.questions.items()
+                if asked_at[question] == step.at
+            ):
                 if not self._turns_on_optional_field(ask, position):
                     yield self._requests.about(ask, position)
 

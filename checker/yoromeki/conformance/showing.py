@@ -9,8 +9,9 @@ from yoromeki.conformance.faults import Fault, shortened
 from yoromeki.conformance.grouping import Group, misseen, parting_move
 from yoromeki.conformance.replies import Case, Failure, meaning
 from yoromeki.diagnostics import InputError
-from yoromeki.flow.moves import Move
+from yoromeki.flow.moves import Move, bid_words
 from yoromeki.flow.system import System
+from yoromeki.ir import expr as x
 from yoromeki.ir.expr import Expr
 from yoromeki.messages import Series, Text, quoted
 from yoromeki.model.definitions import Rule
@@ -22,6 +23,7 @@ from yoromeki.report.page import Line
 from yoromeki.report.wording import sentence
 from yoromeki.runtime import records
 from yoromeki.runtime.replay import NO_RESULT
+from yoromeki.vectors.mutations import part_of
 
 _GROUPS_IN_FULL = 10
 _PUT_IN_WORDS = set("id ask trump trick cards table hand named_suit bid points napoleon adjutant".split())
@@ -56,7 +58,10 @@ def group_lines(groups: Sequence[Group], adapter: Adapter) -> Iterator[Line]:
     for group in groups[:_GROUPS_IN_FULL]:
         yield Line(headline(group, adapter.system), tone="bad")
         yield from _failure_lines(group.simplest, adapter)
-        for name in [name for name in group.rules if name in group.simplest.rules][:1]:
+        if slip := group.slip:
+            key = "conform.slip_off" if slip.kind == "off" else "conform.slip"
+            yield Line(Text(key, rule=wording.Named(slip.owner), part=part_of(slip)), 2)
+        for name in [name for name in group.rules if group.slip or name in group.simplest.rules][:1]:
             if rule := _rule_called(adapter.system, name):
                 yield Line(wording.Named(rule), 2, place=rule.span)
                 yield sentence(adapter.system, rule, 4)
@@ -76,15 +81,15 @@ def _where(case: Case) -> Text:
 def _failure_lines(failure: Failure, adapter: Adapter) -> Iterator[Line]:
     request, expect, got = failure.case.request, failure.case.expect, failure.got
     yield from (Line(words, 2) for words in _scene(failure, adapter))
-    seen = misseen(failure)
+    seen, deck = misseen(failure), adapter.system.state.shape.deck.mask
     right = Text("conform.open", kind=expect["kind"]) if "error" in expect else None
-    yield Line(Text("conform.expected", answer=right or _answer(request, expect, seen)), 2, "good")
+    yield Line(Text("conform.expected", answer=right or _answer(request, expect, seen, deck)), 2, "good")
     if isinstance(got, Fault):
         yield Line(Text("conform.got", answer=got.what), 2, "bad")
         yield from (Line(f"| {line}", 4, "quiet") for line in got.last_words)
         yield Line(Text("words.help", help=Text(f"conform.help_{got.kind}")), 2)
     else:
-        answer = _answer(request, got, seen) if failure.kind == "wrong" else shortened(_compact(got))
+        answer = _answer(request, got, seen, deck) if failure.kind == "wrong" else shortened(_compact(got))
         yield Line(Text("conform.got", answer=answer), 2, "bad")
         yield from [Line(failure.cause, 2)] if failure.cause else []
 
@@ -93,14 +98,23 @@ def _compact(data: object) -> str:
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
 
 
-def _answer(request: Json, reply: Json, seen: Sequence[str]) -> Words:
+def _answer(request: Json, reply: Json, seen: Sequence[str], deck: int) -> Words:
     """Of a view, it tells the fields that `seen` names."""
     said, ask = meaning(request, reply), request["ask"]
     if ask == "winner":
         card = fields.a_card(request["cards"][said["winner"]], "cards")
         return Text("conform.wins", card=cards.show_card(card))
-    if ask == "legal":
-        return Text("conform.may_play", cards=cards.show_cards(said["legal"]) or Text("words.none"))
+    if ask == "deal":
+        return Text("conform.void" if said["void"] else "conform.stands")
+    if ask == "call" and said["legal"].bit_count() > len(cards.CODES) // 2:
+        return Text(
+            "conform.may_not_call", cards=cards.show_cards(deck & ~said["legal"]) or Text("words.none")
+        )
+    if "legal" in said:
+        return Text(
+            f"conform.may_{'play' if ask == 'legal' else ask}",
+            cards=cards.show_cards(said["legal"]) or Text("words.none"),
+        )
     if ask == "bid":
         return Text("conform.allowed" if said["allowed"] else "conform.not_allowed")
     if "illegal" in said:
@@ -121,13 +135,21 @@ def _scene(failure: Failure, adapter: Adapter) -> Iterator[Words]:
     if failure.ask in ("game", "bid"):
         yield from _game(failure, adapter) if failure.ask == "game" else _auction(request, adapter)
         return
+    if failure.ask == "deal":
+        yield from _hands(adapter.system, records.read_deal(request, adapter.system)[0])
+        return
     if failure.ask in ("winner", "legal"):
         position = adapter.consult(request, _moment(request, adapter.system)).position
         yield observe(adapter.system, position).trick()
+    elif failure.ask in ("call", "discard"):
+        with suppress(InputError):
+            yield bid_words(
+                fields.a_number(request.get("bid"), "bid"), fields.a_suit(request.get("trump"), "trump")
+            )
     else:
         key = "conform.contract" if request.get("bid") else "conform.no_contract"
         yield Text(key, bid=request.get("bid"), points=request.get("points"))
-    if failure.ask == "legal":
+    if failure.ask in ("legal", "call", "discard") and "hand" in request:
         yield Text("position.hand", cards=cards.show_cards(sum(fields.some_cards(request["hand"], "hand"))))
     if failure.ask == "score":
         adjutant = request.get("adjutant")
@@ -136,6 +158,13 @@ def _scene(failure: Failure, adapter: Adapter) -> Iterator[Words]:
     for field, value in request.items():
         if field not in _PUT_IN_WORDS and value not in (None, [], 0):
             yield shortened(f"{field}: {_compact(value)}")
+
+
+def _hands(system: System, hands: Sequence[int]) -> Iterator[Words]:
+    """The poorest first, since most redeals are for a poor hand."""
+    points = [system.state.points_in(x.card_set(hand)).value for hand in hands]
+    for seat in sorted(range(len(hands)), key=points.__getitem__):
+        yield Text("conform.dealt", seat=seat, points=points[seat], cards=cards.show_cards(hands[seat]))
 
 
 def _moment(request: Json, system: System) -> dict[Expr, int]:
@@ -180,8 +209,10 @@ def _game(failure: Failure, adapter: Adapter) -> Iterator[Words]:
         yield from (Text("replay.declares", seat=move.seat, name=key.name) for key in move.declare)
     for position in [game.position] if seen.table else game.answering("winner")[-1:]:
         yield observe(system, position).trick()
+    is_of_the_deal = not record.moves[:index] and not misseen(failure)
+    yield from _hands(system, record.hands) if is_of_the_deal else ()
     if index is not None:
         move = record.moves[index]
         yield Text("conform.move", index=index, move=move.words())
-        if move.seat in state.seats:
+        if move.seat in state.seats and not is_of_the_deal:
             yield Text("position.hand", cards=cards.show_cards(seen.hand(move.seat)))

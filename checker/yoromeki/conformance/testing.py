@@ -9,8 +9,17 @@ from yoromeki.conformance.faults import Reply
 from yoromeki.conformance.grouping import grouped, with_rules
 from yoromeki.conformance.program import Program
 from yoromeki.conformance.recordings import read_recording
-from yoromeki.conformance.replies import ASKS, Case, Failure, failure_of, is_skip, lacks_view, not_one_of
+from yoromeki.conformance.replies import (
+    REPLY_FIELDS,
+    Case,
+    Failure,
+    failure_of,
+    is_skip,
+    lacks_view,
+    not_one_of,
+)
 from yoromeki.conformance.showing import group_lines, headline
+from yoromeki.conformance.slips import with_slips
 from yoromeki.flow.system import System
 from yoromeki.limits import deep
 from yoromeki.messages import Series, Text, quoted
@@ -34,14 +43,14 @@ def conform(
     """`program` is an adapter's command line, or the path of its recorded answers. `made` is lazy."""
     required = list(dict.fromkeys(require))
     for ask in required:
-        if ask not in ASKS:
-            raise not_one_of("--require", ask, ASKS)
+        if ask not in REPLY_FIELDS:
+            raise not_one_of("--require", ask, REPLY_FIELDS)
     adapter = Adapter(system)
     system.transitions  # noqa: B018 - a fault in the rules shows before anything is started
     if isinstance(program, Path):
         return Conformance(adapter, read_recording(program, adapter), required)
     with Program(program, timeout, _MOST_FAULTS) as running:
-        cases = put_cases(system, running, made)
+        cases = put_cases(system, running, made, REPLY_FIELDS)
     return Conformance(adapter, [(case, running.replies.get(case.request["id"])) for case in cases], required)
 
 
@@ -50,7 +59,7 @@ class Conformance:
         self, adapter: Adapter, answered: Sequence[tuple[Case, Reply | None]], require: Sequence[str]
     ) -> None:
         self._adapter = adapter
-        self._asks: Mapping[str, Counter[str]] = {ask: Counter() for ask in ASKS}
+        self._asks: Mapping[str, Counter[str]] = {ask: Counter() for ask in REPLY_FIELDS}
         self._failures: list[Failure] = []
         passes: list[Case] = []
         for case, reply in answered:
@@ -71,7 +80,7 @@ class Conformance:
                 one._replace(rules=deciding_rules(adapter, one.request)) if one.line else one
                 for one in passes
             ]
-        self._groups = grouped(self._failures, passes, adapter.system)
+        self._groups = with_slips(grouped(self._failures, passes, adapter.system), passes, adapter.system)
         total = sum(self._asks.values(), Counter[str]())
         self.passed, self.failed, self.skipped, self.unasked = (total[one] for one in (*_RESULTS, "unasked"))
         self.missing = [ask for ask in require if self._asks[ask]["skipped"] or not self._asks[ask]]

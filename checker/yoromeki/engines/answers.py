@@ -39,7 +39,9 @@ def _cards_first(named: Expr) -> Expr:
     if named.op != "if" or named.args[2] is not EMPTY:
         return named
     condition, cards = named.args[:2]
-    calling = [any(one.op == "call" and x.variables(one) for one in x.walk([part])) for part in (condition, cards)]
+    calling = [
+        any(one.op == "call" and x.variables(one) for one in x.walk([part])) for part in (condition, cards)
+    ]
     return x.if_(x.and_(x.some(cards), condition), cards, EMPTY) if calling == [True, False] else named
 
 

@@ -126,7 +126,9 @@ class Body:
         value = self._form(write.value)
         if value.op in self._dialect.updating and len(value.args) == 2 and value.args[0] is write.target:
             sign, other = self._dialect.updating[value.op], self._code(value.args[1])
-            return self._dialect.store(target, Code(f"~{other.at(Binding.ATOM)}") if value.op == "minus" else other, sign)
+            return self._dialect.store(
+                target, Code(f"~{other.at(Binding.ATOM)}") if value.op == "minus" else other, sign
+            )
         return self._dialect.store(target, self._code(write.value, kind))
 
     def _form(self, expr: Expr) -> Form:

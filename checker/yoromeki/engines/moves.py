@@ -56,7 +56,9 @@ def special_cards(step: Transition, state: State, functions: Functions) -> Expr:
     for flag, allowed in zip(state.declaring.values(), may_declare(step, state), strict=True):
         reasons.append(x.Substitution({flag: TRUE}).apply(functions.opened(allowed, about)))
     special = specialise.cards_where(functions.opened(x.or_(*reasons)), state.card)
-    return functions.named(Label("cards_with_several_moves", Type.CARDS), special) if special.args else special
+    return (
+        functions.named(Label("cards_with_several_moves", Type.CARDS), special) if special.args else special
+    )
 
 
 def card_situation(play: Transition, state: State, functions: Functions) -> Expr:

@@ -20,7 +20,9 @@ def readings(lowerer: Outliner, flow: Flow) -> Iterator[Routine]:
     end, sight = flow.scope(flow.asked_at["score"]), flow.sight(seat)
     totals = {name: lowerer.one(Node(name, Type.NUMBER, lowerer.model.span), end) for name in TOTALS}
     points = lowerer.functions.parameter("points", Type.NUMBER, x.integer("", 0, s.shape.all_points.high))
-    has_score, score = flow.ask("score", end._replace(player=player).giving(**totals | {"points": points})).answer
+    has_score, score = flow.ask(
+        "score", end._replace(player=player).giving(**totals | {"points": points})
+    ).answer
     winner = flow.ask("winner")
     values: dict[str, tuple[Type, Expr, tuple[Expr, ...]]] = {
         "points": (Type.NUMBER, totals["points"], ()),

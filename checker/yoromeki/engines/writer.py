@@ -104,7 +104,9 @@ class Writer:
         if function.is_constant:
             return lines + dialect.constant(names.function(function), body, names.constant(body, label.type))
         if body.op == "call" and not function.loop and self._is_handed_on(function) and dialect.has_aliases:
-            return lines + dialect.store(names.function(function), Code(names.function(self._plan.functions[body])))
+            return lines + dialect.store(
+                names.function(function), Code(names.function(self._plan.functions[body]))
+            )
         takes: list[Whole | Expr] = ["state"] if function.reads else []
         takes += function.parameters
         routine = Routine(label.name, takes, "value", [body], type=label.type, loop=function.loop)

@@ -89,6 +89,9 @@ class Identification:
         if self._rulings:
             yield Line(Text("identify.order"), 2)
             yield from (Line(one, 4) for one in self._rulings)
+        if not fits:
+            yield from (Line(), Line(Text("identify.against"), tone="heading"), Line())
+            yield from group_lines(grouped(self._contradictions, [], self._system), self._adapter)
         if self._untold:
             yield Line(Text("identify.unknown"), 2, "caution")
             definitions = {**model.options, **model.settings}
@@ -98,9 +101,6 @@ class Identification:
         yield Line(Text("identify.asked", questions=self._questions, checks=f"{self._checks[False]:,}"), 2)
         if self._checks[True]:
             yield Line(Text("identify.turned_down", count=f"{self._checks[True]:,}"), 2, "caution")
-        if not fits:
-            yield from (Line(), Line(Text("identify.against"), tone="heading"), Line())
-            yield from list(group_lines(grouped(self._contradictions, [], self._system), self._adapter))[:-1]
 
     @deep()
     def rule_file(self, place: Path, language: str = "en") -> str:

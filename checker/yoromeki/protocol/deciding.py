@@ -21,6 +21,8 @@ from yoromeki.runtime.explanation import Explanation, explain
 from yoromeki.runtime.game import Game, Step
 from yoromeki.runtime.replay import Replay
 
+_NOT_OF_TURNS = ("winner", "suit_led", "direction", "worth", *SEEING)
+
 
 def deciding_rules(adapter: Adapter, request: Json) -> list[str]:
     """There is none for a malformed request, or for a move that is simply out of place."""
@@ -70,7 +72,7 @@ def _of_game(result: Replay) -> list[Rule]:
     game, s = result.game, result.game.state
     if game.at != OVER:
         moves = (index for index in reversed(range(len(game.trail))) if game.step(index).transition.moves)
-        return next((_allowing(game, game.step(index)) for index in moves), [])
+        return next((_allowing(game, game.step(index)) for index in moves), []) + _of_spoken_tricks(game)
     last = game.step(-1)
     if not result.played_out:
         return _answering(last, "all_pass") or _answering(last, "void_deal", "deal_ends")
@@ -83,7 +85,28 @@ def _of_game(result: Replay) -> list[Rule]:
         asked = explain(last.transition.checks, last.position, "side")
         sides = (say for one in asked for say in one.standing)
         rules += [say.rule for say in sides if not declared.isdisjoint(x.variables(say.applies))]
-    return rules
+    return rules + _of_spoken_tricks(game)
+
+
+def _of_spoken_tricks(game: Game) -> list[Rule]:
+    """What decides each trick that turns on something declared or said, which only a game can show."""
+    system, query = game.system, game.system.queries["winner"]
+    spoken = [one.variable for one in query.inputs if one.form in ("declared", "said")]
+    tricks = (one for one in game.answering("winner") if any(map(one.of, spoken))) if spoken else ()
+    return [rule for one in tricks for rule in _of_position(system, Consultation("winner", query, one, []))]
+
+
+def rules_since_the_last_move(game: Game) -> list[str]:
+    """Those that have answered since then, and so have decided whose turn it is, and for what."""
+    since: list[Step] = []
+    for step in game.history:
+        since = [] if step.transition.moves else [*since, step]
+    if game.at == game.system.flow.asked_at["play"] and game.values[game.state.position] == 1:
+        since = [game.step(game.visits(game.system.flow.asked_at["direction"])[-1])]
+        return [rule.name for rule in _answering(since[0], "direction")]
+    asked = (one for step in since for one in explain(step.transition.checks, step.position))
+    rules = (rule for one in asked if one.ask.question.name not in _NOT_OF_TURNS for rule in one.rules)
+    return list(dict.fromkeys(rule.name for rule in rules))
 
 
 def _of_proposal(proposal: Proposal) -> list[Rule]:
@@ -107,13 +130,20 @@ def _of_position(system: System, consultation: Consultation) -> list[Rule]:
     kind, query, position, troubles = consultation
     if troubles:
         return [one for one in troubles[0].named if isinstance(one, Rule)]
-    if kind in ("outcome", "score"):
-        return _answering(consultation, kind, "outcome")
+    if kind in ("outcome", "score", "deal"):
+        return _answering(consultation, system.queries.questions[kind], "outcome")
     behind, working_out = _behind(system, kind)
     position = Position(working_out.run({one.variable: position.of(one.variable) for one in query.inputs}))
     why = Explanation(query.checks[-1].ask, position)
     says = (_narrowing_or_freeing(why) if isinstance(why.ask, LegalAsk) else []) or why.deciding
+    says += _giving_way(why) if isinstance(why.ask, LegalAsk) else []
     return [say.rule for say in says] + [rule for rule, matters in behind if position.of(matters)]
+
+
+def _giving_way(why: Explanation) -> list[Say]:
+    """Each `if possible` rule that forbids every card that is legal."""
+    value, legal = why.position.of, why.position.of(why.ask.answer[0])
+    return [say for say in why.ask.says if say.rule.claim.if_possible and not legal & ~value(say.answer[1])]
 
 
 def _narrowing_or_freeing(why: Explanation) -> list[Say]:

@@ -48,6 +48,17 @@ class Requests:
                 request["hand"] = cards.codes(value(s.hand_on_turn))
             named = value(s.named_suit)
             request["named_suit"] = None if named == cards.NO_SUIT else cards.suit_code(named)
+        elif ask == "deal":
+            request |= {
+                "hands": [cards.codes(value(one)) for one in s.dealt],
+                "kitty": cards.codes(value(s.kitty)),
+            }
+        elif ask in ("call", "discard"):
+            request |= {"trump": cards.suit_code(value(s.trump)), "bid": value(s.bid)}
+            request |= {
+                "hand": cards.codes(value(s.hand_on_turn)),
+                "discards": cards.codes(value(s.discards)),
+            }
         else:
             request |= {"bid": value(s.bid), "points": value(self._system.flow.result.points)}
         if ask == "score":

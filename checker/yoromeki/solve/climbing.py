@@ -73,7 +73,8 @@ class Climber:
                     self._misses[counter] = compiler.value_of(
                         distance(lowerer.one(node.args[0], scope), lambda _: ONE)
                     )
-        self._walk, self._offered = self._steps(), 0
+        self.walk, self._offered = self._steps(), 0
+        self.steps = 0  # of all the games that it has played
 
     def _weight(self, inequality: Expr) -> Expr:
         """A trick may bring many points, so with even weights none is given up for a count's sake."""
@@ -86,7 +87,7 @@ class Climber:
                 return
             meter.check()
             meter.spent += _GAME
-            if game := next(self._walk):
+            if game := next(self.walk):
                 self._offered += 1
                 yield game
 
@@ -98,7 +99,7 @@ class Climber:
                 plan, best, level, since = self._fresh(next(starts)), _FAR, _FAR, 0
                 self._unknown[_WEIGHT] = next(weights)
             game, played = self._play(self._changed(plan))
-            far = self._how_far(game)
+            far, self.steps = self._how_far(game), self.steps + len(game.trail) + 1
             slip = _FINE if far % _FINE == level % _FINE == _FINE - 1 else 1
             if far <= level + slip * (self._rng.random() < _SLIP and level <= best):
                 plan, level = played, far

@@ -29,6 +29,11 @@ def distance(condition: Expr, weight: Callable[[Expr], Expr]) -> Expr:
         if op == "equal" and args[1].op == "const" and args[0].op == "if":
             choice, *branches = args[0].args
             return either(choice, *(to(x.equal(one, args[1]), wanted) for one in branches))
+        if op == "equal" and args[0].kind == "bool":
+            return either(args[0], to(args[1], wanted), to(args[1], not wanted))
+        is_any = op == "equal" and not wanted and args[1] is ZERO and args[0].op == "add"
+        if is_any and not any(part.low for part in args[0].args):
+            return x.minimum(*(to(x.is_(part, 0), False) for part in args[0].args))
         if op == "equal" and wanted and args[0].kind == "int":
             return x.maximum(x.subtract(*args), x.subtract(args[1], args[0]))
         if op == "equal" and wanted and args[0].kind == "set":

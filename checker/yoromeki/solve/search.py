@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from random import Random
 from typing import NamedTuple, TypeVar
 
@@ -190,6 +190,17 @@ class Search:
                 self.meter.check()
             effort *= 3
         return None
+
+    def climb(self, goal: Goal, steps: int) -> Reached | None:
+        """Local search alone, for about that many steps of games. The system has no open options."""
+        condition, holds = self._spelt_out(goal.condition), _evaluating(self.local(goal.condition))
+        climber = Climber(self.table, goal.at, condition, {}, self.rng)
+        move = {one: one.low for one in self.system.transitions[goal.at].said}
+        games = takewhile(lambda _: climber.steps < steps, climber.walk)
+        return next(
+            filter(None, (self._met(goal, holds, one, one.visits(goal.at), move) for one in games if one)),
+            None,
+        )
 
     def infer(self, condition: Expr, chosen: Values) -> None:
         """Proves what it can about the counts that the condition reads."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from yoromeki.flow.flow import SEEING
+from yoromeki.flow.queries import BEFORE_PLAY
 from yoromeki.flow.system import System
 from yoromeki.flow.transitions import AT
 from yoromeki.ir import compiler
@@ -13,27 +14,30 @@ from yoromeki.protocol.requests import request_id
 from yoromeki.runtime.game import Game
 from yoromeki.vectors.cases import Case, Cases
 from yoromeki.vectors.games import Games
-from yoromeki.vectors.harness import VECTORS_FILE, author_files, vector_lines
+from yoromeki.vectors.harness import VECTOR_FILES, author_files, vector_lines
 from yoromeki.vectors.scout import Scout
 from yoromeki.vectors.tricks import Tricks
 
 __all__ = ["vector_files", "vector_lines", "vector_parts", "vectors"]
 
-_ORDER = ("winner", "legal", "bid", "outcome", "score", "game")
+_ORDER = ("winner", "legal", "bid", "outcome", "score", "game", *BEFORE_PLAY)
 
 
-def vectors(system: System, language: str, made: Iterable[Json] | None = None) -> list[Json]:
+def vectors(
+    system: System, language: str, made: Iterable[Json] | None = None, *, all_kinds: bool = False
+) -> list[Json]:
     """`made` is the items of `vector_parts`. Where unproved rules fail, `expect` is the adapter's error."""
     found: dict[str, Json] = {}
     for vector in chain(*vector_parts(system, language)) if made is None else made:
-        if "viewer" not in vector or _lists_views(system):
+        if all_kinds or not _is_newer(system, vector):
             found.setdefault(vector["id"], vector)
     return sorted(found.values(), key=lambda vector: _ORDER.index(vector["ask"]))
 
 
-def _lists_views(system: System) -> bool:
-    """A house of the first release may ask `partner_known`, and its test files demand every field."""
-    return any(name in system.flow.asked_at for name in SEEING if name != "partner_known")
+def _is_newer(system: System, vector: Json) -> bool:
+    """A test file of the first release would fail on it. A house of that release may ask `partner_known`."""
+    has_views = any(name in system.flow.asked_at for name in SEEING if name != "partner_known")
+    return vector["ask"] in BEFORE_PLAY or ("viewer" in vector and not has_views)
 
 
 def vector_parts(system: System, language: str) -> list[Iterator[Json]]:
@@ -56,7 +60,8 @@ def _game_cases(system: System) -> Iterator[Case]:
     for topic in (scout.topics.legal, scout.topics.winner) if scout.trumps else ():
         cases.sought.update(topic.mutations.values())
     games = Games(cases)
-    yield from chain(games.whole(), games.bids(), games.choices(), games.results(), games.each_rule())
+    yield from chain(games.whole(), games.lopsided_deals(), games.bids(), games.choices())
+    yield from chain(games.results(), games.each_rule())
 
 
 def _answered(system: System, cases: Iterable[Case], language: str) -> Iterator[Json]:
@@ -80,4 +85,6 @@ def _answered(system: System, cases: Iterable[Case], language: str) -> Iterator[
 
 def vector_files(system: System, language: str, made: Iterable[Json]) -> dict[str, str]:
     """A text without `files.MARK` becomes the author's own, and must be written only where it is absent."""
-    return {VECTORS_FILE: vector_lines(vectors(system, language, made)), **author_files(language)}
+    every = vectors(system, language, made, all_kinds=True)
+    parts = ([one for one in every if _is_newer(system, one) == is_newer] for is_newer in (False, True))
+    return dict(zip(VECTOR_FILES, map(vector_lines, parts), strict=True)) | author_files(language)

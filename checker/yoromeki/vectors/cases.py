@@ -6,6 +6,7 @@ from typing import NamedTuple
 from yoromeki import cards
 from yoromeki.flow.flow import SEEING
 from yoromeki.flow.moves import Move
+from yoromeki.flow.queries import BEFORE_PLAY
 from yoromeki.ir.evaluate import Values
 from yoromeki.messages import Text
 from yoromeki.protocol.adapter import Json, Proposal
@@ -50,6 +51,10 @@ class Cases:
         self._requests = Requests(scout.system)
         self.sought: set[Mutation] = set()  # in an earlier topic
         self._shown: set[Game] = set()
+        asked_at = scout.system.flow.asked_at
+        self._small = {
+            ask: asked_at[question] for ask, question in BEFORE_PLAY.items() if question in asked_at
+        }
         self.has_views = scout.system.flow.has_secrets_of_its_own
 
     def of(self, topic: Topic, found: Reached | None, why: Text) -> Iterator[Case]:
@@ -57,6 +62,7 @@ class Cases:
             return
         if self.has_views and not topic.ask and any(one.ask.question.name in SEEING for one in topic.checks):
             yield from self._views_around(found, why)
+        yield from self.small(topic, found, why)
         if topic.ask and (request := self._plain(topic.ask, found)):
             yield Case(request, why, found.game)
         elif topic.ask == "legal":
@@ -86,6 +92,11 @@ class Cases:
             after = game.copy()
             if after.make({one: found.values[one] for one in game.transition.said}):
                 yield from self.views(after, seats, why)
+
+    def small(self, topic: Topic, found: Reached, why: Text) -> Iterator[Case]:
+        """The deal, a call or a discard, which a program can answer without refereeing a game."""
+        requests = (self._plain(ask, found) for ask, at in self._small.items() if at == topic.at)
+        return (Case(request, why, found.game) for request in requests if request)
 
     def result(self, found: Reached) -> Iterator[Case]:
         requests = (self._plain(ask, found) for ask in ("outcome", "score"))

@@ -67,6 +67,16 @@ class Redraw:
             self._cards([one for one in (*s.table, s.hand) if self._scene.get(one)])
         return self._scene
 
+    def filled(self) -> Values:
+        """With a whole hand, where the conditions turn on what it lacks."""
+        s, scene = self._state, self._scene
+        size = s.shape.hand_size + 1 - scene[s.trick_number]
+        gone = sum(scene.get(one, 0) for one in (*s.table, s.hand, s.played, s.discards))
+        for card in cards.shuffled(s.shape.deck.value & ~gone, self._rng):
+            if self._scene[s.hand].bit_count() < size:
+                self._try({s.hand: self._scene[s.hand] | card})
+        return self._scene
+
     def _try(self, edit: Values) -> bool:
         """An edit is kept if the conditions still hold and no more rules apply."""
         edited = self._scene | edit

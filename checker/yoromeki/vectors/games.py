@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import cycle
 
-from yoromeki.cards import NO_SUIT
+from yoromeki.cards import NO_SUIT, SUIT_CARDS, shuffled
 from yoromeki.flow.transitions import AT
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Values
@@ -72,7 +72,8 @@ class Games:
         for steps, values in enumerate(game.trail):
             step = scout.table.transitions[values[AT]]
             if step.at in self._topics:
-                scout.note(self._topics[step.at], game, steps)
+                found = scout.note(self._topics[step.at], game, steps)
+                yield from self._cases.small(self._topics[step.at], found, Text("vectors.whole_step"))
             if step.at == self._bid:
                 again = {s.offer: values[s.bid], s.offer_trump: values[s.trump]}
                 for move in (values, again) if values[s.bid] and values[s.passes] else [values]:
@@ -82,6 +83,21 @@ class Games:
                 topic = scout.topics.legal
                 why = Text("vectors.in_game", trick=values[s.trick_number])
                 yield from self._cases.of(topic, scout.note(topic, game, steps), why)
+
+    def lopsided_deals(self) -> Iterator[Case]:
+        """Programs have redeals of their own, for a hand with few point cards, or many, or one suit."""
+        s, scout, at = self._state, self._scout, self._scout.system.flow.asked_at["void_deal"]
+        deck, points, size = s.shape.deck.value, s.shape.point_cards.value, s.shape.hand_size
+        shares = [(points, 0), (points, 1), (points, 2), (points, size), (scout.rng.choice(SUIT_CARDS), size)]
+        for index, (kind, count) in enumerate(shares):
+            inside, outside = (shuffled(deck & part, scout.rng) for part in (kind, ~kind))
+            order = [*inside[:count], *outside, *inside[count:]]
+            rest = shuffled(sum(order[size:]), scout.rng)
+            hands = [sum(rest[seat * size : (seat + 1) * size]) for seat in s.seats[:-1]]
+            hands.insert(index % len(s.seats), sum(order[:size]))
+            found = scout.note(self._topics[at], scout.table.deal(hands, deck - sum(hands)), 0)
+            yield game_case(found.game, Text("vectors.lopsided"))
+            yield from self._cases.small(self._topics[at], found, Text("vectors.lopsided"))
 
     def bids(self) -> Iterator[Case]:
         s, scout, offers = self._state, self._scout, self._scout.contracts.offers

@@ -9,7 +9,7 @@ from yoromeki.files import MARK
 from yoromeki.messages import Text
 from yoromeki.protocol.adapter import Json
 
-VECTORS_FILE = "vectors.jsonl"
+VECTOR_FILES = ("vectors.jsonl", "more_vectors.jsonl")
 _TEST_FILES = {"test_vectors.py": "pytest.txt", "vectors.test.mjs": "node.txt"}
 _PHRASES = ("about", "yours", "fill_in", "may_skip", "all_skipped")
 
@@ -28,5 +28,6 @@ def author_files(language: str) -> dict[str, str]:
     folder = Path(__file__).with_name("templates")
     texts = {name: (folder / template).read_text(encoding="utf-8") for name, template in _TEST_FILES.items()}
     return {
-        name: Template(texts[name]).substitute(phrases, name=name, vectors=VECTORS_FILE) for name in texts
+        name: Template(texts[name]).substitute(phrases, name=name, vectors=json.dumps(VECTOR_FILES))
+        for name in texts
     }

@@ -19,6 +19,7 @@ from yoromeki.model.vocabulary import GAME_VALUES, TALLIES, Type
 _EDGES = {"<": (-1, 0), ">=": (-1, 0), "<=": (0, 1), ">": (0, 1), "==": (-1, 0, 1), "!=": (-1, 0, 1)}
 # What an operand becomes when it is forgotten.
 _NEUTRAL = {"union": 0, "otherwise": 0, "minus": 0, "intersection": cards.EVERY_CARD}
+_LONGEST_PART = 80
 _KINDS = ("off", "spares", "holds", "fails", "turns", "edge", "part", "number")
 
 
@@ -28,6 +29,11 @@ class Mutation:
     owner: Rule | Let
     part: Span
     target: Key | None = None  # the rule that a suspension spares
+
+
+def part_of(mutation: Mutation) -> str:
+    part = " ".join(mutation.part.text.split())
+    return part if len(part) <= _LONGEST_PART else part[:_LONGEST_PART] + "…"
 
 
 class Schema(NamedTuple):

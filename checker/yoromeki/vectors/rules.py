@@ -12,11 +12,10 @@ from yoromeki.model.definitions import Rule
 from yoromeki.report.wording import Named
 from yoromeki.solve.search import Reached
 from yoromeki.vectors.cases import Case, Cases
-from yoromeki.vectors.mutations import Mutation
+from yoromeki.vectors.mutations import Mutation, part_of
 from yoromeki.vectors.topics import Topic
 
 _MOST_PAIRS = 300
-_LONGEST_PART = 80
 
 
 class Meeting(NamedTuple):
@@ -34,10 +33,8 @@ class Meeting(NamedTuple):
 
 
 def mutation_words(mutation: Mutation) -> Text:
-    part = " ".join(mutation.part.text.split())
-    part = part if len(part) <= _LONGEST_PART else part[:_LONGEST_PART] + "…"
     target = mutation.target and mutation.target.name
-    return Text(f"vectors.{mutation.kind}", rule=Named(mutation.owner), part=part, target=target)
+    return Text(f"vectors.{mutation.kind}", rule=Named(mutation.owner), part=part_of(mutation), target=target)
 
 
 def stands(topic: Topic, rule: object) -> Expr:
@@ -102,7 +99,33 @@ def each_meeting(cases: Cases, topic: Topic) -> Iterator[tuple[Meeting, Reached]
             yield meeting, found
 
 
+def _fallbacks(topic: Topic, ask: LegalAsk, say: Say) -> Iterator[tuple[str, Expr]]:
+    """Where a rule would leave no move, and so gives way."""
+    s, claim, (legal,), forbidden = topic.state, say.rule.claim, ask.answer, say.answer[1]
+    if ask.moves.kind == "bool":
+        yield from [("gives_way", x.and_(legal, forbidden))] * claim.if_possible
+        return
+    if claim.form == "must":
+        with topic.system.lowerer.demands.gathered():
+            is_due = topic.system.lowerer.rules.in_play(say.rule, topic.system.lowerer.rules.scopes[ask])
+        yield "none_held", x.and_(is_due, x.not_(say.applies))
+    tried = x.TRUE if topic.ask else x.meets(s.card, legal)
+    all_held = x.within(ask.moves, forbidden)
+    for way in (all_held, x.not_(all_held)) if claim.if_possible else ():
+        for place in (x.is_(s.position, 0), x.less(x.ZERO, s.position)) if topic.ask else [x.TRUE]:
+            yield "gives_way", x.and_(x.some(legal), x.within(legal, forbidden), tried, way, place)
+
+
+def each_fallback(cases: Cases, topic: Topic) -> Iterator[Case]:
+    for ask, when in topic.checks:
+        for say in ask.says:
+            for why, condition in _fallbacks(topic, ask, say) if isinstance(ask, LegalAsk) else ():
+                found = cases.scout.reach(topic, [x.and_(when, condition)], insisting=why == "gives_way")
+                yield from cases.of(topic, found, Text(f"vectors.{why}", rule=Named(say.rule)))
+
+
 def rule_cases(cases: Cases, topic: Topic) -> Iterator[Case]:
     for meeting, found in each_meeting(cases, topic):
         yield from cases.of(topic, found, meeting.why(found, topic))
+    yield from each_fallback(cases, topic)
     yield from each_mutation(cases, topic)

@@ -1,6 +1,7 @@
 """Picks the scenes in which the vectors show a goal. The search plays a game to each."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 
 from yoromeki.cards import any_card
@@ -12,12 +13,14 @@ from yoromeki.model.definitions import Let, Rule
 from yoromeki.runtime.game import Game
 from yoromeki.solve.budget import Meter
 from yoromeki.solve.search import EVERYTHING, HINTS, Goal, Reached, Search
+from yoromeki.solve.solver import TooHard
 from yoromeki.vectors import editing
 from yoromeki.vectors.superset import Topics, contracts_of
 from yoromeki.vectors.topics import Topic
 
 _SKETCHES = 3
 _NUDGES = 100
+_CLIMBED_STEPS = 6_000  # of games, for one goal
 _LAST_RESORT = 200_000_000  # effort, in all. No shipped rule set comes near it.
 
 
@@ -66,7 +69,10 @@ class Scout:
         # So is a trick in which something is declared.
         hard |= topic.is_in_trick and mutation is not None and _reads_declarations(mutation.owner)
         for attempt in range(_SKETCHES):
-            scene = topic.sketch(needed, [*wishes, *self._usual(topic, pins, attempt)], insisting=hard)
+            try:
+                scene = topic.sketch(needed, [*wishes, *self._usual(topic, pins, attempt)], insisting=hard)
+            except TooHard:
+                return self._climbed(topic, needed, pins.get(topic.mutation, 0)) if mutation else None
             if not scene:
                 return None
             self._sketched.setdefault(topic, []).append((scene, Position(scene)))
@@ -75,7 +81,8 @@ class Scout:
                 return found
             # The wishes may be what no game reaches.
             wishes = [] if attempt else wishes
-        return self._explored(topic, needed, pins.get(topic.mutation, 0)) if insisting else None
+        last_resort = self._explored if insisting else self._climbed if mutation else None
+        return last_resort and last_resort(topic, needed, pins.get(topic.mutation, 0))
 
     def _like(self, topic: Topic, conditions: Sequence[Expr]) -> Values | None:
         """One of z3's scenes often meets later goals too."""
@@ -145,7 +152,9 @@ class Scout:
 
     def _ordinary_scene(self, topic: Topic, trick: int, position: int) -> Values | None:
         pins = {self.state.trick_number: trick, self.state.position: position}
-        return topic.sketch([x.is_(*pin) for pin in pins.items()], list(self._usual(topic, pins, 0)))
+        with suppress(TooHard):
+            return topic.sketch([x.is_(*pin) for pin in pins.items()], list(self._usual(topic, pins, 0)))
+        return None
 
     def _usual(self, topic: Topic, pins: Mapping[Expr, int], attempt: int) -> Iterator[Expr]:
         """Wishes for a scene that is easy to reach and to read."""
@@ -179,12 +188,37 @@ class Scout:
                 if redraw:
                     scene = editing.Redraw(topic, scene, conditions, self.rng).scene(self.trumps)
                 yield scene
+            for _ in range(2 * (redraw and topic.is_in_trick and self.state.hand in scene)):
+                yield editing.Redraw(topic, scene, conditions, self.rng).filled()
 
         goal = Goal(topic.at, x.TRUE, hints=hints(scene), holds=lambda values: topic.has(values, conditions))
         found = self._noted(topic, self._search.reach(goal, HINTS))
         # Redrawing cannot tell whether a declaration may still be made with the new card.
         if not found and redraw and any(map(scene.get, self.state.declared_now.values())):
             return self._played(topic, scene, conditions, redraw=False)
+        return found
+
+    def _climbed(self, topic: Topic, conditions: Sequence[Expr], mutation: int) -> Reached | None:
+        """For what z3 cannot count, or the planner cannot stage."""
+        import os
+        import sys
+        import time
+
+        t = time.time()
+        condition = x.fixing({topic.mutation: mutation})(x.and_(*conditions, *topic.whole_move))
+        found = self._noted(topic, self._search.climb(Goal(topic.at, condition), _CLIMBED_STEPS))
+        if os.environ.get("DBG"):
+            m = topic.mutations[mutation]
+            print(
+                "climb",
+                topic.at,
+                m.kind,
+                m.owner.name,
+                m.part.text[:40],
+                bool(found),
+                round(time.time() - t, 2),
+                file=sys.stderr,
+            )
         return found
 
     def _explored(self, topic: Topic, conditions: Sequence[Expr], mutation: int) -> Reached | None:

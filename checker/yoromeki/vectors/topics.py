@@ -96,17 +96,18 @@ class Topic:
     def sketch(
         self, conditions: Sequence[Expr], wishes: Sequence[Expr] = (), *, insisting: bool = False
     ) -> Values | None:
-        """With as many of the first wishes as fit. z3's effort is limited, so None proves nothing."""
+        """With as many of the first wishes as fit. z3's effort is limited, so it may raise `TooHard`."""
         schema = self.differs in conditions
         conditions = [self._narrowed if one is self.differs else one for one in conditions]
         # z3 has met the parts of a conjunction before, though not the whole.
         parts = [part for one in conditions for part in (one.args if one.op == "and" else [one])]
         # What z3 has learnt about tricks slows it down on their schema.
-        attempt = partial(self._solver(schema and bool(self.ask)).attempt, *parts, effort=_EFFORT)
+        solver = self._solver(schema and bool(self.ask))
+        attempt = partial(solver.attempt, *parts, effort=_EFFORT)
         wishes = [wish for wish in wishes if wish.op != "const"]
         # Few of the questions that are left for the schema have any answer, with or without wishes.
         solution = attempt(*wishes) if wishes and not schema else None
-        if not solution and (solution := attempt(effort=_MOST_EFFORT if insisting else _EFFORT)):
+        if not solution and (solution := solver.solve(*parts, effort=_MOST_EFFORT if insisting else _EFFORT)):
             granted: list[Expr] = []
             for wish in wishes:
                 if better := solution if solution.of(wish) else attempt(*granted, wish):

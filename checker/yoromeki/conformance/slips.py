@@ -1,0 +1,136 @@
+"""Looks for the one small change to the rules under which they would answer as the program does.
+
+The rules that decide a failed case are not always the ones at fault: a rule that the program applies too
+widely decides nothing there. So the vectors' mutant schema is run on the failures, and on what passed.
+"""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import TypeVar
+
+from yoromeki.conformance.grouping import Group
+from yoromeki.conformance.replies import Case, meaning
+from yoromeki.diagnostics import InputError
+from yoromeki.flow.queries import Input
+from yoromeki.flow.system import System
+from yoromeki.ir import expr as x
+from yoromeki.ir.evaluate import Values
+from yoromeki.ir.expr import Expr
+from yoromeki.model.definitions import Rule
+from yoromeki.protocol.adapter import Adapter, Json
+from yoromeki.runtime.game import Table
+from yoromeki.vectors.mutations import Schema, schema_of
+
+T = TypeVar("T")
+
+_MOST_GROUPS = 6
+_SEEDS, _FAILURES, _PASSES = 3, 12, 400  # how many positions are tried. A game counts for several.
+_GAME = 6
+_MOST_SLIPS = 12  # that are tried on what passed
+_MOST_MUTATIONS = 1_500
+
+
+class _Slipping(Table):
+    switches: Mapping[Expr, int]
+
+    def start(self, hands: Sequence[int], kitty: int, chosen: Mapping[Expr, int] = {}) -> Values:
+        return super().start(hands, kitty, self.switches)
+
+
+class _Mutants(Adapter):
+    def __init__(self, schema: Schema) -> None:
+        super().__init__(schema.system, watching=False)
+        self._table = self._unwatched = self._slipping = _Slipping(schema.system, lambda check: False)
+        self.mutations, self._off = schema.mutations, dict.fromkeys(schema.mutations, 0)
+
+    def _read(self, one: Input, request: Json) -> int:
+        switches = self._slipping.switches
+        return switches[one.variable] if one.variable in switches else super()._read(one, request)
+
+    def says(self, switch: Expr, request: Json, reply: Json) -> bool:
+        self._slipping.switches = self._off | {switch: 1}
+        with suppress(InputError):
+            return meaning(request, self.answer(dict(request))) == meaning(request, reply)
+        return False
+
+    @cached_property
+    def _read_by_ask(self) -> dict[str, set[Expr]]:
+        queries = self.system.queries
+        read = {ask: {one.variable for one in queries[ask].inputs} for ask in queries.questions}
+        auction = map(self.system.flow.asking, ("bid", "all_pass"))
+        return read | {
+            "bid": {*x.variables(*(one for step in auction for one in (step.guard, *step.effects)))}
+        }
+
+    def switches_for(self, ask: str) -> list[Expr]:
+        return [one for one in self.mutations if one in self._read_by_ask.get(ask, self.mutations)]
+
+
+def with_slips(groups: list[Group], passes: Sequence[Case], system: System) -> list[Group]:
+    """Groups that one slip explains become one, under its rule."""
+    if not any(group.simplest.kind == "wrong" for group in groups):
+        return groups
+    mutants, merged, tried = _Mutants(schema_of(system)), dict[object, Group](), 0
+    for group in groups:
+        known = (one for one in merged if isinstance(one, Expr) and _share(mutants, one, group) == 1)
+        switch = next(known, None) if group.simplest.kind == "wrong" else None
+        if switch:
+            merged[switch].failures.extend(group.failures)
+            continue
+        if group.simplest.kind == "wrong" and (tried := tried + 1) <= _MOST_GROUPS:
+            switch = _likeliest(mutants, group, passes) if len(mutants.mutations) <= _MOST_MUTATIONS else None
+        if switch is None or switch in merged:
+            merged[id(group)] = _blaming(mutants, switch, group) if switch else group
+        else:
+            merged[switch] = _blaming(mutants, switch, group)
+    return sorted(merged.values(), key=lambda group: (group.simplest.kind == "wrong", -len(group.failures)))
+
+
+def _blaming(mutants: _Mutants, switch: Expr, group: Group) -> Group:
+    mutation = mutants.mutations[switch]
+    is_sure = _share(mutants, switch, group) == 1
+    others = () if is_sure and isinstance(mutation.owner, Rule) else group.rules
+    is_named = mutation.owner.name in group.rules and not is_sure
+    rules = group.rules if is_named else tuple(dict.fromkeys([mutation.owner.name, *others]))
+    return Group(rules, group.failures, mutation if is_sure else None)
+
+
+def _spread(items: Sequence[T], most: int) -> Sequence[T]:
+    return items[:: max(len(items) // most, 1)][:most]
+
+
+def _share(mutants: _Mutants, switch: Expr, group: Group) -> float:
+    """Of the group's simplest kind of failure, that the slip explains."""
+    own = _spread([one for one in group.failures if one.ask == group.simplest.ask], _FAILURES)
+    return sum(
+        mutants.says(switch, one.case.request, one.got) for one in own if isinstance(one.got, dict)
+    ) / len(own)
+
+
+def _likeliest(mutants: _Mutants, group: Group, passes: Sequence[Case]) -> Expr | None:
+    """It explains half of the failures at least, and goes against nothing that the program got right."""
+    ask = group.simplest.ask
+    weight = _GAME if ask == "game" else 1
+    shares: dict[Expr, float] = {}
+    for seed in _spread([one for one in group.failures if one.ask == ask], _SEEDS):
+        for switch in (one for one in mutants.switches_for(ask) if one not in shares):
+            if isinstance(seed.got, dict) and mutants.says(switch, seed.case.request, seed.got):
+                shares[switch] = _share(mutants, switch, group)
+        if 1 in shares.values():
+            break
+
+    def rank(switch: Expr) -> tuple[float, bool, int]:
+        mutation = mutants.mutations[switch]
+        size = 1 << 30 if mutation.kind == "off" else len(mutation.part.text)
+        return -shares[switch], mutation.owner.name not in group.rules, -size
+
+    right = [one for one in passes if one.request["ask"] == ask and "view" not in one.expect]
+    for switch in sorted((one for one in shares if shares[one] >= 0.5), key=rank)[:_MOST_SLIPS]:
+        name = mutants.mutations[switch].owner.name
+        # Those that the rule decides are the likeliest to tell against it.
+        telling = sorted(right, key=lambda case: name not in (case.rules or ()))[: _PASSES // weight // 2]
+        tried = (*telling, *_spread(right, _PASSES // weight))
+        if all(mutants.says(switch, case.request, case.expect) for case in tried):
+            return switch
+    return None
