@@ -4,6 +4,7 @@ It shares nothing with the slips that the vectors are chosen by.
 """
 
 from dataclasses import replace
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -13,14 +14,19 @@ from yoromeki.conformance.testing import Conformance
 from yoromeki.diagnostics import InputError
 from yoromeki.diff import compare
 from yoromeki.flow.system import System
-from yoromeki.ir.expr import TRUE
+from yoromeki.ir import expr as x
+from yoromeki.ir.asks import differ
+from yoromeki.ir.expr import FALSE, TRUE
 from yoromeki.model.choices import choose, validate, with_needs
 from yoromeki.model.definitions import Key, Node, Priority, Rule
 from yoromeki.model.load import load
 from yoromeki.model.order import rules_above
 from yoromeki.model.vocabulary import ENUMS, GAME_VALUES, Type
 from yoromeki.protocol.adapter import Adapter
+from yoromeki.solve.budget import Meter
+from yoromeki.solve.search import QUICK, Goal, NoGame, Search
 
+EFFORT = 3_000_000
 OTHER_OPERATORS = {
     "<": ["<="], "<=": ["<"], ">": [">="], ">=": [">"], "and": ["or"], "or": ["and"], "all_in": ["in"],
     "highest": ["lowest"], "lowest": ["highest"], "first": ["last"], "last": ["first"],
@@ -233,6 +239,43 @@ def request_of(vector):
     return {field: value for field, value in vector.items() if field not in ("id", "expect", "rules", "why")}
 
 
+@lru_cache(1)
+def search_of(system):
+    return Search(system, Meter())
+
+
+def steps_alike(system, changed):
+    """Whether z3 proves that each step does the same wherever a game stands. It is quicker than `diff`."""
+    if system.state.initial != changed.state.initial or [*system.transitions] != [*changed.transitions]:
+        return False
+    for at, step in system.transitions.items():
+        other = changed.transitions[at]
+        if (step.updates.keys(), step.targets.keys()) != (other.updates.keys(), other.targets.keys()):
+            return False
+        seen = [
+            [part for seat in one.state.seats for part in one.flow.sight(x.number(seat))]
+            for one in (system, changed)
+        ]
+        effects = differ(
+            (*step.updates.values(), *step.targets.values(), *step.results),
+            (*map(other.updates.get, step.updates), *map(other.targets.get, step.targets), *other.results),
+        )
+        ways = [
+            differ((step.guard,), (other.guard,)),
+            x.not_(other.calm),
+            x.and_(step.guard, effects),
+            differ(*seen) if step.moves else FALSE,
+        ]
+        goals = (Goal(at, way) for way in ways if way is not FALSE)
+        if any(
+            search_of(system).prover.allows(at, one.condition)
+            and search_of(system).reach(one, QUICK._replace(effort=EFFORT)) is not NoGame.UNREACHABLE
+            for one in goals
+        ):
+            return False
+    return True
+
+
 def fate(system, vectors, mutant, seconds=60):
     """`killed`, `refused` as a rule set, proved the `same`, `undecided` by diff, or else `survived`."""
     changed = System(system.loaded._replace(model=mutant.model), system.choice)
@@ -248,7 +291,7 @@ def fate(system, vectors, mutant, seconds=60):
     def reading(one, ask):
         return one.queries[ask].outputs, [check.trouble for check in one.queries[ask].checks]
 
-    # The order only saves time. Whole games are dear, so most of them wait until diff has spoken.
+    # The order only saves time. Whole games are dear, so most of them wait until z3 has spoken.
     positions = system.queries.questions
     touched = [
         ask
@@ -258,11 +301,11 @@ def fate(system, vectors, mutant, seconds=60):
     named = [one for one in vectors if f"`{mutant.about}`" in one["why"]]
     if any(map(kills, [*named, *(one for one in vectors if one["ask"] in touched)])):
         return "killed"
-    verdict = compare(system, changed, seconds, quick=True).verdict
-    if verdict == "same":
-        return verdict
+    if steps_alike(system, changed):
+        return "same"
     if any(map(kills, (one for one in vectors if one["ask"] not in positions))):
         return "killed"
+    verdict = compare(system, changed, seconds, quick=True).verdict
     return "survived" if verdict == "different" else verdict
 
 
@@ -276,7 +319,7 @@ class Program(Adapter):
 
 
 def at_fault(system, mutant):
-    """The names that may be blamed: the changed rule, both of two that changed places, or a value's readers."""
+    """The changed rule, either of two whose order has changed, or a value and the rules that read it."""
     names, model = {mutant.about}, system.model
     if mutant.kind == "swap" or mutant.change.startswith("not above"):
         return names | {mutant.change.split()[-1]}

@@ -37,9 +37,7 @@ def main(size=40, *names):
                 if not any(named):
                     print(f"{title}: {mutant}: blamed {groups}", file=sys.stderr, flush=True)
     named, first, names = (counts[one] / counts["failed"] for one in ("named", "first", "names"))
-    print(
-        f"{counts['failed']}: named {named:.1%}, by the first group {first:.1%}, {names:.2f} names each"
-    )
+    print(f"{counts['failed']}: named {named:.1%}, by the first group {first:.1%}, {names:.2f} names each")
     return int(named < 0.95)
 
 

@@ -6,6 +6,7 @@ python tests/bench/mutation.py [RULES...]
 is each of the file's own options in turn.
 """
 
+import os
 import sys
 from collections import Counter
 from pathlib import Path
@@ -30,7 +31,7 @@ def main(names):
         for title, system, some in subjects(name):
             lines = vectors(system, "en", all_kinds=True)
             for mutant in some:
-                found = fate(system, lines, mutant, seconds=20)
+                found = fate(system, lines, mutant, seconds=float(os.environ.get("SECONDS_EACH", 20)))
                 fates[found] += 1
                 if found in ("undecided", "survived"):
                     alive += 1

@@ -91,6 +91,9 @@ def _status_of(arguments: list[str], cores: int) -> int:
         console.show(refused.report.lines())
         console.complain(Text("commands.nothing_written"))
         return EXIT[refused.report.verdict]
+    except interrupts.OutOfTime:
+        console.complain(Text("commands.out_of_time"))
+        return EXIT["undecided"]
     except click.UsageError as error:
         console.complain(explained(error))
     except InputError as error:

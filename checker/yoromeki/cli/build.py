@@ -26,7 +26,9 @@ def build_command(rules: Rules, executor: Executor | None, output: str, timeout:
         console.checked(rules, timeout)
         console.show([*rules.proof().lines(), Line()])
 
-    console.show(write_folder(output, rules.artifacts_after(prove, console.language, executor)))
+    with console.working("building", timeout):
+        files = rules.artifacts_after(prove, console.language, executor)
+    console.show(write_folder(output, files))
 
 
 @command("engine")
@@ -42,8 +44,10 @@ def build_command(rules: Rules, executor: Executor | None, output: str, timeout:
 def engine_command(
     rules: Rules, target: Literal["python", "typescript", "c"], output: str, timeout: float
 ) -> None:
-    console.checked(rules, timeout)
-    console.show(write({Path(output): rules.engine(target, console.language)}))
+    with console.working("building", timeout):
+        console.checked(rules, timeout)
+        source = rules.engine(target, console.language)
+    console.show(write({Path(output): source}))
 
 
 @command("vectors")
@@ -55,10 +59,10 @@ def engine_command(
 def vectors_command(
     rules: Rules, executor: Executor | None, all_kinds: bool, output: str, timeout: float
 ) -> None:
-    console.checked(rules, timeout)
-    console.show(
-        write_vectors(Path(output), rules.vectors(console.language, executor=executor, all_kinds=all_kinds))
-    )
+    with console.working("building", timeout):
+        console.checked(rules, timeout)
+        vectors = rules.vectors(console.language, executor=executor, all_kinds=all_kinds)
+    console.show(write_vectors(Path(output), vectors))
 
 
 @command("docs")
@@ -82,9 +86,11 @@ def docs_command(
     timeout: float,
 ) -> int:
     path = Path(output)
-    report = console.checked(rules, timeout)
     form = form or ("markdown" if path.suffix.lower() in _MARKDOWN_SUFFIXES else "html")
-    console.show(write({path: rules.rulebook(form, console.language, sheet=sheet, draft=draft)}))
+    with console.working("building", timeout):
+        report = console.checked(rules, timeout)
+        book = rules.rulebook(form, console.language, sheet=sheet, draft=draft)
+    console.show(write({path: book}))
     if report.verdict != "proved":
         console.complain(Text("rulebook.wrote_a_draft"))
     return EXIT[report.verdict]

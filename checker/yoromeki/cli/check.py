@@ -33,7 +33,8 @@ _STATUS = {"same": EXIT["proved"], "different": EXIT["findings"], "undecided": E
 def check_command(
     rules: Rules, all_options: bool, all_findings: bool, as_json: bool, timeout: float, emit_smt: str | None
 ) -> int:
-    report = console.checked(rules, timeout, all_options=all_options)
+    with console.working("proving", timeout):
+        report = console.checked(rules, timeout, all_options=all_options)
     if emit_smt:
         write({Path(emit_smt) / name: text for name, text in report.smt_files().items()})
     if as_json:
@@ -70,6 +71,7 @@ def diff_command(
     options, values = chosen(use, settings)
     ours = load(a, options, values)
     more, changed = chosen(use_b, set_b)
-    comparison = ours.diff(load(b, options + more, values | changed), timeout=timeout)
+    with console.working("comparing", timeout):
+        comparison = ours.diff(load(b, options + more, values | changed), timeout=timeout)
     console.show_result(comparison, as_json=as_json)
     return _STATUS[comparison.verdict]

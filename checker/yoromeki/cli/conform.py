@@ -86,7 +86,7 @@ def conform_command(
     if recorded is not None and program:
         raise refusal("conform.program_and_recording")
     tested = program if recorded is None else Path(recorded)
-    with _ended_like_ctrl_c():
+    with _ended_like_ctrl_c(), console.working("testing"):
         result = rules.conform(
             tested, require=pieces(require), timeout=timeout, games=games, seed=seed, executor=executor
         )
@@ -103,7 +103,7 @@ def conform_command(
 def identify_command(rules: Rules, output: str | None, timeout: float, as_json: bool, program: Flags) -> int:
     if output and Path(output).exists():
         raise refusal("commands.exists", file=output)
-    with _ended_like_ctrl_c():
+    with _ended_like_ctrl_c(), console.working("testing"):
         result = rules.identify(program, timeout=timeout)
     console.show_result(result, as_json=as_json)
     if output:

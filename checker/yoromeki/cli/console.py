@@ -5,8 +5,10 @@ import errno
 import io
 import json
 import locale
+import math
 import os
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import pairwise
@@ -16,15 +18,19 @@ import click
 
 from yoromeki.api import Rules
 from yoromeki.api.words import LANGUAGES, Line, Speakable, Text, fold, render
+from yoromeki.cli import interrupts
+from yoromeki.cli.progress import Progress
 
 if TYPE_CHECKING:
     from yoromeki.api.settling import Report
 
 _COLOURS = {"good": "green", "bad": "red", "caution": "yellow"}
+_GRACE = 2.0  # seconds in which a proof that has run out of time may say what is left open
 _STAND_INS = dict(zip("♠♥♦♣…→−—×“”", (*"SHDC", "...", "->", "-", "-", "x", '"', '"'), strict=True))
 
 language = "en"
 is_language_asked = False
+_progress = Progress()
 
 
 class OutputLost(Exception):
@@ -47,7 +53,7 @@ def writing() -> Iterator[None]:
 
 
 def put(text: str, *, end: str = "\n", flush: bool = False) -> None:
-    with writing():
+    with _progress.hidden(), writing():
         print(text, end=end, flush=flush)
 
 
@@ -64,6 +70,7 @@ def aside(text: str, *, end: str = "\n") -> None:
 def start(arguments: list[str]) -> None:
     """The language is needed before the arguments are parsed, since help and usage errors speak it too."""
     global language, is_language_asked
+    interrupts.started = time.monotonic()
     own = arguments[: arguments.index("--")] if "--" in arguments else arguments
     asked = [after for before, after in pairwise(own) if before == "--lang"]
     asked += [argument.removeprefix("--lang=") for argument in own if argument.startswith("--lang=")]
@@ -147,16 +154,12 @@ def typed(prompt: Text) -> str | None:
     return fold(line)
 
 
+@contextmanager
+def working(label: str, timeout: float = math.inf) -> Iterator[None]:
+    with _progress.showing(Text(f"commands.{label}").say(language)), interrupts.within(timeout + _GRACE):
+        yield
+
+
 def checked(rules: Rules, timeout: float, *, all_options: bool = False) -> "Report":
-    """Shows the share done meanwhile. Only a terminal sees that, and it leaves no trace."""
-    if not sys.stderr.isatty():
-        return rules.check(all_options=all_options, timeout=timeout)
-    label = Text("commands.proving").say(language)
-
-    def progress(share: float) -> None:
-        aside(f"\r{label} {share:4.0%}", end="")
-
-    try:
-        return rules.check(all_options=all_options, timeout=timeout, progress=progress)
-    finally:
-        aside("\r" + " " * (2 * len(label) + 5), end="\r")
+    with _progress.showing(Text("commands.proving").say(language)):
+        return rules.check(all_options=all_options, timeout=timeout, progress=_progress.reach)

@@ -1,4 +1,4 @@
-"""Makes sure that one Ctrl-C is enough.
+"""Makes sure that one Ctrl-C is enough, and stops a command whose time is up in the same way.
 
 Python drops an exception that is raised in a finalizer, and ctypes turns it into another. z3 spends much of
 its time in both.
@@ -8,10 +8,19 @@ import _thread
 import signal
 import sys
 import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import FrameType
 
 received: signal.Signals | None = None
+started = time.monotonic()
 _AGAIN_AFTER = 0.02
+_ALARM = signal.SIGABRT  # It is only simulated. Windows has no SIGALRM.
+
+
+class OutOfTime(Exception):
+    """`--timeout` has passed, in work that keeps no clock of its own."""
 
 
 def listen() -> None:
@@ -26,6 +35,30 @@ def interrupt(number: int, frame: FrameType | None) -> None:
     global received
     received = signal.Signals(number)
     raise KeyboardInterrupt
+
+
+@contextmanager
+def within(seconds: float) -> Iterator[None]:
+    """Counted from the start of the command. Nothing inside may write a file."""
+    global received
+    left = started + seconds - time.monotonic()
+    if left > threading.TIMEOUT_MAX or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before, alarm = signal.signal(_ALARM, interrupt), threading.Timer(left, _thread.interrupt_main, [_ALARM])
+    try:
+        try:
+            alarm.start()
+            yield
+        finally:
+            alarm.cancel()
+            alarm.join()
+            signal.signal(_ALARM, before)
+    except (Exception, KeyboardInterrupt):
+        if received is not _ALARM:
+            raise
+        received = None
+        raise OutOfTime from None
 
 
 def _dropped(error: "sys.UnraisableHookArgs") -> None:

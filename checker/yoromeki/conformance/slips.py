@@ -4,7 +4,7 @@ The rules that decide a failed case are not always the ones at fault: a rule tha
 widely decides nothing there. So the vectors' mutant schema is run on the failures, and on what passed.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import TypeVar
@@ -15,12 +15,10 @@ from yoromeki.diagnostics import InputError
 from yoromeki.flow.queries import Input
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
-from yoromeki.ir.evaluate import Values
 from yoromeki.ir.expr import Expr
 from yoromeki.model.definitions import Rule
 from yoromeki.protocol.adapter import Adapter, Json
-from yoromeki.runtime.game import Table
-from yoromeki.vectors.mutations import Schema, schema_of
+from yoromeki.vectors.mutations import Schema, Switchboard, schema_of
 
 T = TypeVar("T")
 
@@ -31,25 +29,18 @@ _MOST_SLIPS = 12  # that are tried on what passed
 _MOST_MUTATIONS = 1_500
 
 
-class _Slipping(Table):
-    switches: Mapping[Expr, int]
-
-    def start(self, hands: Sequence[int], kitty: int, chosen: Mapping[Expr, int] = {}) -> Values:
-        return super().start(hands, kitty, self.switches)
-
-
 class _Mutants(Adapter):
     def __init__(self, schema: Schema) -> None:
         super().__init__(schema.system, watching=False)
-        self._table = self._unwatched = self._slipping = _Slipping(schema.system, lambda check: False)
-        self.mutations, self._off = schema.mutations, dict.fromkeys(schema.mutations, 0)
+        self._table = self._unwatched = self._slipping = Switchboard(schema)
+        self.mutations = schema.mutations
 
     def _read(self, one: Input, request: Json) -> int:
         switches = self._slipping.switches
         return switches[one.variable] if one.variable in switches else super()._read(one, request)
 
     def says(self, switch: Expr, request: Json, reply: Json) -> bool:
-        self._slipping.switches = self._off | {switch: 1}
+        self._slipping.switch_on(switch)
         with suppress(InputError):
             return meaning(request, self.answer(dict(request))) == meaning(request, reply)
         return False

@@ -61,7 +61,7 @@ def _game_cases(system: System) -> Iterator[Case]:
         cases.sought.update(topic.mutations.values())
     games = Games(cases)
     yield from chain(games.whole(), games.lopsided_deals(), games.bids(), games.choices())
-    yield from chain(games.results(), games.each_rule())
+    yield from chain(games.histories(), games.results(), games.each_rule())
 
 
 def _answered(system: System, cases: Iterable[Case], language: str) -> Iterator[Json]:

@@ -19,6 +19,7 @@ from yoromeki.solve.search import Reached
 from yoromeki.vectors import rules
 from yoromeki.vectors.cases import Case, Cases, game_case, total_words
 from yoromeki.vectors.choices import choice_edges, edges
+from yoromeki.vectors.histories import history_cases
 from yoromeki.vectors.illegal_moves import illegal_moves
 from yoromeki.vectors.topics import Topic
 
@@ -121,6 +122,9 @@ class Games:
         for trump in range(NO_SUIT + 1) if s.offer.high > 1 else [NO_SUIT]:
             moves = [{s.offer: count, s.offer_trump: trump} for count in range(1, s.offer.high + 1)]
             yield from (moves[index] for index in edges([*map(game.allows, moves)]))
+
+    def histories(self) -> Iterator[Case]:
+        return history_cases(self._cases, self._topics)
 
     def choices(self) -> Iterator[Case]:
         return choice_edges(self._cases, self._topics)

@@ -3,7 +3,7 @@
 A position in which the schema answers otherwise is one where that part of a rule decides.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -11,9 +11,11 @@ from yoromeki import cards
 from yoromeki.diagnostics import InputError, Span
 from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
+from yoromeki.ir.evaluate import Values
 from yoromeki.ir.expr import TRUE, ZERO, Expr
 from yoromeki.model.definitions import GAME_QUESTIONS, Claim, Key, Let, Model, Node, Rule
 from yoromeki.model.vocabulary import GAME_VALUES, TALLIES, Type
+from yoromeki.runtime.game import Table
 
 # For each comparison: the values of its left side less its right, on both sides of where it turns.
 _EDGES = {"<": (-1, 0), ">=": (-1, 0), "<=": (0, 1), ">": (0, 1), "==": (-1, 0, 1), "!=": (-1, 0, 1)}
@@ -42,9 +44,26 @@ class Schema(NamedTuple):
     history: dict[Expr, Expr]  # the original's variables, by the schema's, whose names may differ
 
 
-def schema_of(system: System, kinds: tuple[str, ...] = _KINDS) -> Schema:
-    """A shifted number may be a divisor, and a schema may pass a limit. It then gets fewer kinds."""
-    rewriter = _Rewriter(system, kinds)
+class Switchboard(Table):
+    """Its games have one mutation of a schema switched on."""
+
+    def __init__(self, schema: Schema) -> None:
+        super().__init__(schema.system, lambda check: False)
+        self.switches = self._off = dict.fromkeys(schema.mutations, 0)
+
+    def switch_on(self, switch: Expr) -> None:
+        self.switches = self._off | {switch: 1}
+
+    def start(self, hands: Sequence[int], kitty: int, chosen: Mapping[Expr, int] = {}) -> Values:
+        return super().start(hands, kitty, self.switches)
+
+
+def schema_of(system: System, kinds: tuple[str, ...] = _KINDS, *, of_history: bool = False) -> Schema:
+    """It has switches either outside the counts over the past, or with `of_history` only inside them.
+
+    A shifted number may be a divisor, and a schema may pass a limit. It then gets fewer kinds.
+    """
+    rewriter = _Rewriter(system, kinds, of_history)
     loaded = system.loaded._replace(model=rewriter.model())
     schema = System(loaded, replace(system.choice, open=tuple(rewriter.mutations)))
     try:
@@ -52,7 +71,7 @@ def schema_of(system: System, kinds: tuple[str, ...] = _KINDS) -> Schema:
     except InputError:
         if not kinds:
             raise
-        return schema_of(system, kinds[:-1])
+        return schema_of(system, kinds[:-1], of_history=of_history)
     mutations = {schema.setup.variables[key]: mutation for key, mutation in rewriter.mutations.items()}
     history = x.constants({one: one.low for one in schema.state.history if one not in system.state.history})
     counters = system.lowerer.counters
@@ -84,8 +103,8 @@ def _if(condition: Node, then: Node, otherwise: Node) -> Node:
 
 
 class _Rewriter:
-    def __init__(self, system: System, kinds: tuple[str, ...]) -> None:
-        self._system, self._kinds = system, kinds
+    def __init__(self, system: System, kinds: tuple[str, ...], of_history: bool) -> None:
+        self._system, self._kinds, self._of_history, self._in_history = system, kinds, of_history, False
         self.mutations: dict[Key, Mutation] = {}
 
     def model(self) -> Model:
@@ -105,7 +124,7 @@ class _Rewriter:
         return replace(model, rules=tuple(rules), lets=tuple(lets), promises=())
 
     def _switch(self, kind: str, owner: Rule | Let, part: Span, target: Key | None = None) -> Node:
-        if kind not in self._kinds:
+        if kind not in self._kinds or self._of_history != self._in_history:
             return Node("constant", Type.TRUTH, part)
         key = Key("option", f"mutation {len(self.mutations)}")
         self.mutations[key] = Mutation(kind, owner, part, target)
@@ -147,6 +166,12 @@ class _Rewriter:
         return _truth("and", _truth("not", holds), _truth("or", fails, new))
 
     def _within(self, owner: Rule | Let, node: Node, *, counted: bool) -> Node:
+        if node.op in TALLIES and self._of_history:
+            outer, self._in_history = self._in_history, True
+            node, self._in_history = (
+                replace(node, args=(self._node(owner, node.args[0], counted=True),)),
+                outer,
+            )
         if node.op in TALLIES:
             return node
         counted = counted or node.op in ("count_players", "sum_players")

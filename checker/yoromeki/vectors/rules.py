@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from yoromeki.ir import expr as x
-from yoromeki.ir.asks import Ask, LegalAsk, Say, holds_any, join, meet
+from yoromeki.ir.asks import Ask, LegalAsk, Say, differ, holds_any, join, meet
 from yoromeki.ir.expr import FALSE, Expr
 from yoromeki.messages import Text
 from yoromeki.model.definitions import Rule
@@ -39,8 +39,20 @@ def mutation_words(mutation: Mutation) -> Text:
 
 def stands(topic: Topic, rule: object) -> Expr:
     """A rule that answers no question here need not stand."""
-    found = [x.and_(when, say.stands) for ask, when in topic.checks for say in ask.says if say.rule is rule]
+    asked = ((ask, when, say) for ask, when in topic.checks for say in ask.says if say.rule is rule)
+    found = [x.and_(when, say.stands, _matters(topic, ask, say.rule)) for ask, when, say in asked]
     return x.or_(*found) if found else x.TRUE
+
+
+def _matters(topic: Topic, ask: Ask, rule: Rule) -> Expr:
+    """A bar on winning may stand against a card that would have lost anyway."""
+    if rule.claim.form != "cannot_win":
+        return x.TRUE
+    lowerer = topic.system.lowerer
+    with lowerer.demands.gathered():
+        return differ(
+            ask.answer, lowerer.rules.read(ask.question, lowerer.rules.scopes[ask].muting(rule.key))
+        )
 
 
 def each_mutation(cases: Cases, topic: Topic) -> Iterator[Case]:
