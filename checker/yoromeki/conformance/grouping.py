@@ -75,7 +75,7 @@ def _where_they_part(failure: Failure, adapter: Adapter, own: list[str]) -> list
         return since + allowing
     playing = deciding_rules(adapter, requests.about("legal", game.position))
     declaring = [rule for rule in allowing if rule not in playing and record.moves[index].declare]
-    return declaring[::-1] + taking + since + playing
+    return declaring[::-1] + taking + since * (not declaring) + playing
 
 
 def grouped(failures: Sequence[Failure], passes: Sequence[Case], system: System) -> list[Group]:

@@ -18,7 +18,7 @@ from yoromeki.ir import expr as x
 from yoromeki.ir.expr import Expr
 from yoromeki.model.definitions import Rule
 from yoromeki.protocol.adapter import Adapter, Json
-from yoromeki.vectors.mutations import Schema, Switchboard, schema_of
+from yoromeki.vectors.mutations import KINDS, Schema, Switchboard, schema_of
 
 T = TypeVar("T")
 
@@ -60,31 +60,29 @@ class _Mutants(Adapter):
 
 def with_slips(groups: list[Group], passes: Sequence[Case], system: System) -> list[Group]:
     """Groups that one slip explains become one, under its rule."""
-    if not any(group.simplest.kind == "wrong" for group in groups):
+    wrong = [group for group in groups if group.simplest.kind == "wrong"]
+    if not wrong or len((schema := schema_of(system, (*KINDS, "card"))).mutations) > _MOST_MUTATIONS:
         return groups
-    mutants, merged, tried = _Mutants(schema_of(system)), dict[object, Group](), 0
-    for group in groups:
-        known = (one for one in merged if isinstance(one, Expr) and _share(mutants, one, group) == 1)
-        switch = next(known, None) if group.simplest.kind == "wrong" else None
-        if switch:
-            merged[switch].failures.extend(group.failures)
-            continue
-        if group.simplest.kind == "wrong" and (tried := tried + 1) <= _MOST_GROUPS:
-            switch = _likeliest(mutants, group, passes) if len(mutants.mutations) <= _MOST_MUTATIONS else None
-        if switch is None or switch in merged:
-            merged[id(group)] = _blaming(mutants, switch, group) if switch else group
+    mutants, done = _Mutants(schema), list[tuple[Expr | None, Group]]()
+    for group in wrong:
+        if kin := next((one for switch, one in done if switch and _share(mutants, switch, group) == 1), None):
+            kin.failures.extend(group.failures)
+        elif len(done) < _MOST_GROUPS and (switches := _likeliest(mutants, group, passes)):
+            done.append((switches[0], _blaming(mutants, switches, group)))
         else:
-            merged[switch] = _blaming(mutants, switch, group)
-    return sorted(merged.values(), key=lambda group: (group.simplest.kind == "wrong", -len(group.failures)))
+            done.append((None, group))
+    others = [group for group in groups if group.simplest.kind != "wrong"]
+    return others + sorted((group for _, group in done), key=lambda group: -len(group.failures))
 
 
-def _blaming(mutants: _Mutants, switch: Expr, group: Group) -> Group:
-    mutation = mutants.mutations[switch]
-    is_sure = _share(mutants, switch, group) == 1
-    others = () if is_sure and isinstance(mutation.owner, Rule) else group.rules
-    is_named = mutation.owner.name in group.rules and not is_sure
-    rules = group.rules if is_named else tuple(dict.fromkeys([mutation.owner.name, *others]))
-    return Group(rules, group.failures, mutation if is_sure else None)
+def _blaming(mutants: _Mutants, switches: list[Expr], group: Group) -> Group:
+    """Unless it is sure of a rule, the rules that decide stay named."""
+    slip, names = mutants.mutations[switches[0]], [mutants.mutations[one].owner.name for one in switches]
+    is_sure = _share(mutants, switches[0], group) == 1
+    if not is_sure and names[0] in group.rules:
+        return group
+    others = () if is_sure and isinstance(slip.owner, Rule) else group.rules
+    return Group(tuple(dict.fromkeys([*names, *others])), group.failures, slip if is_sure else None)
 
 
 def _spread(items: Sequence[T], most: int) -> Sequence[T]:
@@ -99,8 +97,11 @@ def _share(mutants: _Mutants, switch: Expr, group: Group) -> float:
     ) / len(own)
 
 
-def _likeliest(mutants: _Mutants, group: Group, passes: Sequence[Case]) -> Expr | None:
-    """It explains half of the failures at least, and goes against nothing that the program got right."""
+def _likeliest(mutants: _Mutants, group: Group, passes: Sequence[Case]) -> list[Expr]:
+    """It explains half of the failures at least, and goes against nothing that the program got right.
+
+    Where a slip in another rule does just as well, there are two.
+    """
     ask = group.simplest.ask
     weight = _GAME if ask == "game" else 1
     shares: dict[Expr, float] = {}
@@ -117,11 +118,14 @@ def _likeliest(mutants: _Mutants, group: Group, passes: Sequence[Case]) -> Expr 
         return -shares[switch], mutation.owner.name not in group.rules, -size
 
     right = [one for one in passes if one.request["ask"] == ask and "view" not in one.expect]
+    found: dict[str, Expr] = {}
     for switch in sorted((one for one in shares if shares[one] >= 0.5), key=rank)[:_MOST_SLIPS]:
         name = mutants.mutations[switch].owner.name
+        if name in found or len(found) == 2 or (found and shares[switch] < 1):
+            continue
         # Those that the rule decides are the likeliest to tell against it.
         telling = sorted(right, key=lambda case: name not in (case.rules or ()))[: _PASSES // weight // 2]
         tried = (*telling, *_spread(right, _PASSES // weight))
         if all(mutants.says(switch, case.request, case.expect) for case in tried):
-            return switch
-    return None
+            found[name] = switch
+    return [*found.values()]

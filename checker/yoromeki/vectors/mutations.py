@@ -5,6 +5,7 @@ A position in which the schema answers otherwise is one where that part of a rul
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import NamedTuple
 
 from yoromeki import cards
@@ -22,7 +23,7 @@ _EDGES = {"<": (-1, 0), ">=": (-1, 0), "<=": (0, 1), ">": (0, 1), "==": (-1, 0, 
 # What an operand becomes when it is forgotten.
 _NEUTRAL = {"union": 0, "otherwise": 0, "minus": 0, "intersection": cards.EVERY_CARD}
 _LONGEST_PART = 80
-_KINDS = ("off", "spares", "holds", "fails", "turns", "edge", "part", "number")
+KINDS = ("off", "spares", "holds", "fails", "turns", "edge", "part", "number")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,7 @@ class Switchboard(Table):
         return super().start(hands, kitty, self.switches)
 
 
-def schema_of(system: System, kinds: tuple[str, ...] = _KINDS, *, of_history: bool = False) -> Schema:
+def schema_of(system: System, kinds: tuple[str, ...] = KINDS, *, of_history: bool = False) -> Schema:
     """It has switches either outside the counts over the past, or with `of_history` only inside them.
 
     A shifted number may be a divisor, and a schema may pass a limit. It then gets fewer kinds.
@@ -88,6 +89,17 @@ def _values_under(model: Model, roots: Iterable[Node]) -> set[Key]:
             found.add(node.key)
             nodes += [let.value for let in model.values[node.key]]
     return found
+
+
+def _look_alikes(constant: Node) -> list[int]:
+    if constant.type is Type.SUIT:
+        return [suit for suit in range(cards.NO_SUIT + 1) if suit != constant.value]
+    held = constant.value
+    if held in cards.RANK_CARDS:
+        return [one for one in (held << 1, held >> 1) if one in cards.RANK_CARDS]
+    rank = next((level for level in cards.RANK_CARDS if held & level), 0)
+    alike = (rank | (held << 1 | held >> 1) & cards.suit_of(held)) & ~held
+    return [*cards.each_card(alike)] if held.bit_count() == 1 else []
 
 
 def _truth(op: str, *args: Node) -> Node:
@@ -155,6 +167,11 @@ class _Rewriter:
             down, up = (self._switch("number", owner, node.span) for _ in range(2))
             shift = _if(down, _constant(node, -1), _if(up, _constant(node, 1), _constant(node, 0)))
             return Node("+", Type.NUMBER, node.span, (node, shift))
+        if node.op == "constant" and "card" in self._kinds and node.type in (Type.CARDS, Type.SUIT):
+            others = [_constant(node, value) for value in _look_alikes(node)]
+            return reduce(
+                lambda rest, one: _if(self._switch("card", owner, node.span), one, rest), others, node
+            )
         negated = node.op == "not" and node.args[0].op not in ("and", "or")
         inner = self._within(owner, node.args[0] if negated else node, counted=counted)
         new = replace(node, args=(inner,)) if negated else inner

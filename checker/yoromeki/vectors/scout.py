@@ -9,7 +9,6 @@ from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.evaluate import Position, Values
 from yoromeki.ir.expr import Expr
-from yoromeki.model.definitions import Let, Rule
 from yoromeki.runtime.game import Game
 from yoromeki.solve.budget import Meter
 from yoromeki.solve.search import EVERYTHING, HINTS, Goal, Reached, Search
@@ -22,11 +21,6 @@ _SKETCHES = 3
 _NUDGES = 100
 _CLIMBED_STEPS = 6_000  # of games, for one goal
 _LAST_RESORT = 200_000_000  # effort, in all. No shipped rule set comes near it.
-
-
-def _reads_declarations(owner: Rule | Let) -> bool:
-    roots = (owner.claim.subject, owner.claim.condition) if isinstance(owner, Rule) else (owner.value,)
-    return any(node.op == "declared_in_trick" for root in roots if root for node in root.walk())
 
 
 class Scout:
@@ -63,16 +57,16 @@ class Scout:
                 scene = editing.plausible(topic, moved, kept, self.rng)
                 if scene and (found := self._played(topic, scene, kept)):
                     return found
-        # A rule that ends play early is hard for z3, and no other goal makes its conditions fail by chance.
         mutation = topic.mutations.get(pins.get(topic.mutation, 0))
-        hard = insisting or (self._is_between(topic) and mutation is not None and mutation.kind == "fails")
-        # So is a trick in which something is declared.
-        hard |= topic.is_in_trick and mutation is not None and _reads_declarations(mutation.owner)
+        hard, climbs = (
+            insisting or mutation is not None,
+            mutation and (topic.is_in_trick or not topic.is_in_play),
+        )
         for attempt in range(_SKETCHES):
             try:
                 scene = topic.sketch(needed, [*wishes, *self._usual(topic, pins, attempt)], insisting=hard)
             except TooHard:
-                return self._climbed(topic, needed, pins.get(topic.mutation, 0)) if mutation else None
+                return self._climbed(topic, needed, pins.get(topic.mutation, 0)) if climbs else None
             if not scene:
                 return None
             self._sketched.setdefault(topic, []).append((scene, Position(scene)))
@@ -81,7 +75,7 @@ class Scout:
                 return found
             # The wishes may be what no game reaches.
             wishes = [] if attempt else wishes
-        last_resort = self._explored if insisting else self._climbed if mutation else None
+        last_resort = self._explored if insisting else self._climbed if climbs else None
         return last_resort and last_resort(topic, needed, pins.get(topic.mutation, 0))
 
     def _like(self, topic: Topic, conditions: Sequence[Expr]) -> Values | None:
@@ -200,26 +194,8 @@ class Scout:
 
     def _climbed(self, topic: Topic, conditions: Sequence[Expr], mutation: int) -> Reached | None:
         """For what z3 cannot count, or the planner cannot stage."""
-        import os
-        import sys
-        import time
-
-        t = time.time()
         condition = x.fixing({topic.mutation: mutation})(x.and_(*conditions, *topic.whole_move))
-        found = self._noted(topic, self._search.climb(Goal(topic.at, condition), _CLIMBED_STEPS))
-        if os.environ.get("DBG"):
-            m = topic.mutations[mutation]
-            print(
-                "climb",
-                topic.at,
-                m.kind,
-                m.owner.name,
-                m.part.text[:40],
-                bool(found),
-                round(time.time() - t, 2),
-                file=sys.stderr,
-            )
-        return found
+        return self._noted(topic, self._search.climb(Goal(topic.at, condition), _CLIMBED_STEPS))
 
     def _explored(self, topic: Topic, conditions: Sequence[Expr], mutation: int) -> Reached | None:
         condition = x.fixing({topic.mutation: mutation})(x.and_(*conditions, *topic.whole_move))

@@ -95,7 +95,9 @@ def _move(system: System) -> Observed:
 def _seizure(system: System) -> Observed:
     step = system.transitions[TRICK]
     checks = [one for one in step.checks if one.ask.question is GAME_QUESTIONS["seizes"]]
-    return [step.updates[one] for one in system.state.points_taken], checks
+    # A reply shows only the sides' totals.
+    after = Substitution({one: step.updates[one] for one in system.state.points_taken})
+    return [after.apply(system.flow.result.points)], checks
 
 
 def _step(at: Location) -> Observer:
@@ -132,6 +134,7 @@ class Topics:
     def seizure(self) -> Topic:
         s, topic = self._state, self._topic(TRICK, _seizure, known=self.winner.mutations.values())
         topic.limit([], [x.is_(s.trick_number, 1), *(x.not_(x.some(one)) for one in (*s.taken, s.played))])
+        topic.limit([], [x.is_(one, 0) for one in (*s.points_taken, s.discarded_points)])
         return self._in_trick(topic)
 
     def of_step(self, at: Location) -> Topic:
