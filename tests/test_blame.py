@@ -7,10 +7,11 @@ from random import Random
 import pytest
 
 from helpers import rules_from
-from mutants import Program, at_fault, blame, mutants
+from mutants import Program, at_fault, blame, mutants, request_of
 from yoromeki import api
-from yoromeki.conformance.cases import case_parts, put_cases
+from yoromeki.conformance.cases import put_cases
 from yoromeki.conformance.program import Program as Running
+from yoromeki.conformance.replies import Case
 from yoromeki.conformance.testing import Conformance
 from yoromeki.protocol.adapter import Adapter
 from yoromeki.vectors import vectors
@@ -30,11 +31,15 @@ rule weak: ♠A cannot win when declared_in_trick(rip) overrides speculation
 
 
 @cache
-def house():
+def made():
     system = rules_from(THIN.format(LONE_JACK) + SHY + RIP).system
-    return system, [
-        *{case.request["id"]: case for part in case_parts(system, 4, 0) for case in part}.values()
-    ]
+    return system, vectors(system, "en", all_kinds=True)
+
+
+@cache
+def house():
+    system, lines = made()
+    return system, [Case({"id": one["id"], **request_of(one)}, one["expect"], one["rules"]) for one in lines]
 
 
 def report_on(answer, asks=None):
@@ -90,7 +95,7 @@ def test_a_rule_that_is_applied_too_widely_is_named_with_its_slip():
 
 
 def test_a_game_names_a_bar_that_decides_one_of_its_tricks():
-    deciding = [one for one in vectors(house()[0], "en") if one["why"].startswith("`weak` decides")]
+    deciding = [one for one in made()[1] if one["why"].startswith("`weak` decides")]
     assert deciding and all("weak" in one["rules"] for one in deciding)
 
 

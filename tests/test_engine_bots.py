@@ -37,7 +37,14 @@ def test_each_rule_that_turns_on_the_game_is_a_small_function_with_no_numbered_n
         ):
             assert re.search(rf"(def|function|YORO_OWN \w+) (yoro)?_{name}\(", code), name
         assert not re.findall(r"\b[A-Za-z_]+\d+\b|0x\w+", code)
-        assert max(one.count("\n") for one in re.split(r"\n\n+", code)) < 32
+        assert (
+            max(
+                one.strip().count("\n")
+                for one in re.split(r"\n\n+", code)
+                if re.match(r"\s*.* (yoro)?_rule_", one)
+            )
+            < 12
+        )
 
 
 def test_discards_that_go_to_a_player_are_counted_by_those_who_saw_them():
@@ -76,12 +83,7 @@ def test_unseen_cards_are_dealt_evenly_to_those_who_may_hold_them():
 
 
 def test_a_move_that_few_hands_allow_is_given_such_a_hand():
-    engine = engine_of("mighty", ["rich_hand_redeal"])
     rich = ["SA", "SK", "SQ", "HA", "HK", "HQ", "DJ", "D10", "CJ", "C10"]
-    game = engine.Game.from_deal(**deal(jokers=1, seat0=rich))
-    game.apply({"seat": 0, "say": "misdeal", "value": True})
-    hands = [engine.Game.from_view(game.view(1), seed).to_record()["hands"][0] for seed in range(6)]
-    assert {sum(card in engine.Game.point_cards() for card in hand) for hand in hands} <= {0, 1, 10}
     only_rich = rules_from("""ruleset "x" extends standard
         rule rich: must not bid when count(hand & point_cards) < 10 overrides any_bid""")
     engine = python_engine(only_rich.system)

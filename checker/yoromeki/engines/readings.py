@@ -24,16 +24,13 @@ def readings(lowerer: Outliner, flow: Flow) -> Iterator[Routine]:
         "score", end._replace(player=player).giving(**totals | {"points": points})
     ).answer
     winner = flow.ask("winner")
+    (suit_led,) = lowerer.rules.read(GAME_QUESTIONS["suit_led"], flow.scope(flow.asked_at["play"]))
     values: dict[str, tuple[Type, Expr, tuple[Expr, ...]]] = {
         "points": (Type.NUMBER, totals["points"], ()),
         "side": (Type.SIDE, flow.ask("side", end._replace(player=player)).answer[0], (player,)),
         "has_score": (Type.TRUTH, has_score, (player, points)),
         "score": (Type.NUMBER, score, (player, points)),
-        "suit_led": (
-            Type.SUIT,
-            *lowerer.rules.read(GAME_QUESTIONS["suit_led"], flow.scope(flow.asked_at["play"])),
-            (),
-        ),
+        "suit_led": (Type.SUIT, suit_led, ()),
         "is_backward": (Type.TRUTH, s.backward, ()),
         "taker": (Type.PLAYER, s.played_by(winner.answer[0]), ()),
         "sees_kitty": (Type.TRUTH, sight.kitty, (seat,)),

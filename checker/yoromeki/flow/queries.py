@@ -105,7 +105,8 @@ class Queries:
 
     def _legal(self) -> tuple[Expr, ...]:
         self._read("suit_led", self.scope("legal"))
-        return (x.minus(*self._read("play", self.scope("legal")), self.blocked()),)
+        (playable,) = self._read("play", self.scope("legal"))
+        return (x.minus(playable, self.blocked()),)
 
     def blocked(self) -> Expr:
         """What `legal` leaves out: the cards that can be played neither with a declaration nor without."""

@@ -127,6 +127,6 @@ def _download(rules: api.Rules, kind: str, language: str) -> tuple[str, str]:
             return "engine.py", rules.engine("python", language)
         case "typescript":
             return "engine.ts", rules.engine("typescript", language)
-    from yoromeki.vectors.harness import VECTORS_FILE, vector_lines
+    from yoromeki.vectors.harness import VECTOR_FILES, vector_lines
 
-    return VECTORS_FILE, vector_lines(rules.vectors(language))
+    return VECTOR_FILES[0], vector_lines(rules.vectors(language))
