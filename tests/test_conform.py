@@ -27,7 +27,7 @@ class Silent:
     """Stands for a program, so that one set of cases serves many mistakes."""
 
     def __init__(self):
-        self.replies = {}
+        self.replies, self.timed_out = {}, None
 
     def send(self, requests):
         assert not any({"expect", "rules", "why"} & {*request} for request in requests)

@@ -9,7 +9,7 @@ Each page runs from top to bottom in an empty folder of its own. A fenced block'
     ```KIND NAME.EXT  Is saved under that name, such as ```json game.json.
     ```console        Each `$ ` line is run, and the lines below it are compared with its output and errors.
                       `...` on a line of its own stands for any lines, and within a line for any text.
-                      Spacing and blank lines do not count. Commands start with yoromeki, echo, cat or python.
+                      Spacing and blank lines do not count. A command is one of `COMMANDS`, or `./NAME`.
                       Each must exit 0, unless `$ echo $?` follows it and shows its status.
     ```console exit N The same, but each must exit N.
     ```python         Is run if it imports yoromeki.
@@ -33,6 +33,7 @@ from yoromeki import api
 from yoromeki.runtime.examples import run_examples
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMANDS = ("yoromeki", "echo", "cat", "grep", "python", "cc")
 FENCE = re.compile(r"^```(\w*) *(.*)\n((?:.*\n)*?)```$", re.MULTILINE)
 
 
@@ -53,7 +54,7 @@ def matches(shown, output):
 
 def execute(command):
     words = shlex.split(command, comments=True)
-    assert words[0] in ("yoromeki", "echo", "cat", "python"), f"`{command}` belongs in a ```sh block"
+    assert words[0] in COMMANDS or words[0].startswith("./"), f"`{command}` belongs in a ```sh block"
     if words[0] == "yoromeki" and not {"|", "<", ">", "&&", "--", "answer"} & set(words):
         result = run(*words[1:])
         return result.status, result.out + result.err

@@ -10,6 +10,7 @@ from adapters import adapter_for, misnamed, random_rules
 from helpers import ROOT, rules_from, run
 from test_docs import FENCE
 from yoromeki import api
+from yoromeki.conformance.replies import ASKS
 from yoromeki.conformance.sampling import Sampler
 from yoromeki.flow.system import System
 from yoromeki.ir.evaluate import Position
@@ -152,7 +153,7 @@ def test_forecasts_agree_with_the_interpreter(seed):
             game_request(record),
             *sampler.games(record),
             *sampler.bids(record),
-            *sampler.positions(game),
+            *(one for one in sampler.positions(game) if one["ask"] in ASKS),
         ]:
             known = {variable: one[variable] for variable in rng.sample(knowledge.variables, len(one) // 2)}
             foreseen = symbolic.of(request, constants(known)).under(Position(one))

@@ -42,7 +42,7 @@ def filled(built, folder, name, stub, body):
 
 def check_run(folder, command, program, all_passed):
     done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", timeout=120)
-    tests = len((folder / "vectors.jsonl").read_bytes().splitlines()) + 1
+    tests = sum(len(one.read_bytes().splitlines()) for one in folder.glob("*vectors.jsonl")) + 1
     shown = {"right": all_passed.format(tests), "wrong": '"ask":"winner"', "unfilled": "書き換えてください"}
     assert done.returncode == (program != "right"), done.stdout[-2000:]
     assert shown[program] in done.stdout.replace('": "', '":"')

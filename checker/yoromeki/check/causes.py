@@ -84,10 +84,10 @@ class Inquiry:
             (topic, kind)
             for topic in _topics(search, step)
             for kind in dict.fromkeys(kind for one in topic.askings for kind in one.ask.troubles)
-            if search.prover.allows(step.at, topic.trouble(kind), history=False)
+            if search.prover.may(step.at, topic.trouble(kind), history=False)
         ]
         for topic, kind in doubtful:
-            if not topic.allows(topic.trouble(kind)):
+            if not search.prover.may(step.at, topic.trouble(kind)) or not topic.allows(topic.trouble(kind)):
                 continue
             if kind == "conflict" and any(one.says for one in topic.askings):
                 self._conflicts(topic)

@@ -31,8 +31,8 @@ def never(provers: list[Prover], rules: list[Rule], happens: Callable[[Ask, Say]
                 here[say.rule] = x.or_(here.get(say.rule, FALSE), chance)
         for rule in (rule for rule in rules if rule in here and rule in idle):
             closely = not rule.span.source.shipped and len(rules) <= FEW
-            if position := prover.allows(step.at, here[rule], history=closely):
-                idle = {one: None for one in idle if one not in here or not position.of(here[one])}
+            if prover.may(step.at, here[rule], history=closely):
+                del idle[rule]
     return list(idle)
 
 
@@ -60,6 +60,6 @@ def matters(
             differs[-1] = x.and_(*calm, x.or_(differs[-1], x.and_(step.guard, changed)))
             differs += (x.not_(x.equal(one.reached, off.apply(one.reached))) for one in step.possibilities)
             differing = known(x.or_(*differs))
-            if differing is not FALSE and (not closely or prover.allows(step.at, switch, differing)):
+            if differing is not FALSE and (not closely or prover.may(step.at, switch, differing)):
                 return True
     return False

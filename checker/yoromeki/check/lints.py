@@ -64,9 +64,7 @@ def _may_be_played(prover: Prover) -> bool:
     for at in reached:
         targets = flow.transitions[at].targets if at in flow.transitions else {}
         reached += (one for one, when in targets.items() if when is not FALSE and one not in reached)
-    return flow.asked_at["first_leader"] in reached and bool(
-        prover.allows(flow.asked_at["first_leader"], TRUE)
-    )
+    return flow.asked_at["first_leader"] in reached and prover.may(flow.asked_at["first_leader"])
 
 
 def overruled(prover: Prover, known: Collection[Rule] = ()) -> Iterator[Caution]:

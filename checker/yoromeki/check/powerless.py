@@ -71,7 +71,7 @@ def _acts_on_nothing(system: System, rule: Rule, dead: list[Rule]) -> bool:
 def _never_declared(prover: Prover) -> Callable[[Expr], Expr]:
     """A declaration that no move can make has never been made."""
     s, step = prover.system.state, prover.system.flow.asking("play")
-    unmade = [key for key, flag in s.declaring.items() if not prover.allows(step.at, step.guard, flag)]
+    unmade = [key for key, flag in s.declaring.items() if not prover.may(step.at, step.guard, flag)]
     flags = (flag for key in unmade for flag in (*s.declared[key], s.declared_now[key]))
     return x.Substitution(dict.fromkeys(flags, FALSE)).apply
 

@@ -173,7 +173,7 @@ class _Inquiry:
     def _shown(self, rule: Rule, whole: Node, test: Test) -> Caution | None:
         for at, ask, when in self._askings(rule):
             condition = x.and_(when, self._only_for_emptiness(rule, whole, test, ask))
-            if not self._search.prover.allows(at, condition):
+            if not self._search.prover.may(at, condition):
                 continue
             found = self._search.reach(Goal(at, condition), EVERYTHING._replace(effort=_EFFORT))
             if isinstance(found, Reached):

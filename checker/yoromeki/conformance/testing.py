@@ -10,6 +10,7 @@ from yoromeki.conformance.grouping import grouped, with_rules
 from yoromeki.conformance.program import Program
 from yoromeki.conformance.recordings import read_recording
 from yoromeki.conformance.replies import (
+    ASKS,
     REPLY_FIELDS,
     Case,
     Failure,
@@ -59,7 +60,8 @@ class Conformance:
         self, adapter: Adapter, answered: Sequence[tuple[Case, Reply | None]], require: Sequence[str]
     ) -> None:
         self._adapter = adapter
-        self._asks: Mapping[str, Counter[str]] = {ask: Counter() for ask in REPLY_FIELDS}
+        wanted = {*ASKS, *require, *(case.request["ask"] for case, _ in answered)}
+        self._asks: Mapping[str, Counter[str]] = {ask: Counter() for ask in REPLY_FIELDS if ask in wanted}
         self._failures: list[Failure] = []
         passes: list[Case] = []
         for case, reply in answered:

@@ -1,7 +1,7 @@
 """Asks z3 for positions that the invariants allow. There are more of those than real ones, never fewer."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from yoromeki.flow.history import Proved, Tier
 from yoromeki.flow.system import System
@@ -11,6 +11,15 @@ from yoromeki.ir.expr import FALSE, Expr
 from yoromeki.solve.budget import Meter
 from yoromeki.solve.houdini import houdini
 from yoromeki.solve.solver import Obligation, Solution, Solver
+
+
+@lru_cache(maxsize=2048)
+def _verdict(facts: tuple[Expr, ...], conditions: tuple[Expr, ...]) -> list[tuple[Expr, ...] | None]:
+    """Where the process keeps z3's answer: None if they can hold, or else the assertions that cannot.
+
+    Equal expressions are one object, so the key is the whole query, and no edit can make an answer stale.
+    """
+    return []
 
 
 class Prover:
@@ -23,6 +32,8 @@ class Prover:
         self._unsaid: dict[Location, dict[Expr, set[Expr]]] = {}  # basic invariants, and their variables
         self._always: Proved = {}
         self._first: Solver | None = None  # whose z3 context the others share
+        self._screen: Prover | None = None
+        self._tiers: dict[tuple[Location, Tier], tuple[Expr, ...]] = {}
 
     def new_solver(self, facts: Iterable[Expr]) -> Solver:
         self._first = self._first or Solver([], self._meter)
@@ -48,12 +59,16 @@ class Prover:
         self.obligations += obligations
         return proved
 
+    def _tier(self, at: Location, tier: Tier) -> tuple[Expr, ...]:
+        if (at, tier) not in self._tiers:
+            self._tiers[at, tier] = (*self._constraints, *self.system.flow.invariants(at, tier))
+        return self._tiers[at, tier]
+
     def _basic(self, at: Location) -> Solver:
         if (at, False) not in self._solvers:
             solver = self._solvers[at, False] = self.new_solver([])
             solver.tune(sparse=True)
-            basic = [*self._constraints, *self.system.flow.invariants(at, Tier.BASIC)]
-            self._unsaid[at] = {fact: set(x.variables(fact)) for fact in basic}
+            self._unsaid[at] = {fact: set(x.variables(fact)) for fact in self._tier(at, Tier.BASIC)}
         return self._solvers[at, False]
 
     def with_recent(self, at: Location) -> Solver:
@@ -85,18 +100,44 @@ class Prover:
     def forget(self) -> None:
         """Frees what z3 holds, which is tens of megabytes for each location with all options open."""
         self._solvers.clear()
+        if self._screen:
+            self._screen.forget()
 
     def refuted(self, at: Location, solver: Solver, *conditions: Expr) -> None:
         self.obligations.append(Obligation(at, (*solver.facts, *conditions)))
 
-    def allows(self, at: Location, *conditions: Expr, history: bool = True) -> Solution | None:
+    def may(self, at: Location, *conditions: Expr, history: bool = True) -> bool:
+        """As `allows`, with no position, and z3 is asked nothing that this process has asked before.
+
+        It has solvers of its own, so the positions found elsewhere do not depend on what was remembered.
+        """
+        if FALSE in conditions or not self._remembered(at, conditions, sparse=True):
+            return False
+        return not history or self._remembered(
+            at, (*conditions, x.and_(*self._tier(at, Tier.RECENT))), sparse=False
+        )
+
+    def _remembered(self, at: Location, conditions: tuple[Expr, ...], *, sparse: bool) -> bool:
+        self._meter.check()
+        verdict = _verdict(self._tier(at, Tier.BASIC), conditions)
+        if not verdict:
+            screen = self._screen = self._screen or Prover(self.system, self._meter)
+            solver = screen._basic(at)
+            solver.tune(sparse=sparse)
+            solver.assume(screen._bearing_on(at, conditions))
+            verdict.append(None if solver.solve(*conditions) else (*solver.facts, *conditions))
+        if (refuted := verdict[0]) is not None:
+            self.obligations.append(Obligation(at, refuted))
+        return refuted is None
+
+    def allows(self, at: Location, *conditions: Expr) -> Solution | None:
         """Such a position. None means that no real game has one."""
         if FALSE in conditions:
             return None
         solver = self._basic(at)
         solver.assume(self._bearing_on(at, conditions))
         solution = solver.solve(*conditions)
-        if solution and history and at in self._unsaid:
+        if solution and at in self._unsaid:
             solution = self.with_recent(at).solve(*conditions)
         if not solution:
             self.refuted(at, solver, *conditions)

@@ -1,5 +1,6 @@
 """Picks the scenes in which the vectors show a goal. The search plays a game to each."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
@@ -19,6 +20,7 @@ from yoromeki.vectors.topics import Topic
 
 _SKETCHES = 3
 _NUDGES = 100
+_HARD_TRIES = 3  # in vain, at one topic. Then it is one that counts cards, where more effort is wasted.
 _CLIMBED_STEPS = 6_000  # of games, for one goal
 _LAST_RESORT = 200_000_000  # effort, in all. No shipped rule set comes near it.
 
@@ -32,6 +34,7 @@ class Scout:
         self.topics = Topics(system, self.contracts)
         self._pools: dict[Topic, dict[object, tuple[Values, Reached | None]]] = {}
         self._sketched: dict[Topic, list[tuple[Values, Position]]] = {}
+        self._given_up: Counter[Topic] = Counter()
         self._ordinary = cache(self._ordinary_scene)
 
     def reach(
@@ -58,14 +61,13 @@ class Scout:
                 if scene and (found := self._played(topic, scene, kept)):
                     return found
         mutation = topic.mutations.get(pins.get(topic.mutation, 0))
-        hard, climbs = (
-            insisting or mutation is not None,
-            mutation and (topic.is_in_trick or not topic.is_in_play),
-        )
+        hard = insisting or (mutation is not None and self._given_up[topic] < _HARD_TRIES)
+        climbs = mutation and (topic.is_in_trick or not topic.is_in_play)
         for attempt in range(_SKETCHES):
             try:
                 scene = topic.sketch(needed, [*wishes, *self._usual(topic, pins, attempt)], insisting=hard)
             except TooHard:
+                self._given_up[topic] += hard
                 return self._climbed(topic, needed, pins.get(topic.mutation, 0)) if climbs else None
             if not scene:
                 return None
