@@ -28,8 +28,12 @@ from pathlib import Path
 
 import pytest
 
-from helpers import ROOT, run
+from helpers import ROOT, golden, run
 from yoromeki import api
+from yoromeki.messages import Text
+from yoromeki.model.definitions import Setting
+from yoromeki.model.outline import choosable, group_of, option_prose
+from yoromeki.model.vocabulary import GROUPS
 from yoromeki.runtime.examples import run_examples
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -149,3 +153,33 @@ def test_shown_output_is_compared_whole(shown, agrees):
 def test_another_exit_status_is_noticed(note, block):
     with pytest.raises(AssertionError, match=r"assert [02] == [01]"):
         Page().take("console", note, block)
+
+
+def test_the_catalogue_page_lists_the_rules_of_the_file():
+    loaded, lines = api.load("catalogue").loaded, []
+    own = [one for one in choosable(loaded.model) if one.span.source is loaded.model.source]
+    for group in GROUPS:
+        rows = []
+        for one in (one for one in own if group_of(loaded, one) == group):
+            is_setting = isinstance(one, Setting)
+            prose = one.prose if is_setting else option_prose(loaded.model, one)
+            assert prose.title and prose.en, one.name
+            values = f" = {one.low} to {one.high}" if is_setting else ""
+            rows.append(f"| `{one.name}`{values} | {prose.title} | {prose.en} |")
+        if rows:
+            title = Text(f"words.group_{group}").say("en")
+            lines += ["", f"### {title}", "", "| name | in Japanese | rule |", "|---|---|---|", *rows]
+    page = ROOT / "docs" / "catalogue.md"
+    before, rest = re.split(r"(?<=-->\n)", page.read_text(encoding="utf-8"), maxsplit=1)
+    golden(page, before + "\n".join([*lines, "", rest[rest.index("<!-- end -->") :]]))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    text = FENCE.sub("", page.read_text(encoding="utf-8"))
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+        path = page.parent / (target or page.name)
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings]

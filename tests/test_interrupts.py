@@ -93,3 +93,27 @@ def test_a_report_does_not_depend_on_what_was_checked_before():
     api.load("as_told", ["joker_second"], {"jokers": 2}).check()
     assert report() == first
     assert json.loads(run("check", "as_told", "--use", "yoromeki,same_two", "--json").out) == first
+
+
+ENDLESS = """
+import time
+from yoromeki import api, cli
+
+def endless(*arguments, **keywords):
+    while True:
+        time.sleep(0.01)
+
+api.Rules.{method} = endless
+cli.main()
+"""
+
+
+@pytest.mark.parametrize(("command", "method"), [("build", "artifacts_after"), ("vectors", "vectors")])
+def test_the_timeout_bounds_the_work_after_the_proof(command, method, tmp_path):
+    program = [sys.executable, "-c", ENDLESS.format(method=method), "--lang", "en"]
+    arguments = [command, "simple", "--timeout", "2", "-o", tmp_path / "out"]
+    done = subprocess.run([*program, *arguments], capture_output=True, encoding="utf-8", timeout=60)
+    assert done.returncode == 3
+    assert "--timeout" in done.stdout + done.stderr
+    assert "Traceback" not in done.stderr
+    assert not [*tmp_path.iterdir()]
