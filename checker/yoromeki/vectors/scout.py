@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import chain, islice
 
 from yoromeki.cards import any_card
 from yoromeki.flow.system import System
@@ -20,6 +21,7 @@ from yoromeki.vectors.topics import Topic
 
 _SKETCHES = 3
 _NUDGES = 100
+_MOST_RECALLED = 100_000  # pairs of a mutation and a scene, at one topic
 _HARD_TRIES = 3  # in vain, at one topic. Then it is one that counts cards, where more effort is wasted.
 _CLIMBED_STEPS = 6_000  # of games, for one goal
 _LAST_RESORT = 200_000_000  # effort, in all. No shipped rule set comes near it.
@@ -34,6 +36,7 @@ class Scout:
         self.topics = Topics(system, self.contracts)
         self._pools: dict[Topic, dict[object, tuple[Values, Reached | None]]] = {}
         self._sketched: dict[Topic, list[tuple[Values, Position]]] = {}
+        self._standing: dict[Topic, list[set[object]]] = {}  # the rules that stand in each scene of its pool
         self._given_up: Counter[Topic] = Counter()
         self._ordinary = cache(self._ordinary_scene)
 
@@ -90,7 +93,7 @@ class Scout:
     ) -> Reached | None:
         """Where the mutation changes the answer: in an earlier scene, or two steps from a `near` one."""
         pins, kept = {topic.mutation: mutation}, [topic.differs, *map(topic.local, conditions)]
-        pool, rng = list(self._pools.get(topic, {}).values()), self.rng
+        pool, rng = self._promising(topic, topic.mutations[mutation].owner), self.rng
         for known, found in pool:
             if not (topic.differing.run(scene := known | pins) and topic.has(scene, kept)):
                 continue
@@ -104,6 +107,16 @@ class Scout:
             if topic.differing.run(scene) and topic.bustle(scene, kept) is not None:
                 return self._played(topic, scene, kept)
         return None
+
+    def _promising(self, topic: Topic, owner: object) -> list[tuple[Values, Reached | None]]:
+        """With hundreds of rules, trying each mutation in each scene takes cubic time."""
+        pool, most = self._pools.get(topic, {}), max(_MOST_RECALLED // len(topic.mutations), _NUDGES)
+        if len(pool) <= most:
+            return [*pool.values()]
+        standing = self._standing.setdefault(topic, [])
+        standing += (topic.standing(scene) for scene, _ in islice(pool.values(), len(standing), None))
+        own = (one for one, rules in zip(pool.values(), standing, strict=True) if owner in rules)
+        return [*islice(chain(own, pool.values()), most)]
 
     def vary(self, topic: Topic, scene: Values, conditions: Sequence[Expr] = ()) -> Reached | None:
         """A game to exactly these cards."""

@@ -127,6 +127,10 @@ class Topic:
     def has(self, scene: Values, conditions: Sequence[Expr]) -> bool:
         return self.bustle(scene, conditions, real=True) is not None
 
+    def standing(self, scene: Values) -> set[object]:
+        value, says = Position(self._work_out.run(scene)).of, (check.ask.says for check in self.checks)
+        return {say.rule for some in says for say in some if value(self.local(say.stands))}
+
     @cached_property
     def likeness(self) -> Routine[tuple[int, ...]]:
         """How each test in the rules' conditions comes out, and those numbers that tell scenes apart."""
