@@ -66,6 +66,21 @@ def test_a_forgotten_fallback():
     assert blamed(report_on(forgetful, ["legal"])) == [["shy"]]
 
 
+@pytest.mark.parametrize("seat", range(5))
+def test_a_redeal_that_overlooks_one_seat(seat):
+    careless = THIN.format(LONE_JACK + ")").replace("where ", f"where player != seat({seat}) and (")
+    assert blamed(report_on(program(careless + SHY + RIP), ["deal"])) == [["thin_hand"]]
+
+
+def test_a_rule_that_gives_way_is_blamed_and_not_the_one_that_it_narrows():
+    text = 'ruleset "x" extends standard\nrule thrifty: must not discard point_cards if possible'
+    system, at_first_only = rules_from(text).system, program(text + " when count(discards) == 0")
+    lines = (one for one in vectors(system, "en", all_kinds=True) if one["ask"] == "discard")
+    cases = [Case({"id": one["id"], **request_of(one)}, one["expect"], one["rules"]) for one in lines]
+    report = Conformance(Adapter(system), [(one, at_first_only(dict(one.request))) for one in cases], [])
+    assert blamed(report) == [["thrifty"]]
+
+
 @pytest.mark.parametrize("ask", ["deal", "game"])
 def test_half_of_a_condition_for_a_redeal(ask):
     report = report_on(program(THIN.format("") + SHY + RIP), [ask])

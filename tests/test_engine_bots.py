@@ -82,6 +82,19 @@ def test_unseen_cards_are_dealt_evenly_to_those_who_may_hold_them():
     assert holders.keys() == {2, 3, 4} and min(holders.values()) > 30
 
 
+def test_nothing_is_concluded_from_a_card_that_is_only_guessed():
+    blind = rules_from("""ruleset "x" extends standard
+        rule dark: face_down is true
+        rule told: discards_told is count(discards & trumps)""")
+    engine, rng = python_engine(blind.system), Random(0)
+    for seed in range(12):
+        game = engine.Game.from_seed(seed)
+        while (moves := game.legal_moves()) and len(game.view(0)["tricks"]) < 7:
+            game.apply(rng.choice(moves))
+        for seat in range(5):
+            assert engine.Game.from_view(game.view(seat), seed).view(seat) == game.view(seat)
+
+
 def test_a_move_that_few_hands_allow_is_given_such_a_hand():
     rich = ["SA", "SK", "SQ", "HA", "HK", "HQ", "DJ", "D10", "CJ", "C10"]
     only_rich = rules_from("""ruleset "x" extends standard

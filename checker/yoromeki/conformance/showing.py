@@ -151,6 +151,10 @@ def _scene(failure: Failure, adapter: Adapter) -> Iterator[Words]:
         yield Text(key, bid=request.get("bid"), points=request.get("points"))
     if failure.ask in ("legal", "call", "discard") and "hand" in request:
         yield Text("position.hand", cards=cards.show_cards(sum(fields.some_cards(request["hand"], "hand"))))
+    if failure.ask == "discard" and request.get("discards"):
+        laid_away = sum(fields.some_cards(request["discards"], "discards"))
+        yield Text("conform.discarded", cards=cards.show_cards(laid_away))
+        request = request | {"discards": None}
     if failure.ask == "score":
         adjutant = request.get("adjutant")
         partner = Text("position.alone") if adjutant is None else Text("position.adjutant", seat=adjutant)

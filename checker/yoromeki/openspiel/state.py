@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import pyspiel
@@ -10,6 +11,7 @@ from yoromeki.cards import CODES
 from yoromeki.openspiel.actions import Actions
 
 LONGEST_GAME = 1024  # moves. Rules may let an auction go on for ever, and OpenSpiel needs an end.
+_MORE_SEEDS = 8
 REGISTERED: dict[str, Actions] = {}  # by the game's name
 
 
@@ -106,10 +108,18 @@ class State(pyspiel.State):  # type: ignore[misc]
             return [0.0] * int(self.num_players())
         return [0.0 if not side else 1.0 if side == result["outcome"] else -1.0 for side in result["sides"]]
 
+    def _fitted(self, player: int, uniform: Callable[[], float]) -> Any:
+        """The view is of a real game, so a search that fails is worth another seed."""
+        engine, view = self._progress.actions.engine, self.view(player)
+        for _ in range(_MORE_SEEDS):
+            with suppress(engine.BadInput):
+                return engine.Game.from_view(view, int(uniform() * 0xFFFFFFFF))
+        return engine.Game.from_view(view, int(uniform() * 0xFFFFFFFF))
+
     def resample_from_infostate(self, player: int, uniform: Callable[[], float]) -> "State":
         progress, actions, state = self._progress, self._progress.actions, self.get_game().new_initial_state()
         if progress.game:
-            fitted = progress.game.from_view(self.view(player), int(uniform() * 0xFFFFFFFF))
+            fitted = self._fitted(player, uniform)
             history = [CODES.index(code) for hand in fitted.to_record()["hands"] for code in hand]
             history += map(actions.number, fitted._acts)
         else:

@@ -149,7 +149,7 @@ def _giving_way(why: Explanation) -> list[Say]:
 def _narrowing_or_freeing(why: Explanation) -> list[Say]:
     value, forbidden = why.position.of, 0
     for say in why.ask.says:
-        forbidden |= value(say.answer[1])
+        forbidden |= 0 if say.rule.claim.if_possible else value(say.answer[1])
     return [say for say in why.standing if value(say.standing[1]) or value(say.standing[0]) & forbidden]
 
 

@@ -63,6 +63,8 @@ class Cases:
         if self.has_views and not topic.ask and any(one.ask.question.name in SEEING for one in topic.checks):
             yield from self._views_around(found, why)
         yield from self.small(topic, found, why)
+        if topic.at == self._small["deal"] and not found.steps:
+            yield from self._passed_round(topic, found.game, why)
         if topic.ask and (request := self._plain(topic.ask, found)):
             yield Case(request, why, found.game)
         elif topic.ask == "legal":
@@ -77,6 +79,15 @@ class Cases:
             self._shown.add(found.game)
             yield game_case(play_on(found.game, self.scout.rng), why)
             yield from self.result(found) if self.scout.system.transitions[topic.at].results else ()
+
+    def _passed_round(self, topic: Topic, game: Game, why: Text) -> Iterator[Case]:
+        """The same hands from each other seat, since a program's loop over them may miss one."""
+        s, dealt = self._state, game.values_at(0)
+        hands = [dealt[one] for one in s.dealt]
+        for first in s.seats[1:]:
+            turned = self.scout.table.deal([*hands[first:], *hands[:first]], dealt[s.kitty])
+            yield from self.small(topic, self.scout.note(topic, turned, 0), why)
+            yield from [game_case(turned, why)] if turned.stopped else ()
 
     def views(self, game: Game, seats: Iterable[int], why: Text) -> Iterator[Case]:
         case = game_case(game, why)
