@@ -254,3 +254,8 @@ def test_a_word_in_place_of_a_number_is_not_taken_for_a_calculation():
     with pytest.raises(api.InputError) as caught:
         rules_from('ruleset "x" extends standard set jokers = one')
     assert "plain number" in str(caught.value) and "replace" not in str(caught.value)
+
+
+@pytest.mark.parametrize("hand_size", [1, 2])
+def test_the_first_trick_of_a_very_short_game_is_still_the_first(hand_size):
+    assert ("outdated_sentence", "napoleon_leads") not in warned(f"replace let hand_size = {hand_size}")

@@ -87,7 +87,7 @@ class Inquiry:
             if search.prover.may(step.at, topic.trouble(kind), history=False)
         ]
         for topic, kind in doubtful:
-            if not search.prover.may(step.at, topic.trouble(kind)) or not topic.allows(topic.trouble(kind)):
+            if not search.prover.may(step.at, topic.trouble(kind)):
                 continue
             if kind == "conflict" and any(one.says for one in topic.askings):
                 self._conflicts(topic)

@@ -23,7 +23,7 @@ def applies(ask: Ask, say: Say) -> Expr:
 def never(provers: list[Prover], rules: list[Rule], happens: Callable[[Ask, Say], Expr]) -> list[Rule]:
     """Those of the rules to which that happens in no real game."""
     idle = dict.fromkeys(rules)
-    for prover, step in ((one, step) for one in provers for step in one.system.transitions.values()):
+    for prover, step in ((one, step) for one in provers if idle for step in one.system.transitions.values()):
         here: dict[Rule, Expr] = {}
         for ask, when in step.asked.items():
             for say in (say for say in ask.says if say.rule in idle):

@@ -1,6 +1,7 @@
 """Warnings for what is consistent but surely not meant: rules and options that do nothing."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain
@@ -41,8 +42,8 @@ def cautions(provers: list[Prover], meter: Meter, *, is_proved: bool) -> Iterato
     rules = [rule for rule in rules if rule.claim.form not in ("priority", "drop")]
     rules = [rule for rule in rules if not model.is_dropped_for_good(rule)]
     idle_here = never(provers, rules, stands)
-    idle = never(wide.provers, idle_here, stands) if idle_here and wide.provers else []
-    dead = never(wide.provers, idle, applies) if idle else []
+    idle = wide.never(idle_here, stands)
+    dead = wide.never(idle, applies)
     if not choice.open:
         yield from overruled(provers[0], [rule for rule in rules if rule in idle or rule not in idle_here])
     for rule in sorted(idle, key=lambda one: (one.level, one.span.start)):
@@ -53,7 +54,7 @@ def cautions(provers: list[Prover], meter: Meter, *, is_proved: bool) -> Iterato
         yield from powerless_options(provers[0], meter, reasons)
     options = {key: one for key, one in model.options.items() if not one.span.source.shipped}
     for key, option in options.items():
-        if wide.provers and not matters(wide.provers, key, closely=len(options) <= FEW):
+        if not wide.matters(key, closely=len(options) <= FEW):
             message = Text("warnings.idle_option", name=key.name)
             yield Caution("idle_option", (key.name,), option.span, message)
 
@@ -117,19 +118,30 @@ def _hidden_names(model: Model) -> Iterator[Caution]:
 
 
 class _Anywhere:
-    """The same files with every option and setting open: nothing is idle here by mere choice."""
+    """The same files with every option and setting open: nothing is idle here by mere choice.
+
+    A setting that is not in use may break a limit. Then nothing is known, and nothing is said.
+    """
 
     def __init__(self, system: System, meter: Meter) -> None:
         self._system, self._meter = system, meter
 
     @cached_property
-    def provers(self) -> list[Prover]:
+    def _provers(self) -> list[Prover]:
         model = self._system.model
         bare = replace(model, assignments=tuple(one for one in model.assignments if one.option))
         everything = Choice(frozenset(), {}, (*model.options, *model.settings))
-        try:
+        with suppress(InputError):
             systems = System(self._system.loaded._replace(model=bare), everything).by_shape(self._meter.check)
-            return [Prover(system, self._meter) for system in systems if system.transitions]
-        except InputError:
-            # Some setting that is not in use breaks a limit. Then nothing is known, and nothing is said.
-            return []
+            return [Prover(system, self._meter) for system in systems]
+        return []
+
+    def never(self, rules: list[Rule], happens: Callable[[Ask, Say], Expr]) -> list[Rule]:
+        with suppress(InputError):
+            return never(self._provers, rules, happens) if rules and self._provers else []
+        return []
+
+    def matters(self, option: Key, *, closely: bool) -> bool:
+        with suppress(InputError):
+            return not self._provers or matters(self._provers, option, closely=closely)
+        return True

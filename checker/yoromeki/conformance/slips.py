@@ -100,7 +100,7 @@ def _share(mutants: _Mutants, switch: Expr, group: Group) -> float:
 def _likeliest(mutants: _Mutants, group: Group, passes: Sequence[Case]) -> list[Expr]:
     """It explains half of the failures at least, and goes against nothing that the program got right.
 
-    Where a slip in another rule does just as well, there are two.
+    Where a slip in another rule does just as well, there are two. But a forgotten rule is likelier than any.
     """
     ask = group.simplest.ask
     weight = _GAME if ask == "game" else 1
@@ -128,4 +128,6 @@ def _likeliest(mutants: _Mutants, group: Group, passes: Sequence[Case]) -> list[
         tried = (*telling, *_spread(right, _PASSES // weight))
         if all(mutants.says(switch, case.request, case.expect) for case in tried):
             found[name] = switch
+            if mutants.mutations[switch].kind == "off" and name in group.rules:
+                break
     return [*found.values()]

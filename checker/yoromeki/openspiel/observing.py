@@ -6,8 +6,6 @@ from math import prod
 from types import ModuleType
 from typing import Any
 
-import numpy
-
 from yoromeki.cards import CODES, NO_SUIT
 from yoromeki.openspiel.state import State
 
@@ -30,6 +28,8 @@ class Observer:
         }
         shapes |= {"declared": (players, len(engine.DECLARATIONS)), "said": (players, len(said))}
         shapes = {name: shape for name, shape in shapes.items() if has_tensor and all(shape)}
+        import numpy  # Importing it changes the process's filters of warnings.
+
         self.tensor = numpy.zeros(sum(map(prod, shapes.values())), numpy.float32)
         planes = numpy.split(self.tensor, numpy.cumsum([*map(prod, shapes.values())], dtype=int))
         self.dict = {name: plane.reshape(shapes[name]) for name, plane in zip(shapes, planes, strict=False)}
