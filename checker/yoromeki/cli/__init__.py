@@ -114,7 +114,8 @@ def main() -> None:
         if getattr(sys, name) is None:  # closed by the shell, or started with no console
             setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
     try:
-        status = run(sys.argv[1:], os.cpu_count() or 1)
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+        status = run(sys.argv[1:], cores or 1)
     except KeyboardInterrupt:  # while the last output waited for its reader
         status = _INTERRUPTED
     except Exception as error:
