@@ -125,6 +125,10 @@ async def an_unsaved_parent(session):
     session.client.text_document_did_close(types.DidCloseTextDocumentParams(document))
     await session.marks("club.yoro", lambda marks: not marks)
     await session.marks("child.yoro", lambda marks: marks and "`ours`" in marks[0].message)
+    (session.folder / "club.yoro").write_text(HEADER + "option ours { drop nobody }", encoding="utf-8")
+    saved = types.DidSaveTextDocumentParams(types.TextDocumentIdentifier(session.uri("child.yoro")))
+    session.client.text_document_did_save(saved)
+    await session.marks("child.yoro", lambda marks: marks and "`nobody`" in marks[0].message)
 
 
 async def a_check_without_end(session):

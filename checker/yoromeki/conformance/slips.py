@@ -18,7 +18,7 @@ from yoromeki.ir import expr as x
 from yoromeki.ir.expr import Expr
 from yoromeki.model.definitions import Rule
 from yoromeki.protocol.adapter import Adapter, Json
-from yoromeki.vectors.mutations import KINDS, Schema, Switchboard, schema_of
+from yoromeki.vectors.mutations import KINDS, Mutation, Schema, Switchboard, schema_of
 
 T = TypeVar("T")
 
@@ -61,7 +61,10 @@ class _Mutants(Adapter):
 def with_slips(groups: list[Group], passes: Sequence[Case], system: System) -> list[Group]:
     """Groups that one slip explains become one, under its rule."""
     wrong = [group for group in groups if group.simplest.kind == "wrong"]
-    if not wrong or len((schema := schema_of(system, (*KINDS, "card"))).mutations) > _MOST_MUTATIONS:
+    if (
+        not wrong
+        or len((schema := schema_of(system, (*KINDS, "card", "always"))).mutations) > _MOST_MUTATIONS
+    ):
         return groups
     mutants, done = _Mutants(schema), list[tuple[Expr | None, Group]]()
     for group in wrong:
@@ -85,6 +88,11 @@ def _blaming(mutants: _Mutants, switches: list[Expr], group: Group) -> Group:
     return Group(tuple(dict.fromkeys([*names, *others])), group.failures, slip if is_sure else None)
 
 
+def _is_a_forgotten_answer(slip: Mutation) -> bool:
+    """Of what is legal, a rule that seems forgotten may as well be outweighed by one that is too wide."""
+    return slip.kind == "off" and isinstance(slip.owner, Rule) and slip.owner.claim.form in ("answer", "wins")
+
+
 def _spread(items: Sequence[T], most: int) -> Sequence[T]:
     return items[:: max(len(items) // most, 1)][:most]
 
@@ -100,7 +108,7 @@ def _share(mutants: _Mutants, switch: Expr, group: Group) -> float:
 def _likeliest(mutants: _Mutants, group: Group, passes: Sequence[Case]) -> list[Expr]:
     """It explains half of the failures at least, and goes against nothing that the program got right.
 
-    Where a slip in another rule does just as well, there are two. But a forgotten rule is likelier than any.
+    Where a slip in another rule does just as well, there are two. But a forgotten answer is likeliest.
     """
     ask = group.simplest.ask
     weight = _GAME if ask == "game" else 1
@@ -128,6 +136,6 @@ def _likeliest(mutants: _Mutants, group: Group, passes: Sequence[Case]) -> list[
         tried = (*telling, *_spread(right, _PASSES // weight))
         if all(mutants.says(switch, case.request, case.expect) for case in tried):
             found[name] = switch
-            if mutants.mutations[switch].kind == "off" and name in group.rules:
+            if _is_a_forgotten_answer(mutants.mutations[switch]) and name in group.rules:
                 break
     return [*found.values()]

@@ -21,7 +21,12 @@ _REQUESTS: dict[str, tuple[Callable[..., object], object]] = {
         types.CodeActionOptions([types.CodeActionKind.QuickFix]),
     ),
 }
-_EDITS = (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE)
+_EDITS = (
+    types.TEXT_DOCUMENT_DID_OPEN,
+    types.TEXT_DOCUMENT_DID_CHANGE,
+    types.TEXT_DOCUMENT_DID_SAVE,  # for a client that does not watch the parents on disk
+    types.TEXT_DOCUMENT_DID_CLOSE,
+)
 
 
 class _Output(io.BufferedWriter):

@@ -147,8 +147,11 @@ class _Rewriter:
         if claim.form in ("priority", "drop"):
             return [rule]
         on = _truth("not", self._switch("off", rule, rule.span))
+        condition = claim.condition and self._node(rule, claim.condition)
+        if condition and claim.condition and claim.condition.op == "and" and "always" in self._kinds:
+            condition = _truth("or", self._switch("fails", rule, claim.condition.span), condition)
         claim = claim._replace(
-            condition=_truth("and", on, self._node(rule, claim.condition)) if claim.condition else on,
+            condition=_truth("and", on, condition) if condition else on,
             subject=claim.subject and self._node(rule, claim.subject),
         )
         if claim.form != "suspends" or len(claim.targets) < 2:
