@@ -25,7 +25,8 @@ T = TypeVar("T")
 _MOST_GROUPS = 6
 _SEEDS, _FAILURES, _PASSES = 3, 12, 400  # how many positions are tried. A game counts for several.
 _GAME = 6
-_MOST_SLIPS = 12  # that are tried on what passed
+_MOST_SLIPS = 80  # that are tried on what passed. Most go against it at once.
+_MOST_NAMED = 3
 _MOST_MUTATIONS = 1_500
 
 
@@ -108,7 +109,7 @@ def _share(mutants: _Mutants, switch: Expr, group: Group) -> float:
 def _likeliest(mutants: _Mutants, group: Group, passes: Sequence[Case]) -> list[Expr]:
     """It explains half of the failures at least, and goes against nothing that the program got right.
 
-    Where a slip in another rule does just as well, there are two. But a forgotten answer is likeliest.
+    Slips in other rules that do just as well come after it, unless it is a forgotten answer.
     """
     ask = group.simplest.ask
     weight = _GAME if ask == "game" else 1
@@ -129,7 +130,7 @@ def _likeliest(mutants: _Mutants, group: Group, passes: Sequence[Case]) -> list[
     found: dict[str, Expr] = {}
     for switch in sorted((one for one in shares if shares[one] >= 0.5), key=rank)[:_MOST_SLIPS]:
         name = mutants.mutations[switch].owner.name
-        if name in found or len(found) == 2 or (found and shares[switch] < 1):
+        if name in found or len(found) == _MOST_NAMED or (found and shares[switch] < 1):
             continue
         # Those that the rule decides are the likeliest to tell against it.
         telling = sorted(right, key=lambda case: name not in (case.rules or ()))[: _PASSES // weight // 2]
