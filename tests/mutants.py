@@ -319,8 +319,14 @@ class Program(Adapter):
 
 
 def at_fault(system, mutant):
-    """The changed rule, either of two whose order has changed, or a value and the rules that read it."""
+    """The changed rule, either of two whose order has changed, or a value and the rules that read it.
+
+    A `drop` line has no name. The rules that it changes are those that it drops.
+    """
     names, model = {mutant.about}, system.model
+    for rule in model.rules:
+        if rule.claim.form == "drop" and rule not in mutant.model.rules:
+            return {key.name for key in rule.claim.targets}
     if mutant.kind == "swap" or mutant.change.startswith("not above"):
         return names | {mutant.change.split()[-1]}
     if any(let.name == mutant.about and let not in mutant.model.lets for let in model.lets):

@@ -109,6 +109,38 @@ def test_a_rule_that_is_applied_too_widely_is_named_with_its_slip():
     assert blamed(report) == [["shy"]] and "a slip at `trick_number == 1` in `shy`" in report.text()
 
 
+def test_a_program_with_no_card_for_a_void_hand_is_blamed_on_following_suit():
+    right = Adapter(house()[0]).answer
+
+    def strict(request):
+        led = request["table"][0][0] if request["table"] else "J"
+        is_void = led in "SHDC" and all(card[0] != led for card in request["hand"])
+        return {"legal": []} if is_void else right(request)
+
+    assert blamed(report_on(strict, ["legal"]))[0] == ["follow_suit"]
+
+
+def report_between(right, wrong, ask):
+    system = rules_from(f'ruleset "Right" extends standard\n{right}').system
+    answer = program(f'ruleset "Wrong" extends standard\n{wrong}')
+    lines = (one for one in vectors(system, "en") if one["ask"] == ask)
+    cases = (Case({"id": one["id"], **request_of(one)}, one["expect"], one["rules"]) for one in lines)
+    return Conformance(Adapter(system), [(case, answer(dict(case.request))) for case in cases], [])
+
+
+def test_two_rules_in_the_wrong_order_are_both_named():
+    two = "rule queen: ♦Q wins overrides {}\nrule king: ♦K wins overrides {}\n"
+    top = "yoromeki_gaeshi_gaeshi"
+    report = report_between(two.format("king", top), two.format(top, "queen"), "winner")
+    assert [sorted(rules) for rules in blamed(report)] == [["king", "queen"]]
+    assert "changed places in priority" in report.text()
+
+
+def test_a_dropped_rule_that_the_program_keeps_is_named():
+    report = report_between("drop speculation", "", "winner")
+    assert blamed(report) == [["speculation"]] and "did not drop `speculation`" in report.text()
+
+
 def test_a_game_names_a_bar_that_decides_one_of_its_tricks():
     deciding = [one for one in made()[1] if one["why"].startswith("`weak` decides")]
     assert deciding and all("weak" in one["rules"] for one in deciding)

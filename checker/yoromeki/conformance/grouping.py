@@ -9,7 +9,7 @@ from yoromeki.conformance.replies import Case, Failure, meaning
 from yoromeki.flow.system import System
 from yoromeki.flow.transitions import OVER
 from yoromeki.protocol.adapter import Adapter, Json
-from yoromeki.protocol.deciding import deciding_rules, rules_since_the_last_move
+from yoromeki.protocol.deciding import deciding_rules, rules_since_the_last_move, yielding_rules
 from yoromeki.protocol.requests import Requests, game_request
 from yoromeki.runtime.special import plain_cards
 from yoromeki.vectors.mutations import Mutation
@@ -32,6 +32,8 @@ def with_rules(failure: Failure, adapter: Adapter) -> Failure:
     rules = deciding_rules(adapter, case.request) if case.rules is None else case.rules
     if failure.kind == "wrong" and failure.ask == "game" and "error" not in case.expect:
         rules = _where_they_part(failure, adapter, rules)
+    elif failure.kind == "wrong" and case.expect.get("legal") and _meanings(failure)[1].get("legal") == 0:
+        rules = yielding_rules(adapter, case.request) or rules
     return failure._replace(rules=tuple(dict.fromkeys(rules)))
 
 

@@ -23,7 +23,7 @@ from yoromeki.report.page import Line
 from yoromeki.report.wording import sentence
 from yoromeki.runtime import records
 from yoromeki.runtime.replay import NO_RESULT
-from yoromeki.vectors.mutations import part_of
+from yoromeki.vectors.mutations import names_of, part_of
 
 _GROUPS_IN_FULL = 10
 _PUT_IN_WORDS = set("id ask trump trick cards table hand named_suit bid points napoleon adjutant".split())
@@ -59,8 +59,9 @@ def group_lines(groups: Sequence[Group], adapter: Adapter) -> Iterator[Line]:
         yield Line(headline(group, adapter.system), tone="bad")
         yield from _failure_lines(group.simplest, adapter)
         if slip := group.slip:
-            key = "conform.slip_off" if slip.kind == "off" else "conform.slip"
-            yield Line(Text(key, rule=wording.Named(slip.owner), part=part_of(slip)), 2)
+            key = f"conform.slip_{slip.kind}" if slip.kind in ("off", "kept", "swap") else "conform.slip"
+            rules = _named(adapter.system, names_of(slip))
+            yield Line(Text(key, rule=wording.Named(slip.owner), part=part_of(slip), rules=rules), 2)
         for name in [name for name in group.rules if group.slip or name in group.simplest.rules][:1]:
             if rule := _rule_called(adapter.system, name):
                 yield Line(wording.Named(rule), 2, place=rule.span)

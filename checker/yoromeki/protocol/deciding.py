@@ -140,6 +140,20 @@ def _of_position(system: System, consultation: Consultation) -> list[Rule]:
     return [say.rule for say in says] + [rule for rule, matters in behind if position.of(matters)]
 
 
+def yielding_rules(adapter: Adapter, request: Json) -> list[str]:
+    """Those that would leave no card in the position, but that `must` and `if possible` give way."""
+    system, found = adapter.system, adapter.resolve(request)
+    assert isinstance(found, Consultation)
+    rules, scope = system.lowerer.rules, system.queries.scope(found.ask)
+    why = Explanation(found.query.checks[-1].ask, found.position)
+    says = (say for say in why.ask.says if say.rule.claim.form == "must")
+    with system.lowerer.demands.gathered():
+        unmet = {say.rule.name: x.and_(rules.in_play(say.rule, scope), x.not_(say.applies)) for say in says}
+    known = {name: holds for name, holds in unmet.items() if all(map(found.position.has, x.variables(holds)))}
+    soft = [say.rule.name for say in _giving_way(why)]
+    return soft + [name for name, holds in known.items() if found.position.of(holds)]
+
+
 def _giving_way(why: Explanation) -> list[Say]:
     """Each `if possible` rule that forbids every card that is legal."""
     value, legal = why.position.of, why.position.of(why.ask.answer[0])

@@ -31,12 +31,21 @@ class Mutation:
     kind: str
     owner: Rule | Let
     part: Span
-    target: Key | None = None  # the rule that a suspension spares
+    target: Key | None = None  # the rule that a suspension spares, or that the owner changes places with
 
 
 def part_of(mutation: Mutation) -> str:
     part = " ".join(mutation.part.text.split())
     return part if len(part) <= _LONGEST_PART else part[:_LONGEST_PART] + "…"
+
+
+def names_of(mutation: Mutation) -> list[str]:
+    if isinstance(mutation.owner, Rule) and mutation.kind == "kept":
+        return [key.name for key in mutation.owner.claim.targets]
+    return [
+        mutation.owner.name,
+        *([mutation.target.name] if mutation.kind == "swap" and mutation.target else []),
+    ]
 
 
 class Schema(NamedTuple):
@@ -170,6 +179,12 @@ class _Rewriter:
             down, up = (self._switch("number", owner, node.span) for _ in range(2))
             shift = _if(down, _constant(node, -1), _if(up, _constant(node, 1), _constant(node, 0)))
             return Node("+", Type.NUMBER, node.span, (node, shift))
+        if node.op == "if" and node.args[0].op in ("and", "or") and "always" in self._kinds:
+            condition, *branches = self._within(owner, node, counted=counted).args
+            fails, holds = (self._switch(kind, owner, node.args[0].span) for kind in ("fails", "holds"))
+            return replace(
+                node, args=(_truth("and", _truth("not", holds), _truth("or", fails, condition)), *branches)
+            )
         if node.op == "constant" and "card" in self._kinds and node.type in (Type.CARDS, Type.SUIT):
             others = [_constant(node, value) for value in _look_alikes(node)]
             return reduce(
