@@ -20,7 +20,7 @@ _SIMPLEST_FIRST = ("deal", "outcome", "winner", "legal", "call", "discard", "bid
 class Group(NamedTuple):
     rules: tuple[str, ...]  # none where the trouble is not a wrong answer, or no rule decides
     failures: list[Failure]  # the simplest first
-    slip: Mutation | None = None  # under which the rules would answer as the program does
+    slips: tuple[Mutation, ...] = ()  # under each of which the rules would answer as the program does
 
     @property
     def simplest(self) -> Failure:

@@ -25,6 +25,7 @@ from yoromeki.runtime import records
 from yoromeki.runtime.replay import NO_RESULT
 from yoromeki.vectors.mutations import names_of, part_of
 
+_WORDED = ("off", "kept", "swap", "insists")  # the slips that have a sentence of their own
 _GROUPS_IN_FULL = 10
 _PUT_IN_WORDS = set("id ask trump trick cards table hand named_suit bid points napoleon adjutant".split())
 
@@ -58,11 +59,11 @@ def group_lines(groups: Sequence[Group], adapter: Adapter) -> Iterator[Line]:
     for group in groups[:_GROUPS_IN_FULL]:
         yield Line(headline(group, adapter.system), tone="bad")
         yield from _failure_lines(group.simplest, adapter)
-        if slip := group.slip:
-            key = f"conform.slip_{slip.kind}" if slip.kind in ("off", "kept", "swap") else "conform.slip"
+        for slip in group.slips:
+            key = f"conform.slip_{slip.kind}" if slip.kind in _WORDED else "conform.slip"
             rules = _named(adapter.system, names_of(slip))
             yield Line(Text(key, rule=wording.Named(slip.owner), part=part_of(slip), rules=rules), 2)
-        for name in [name for name in group.rules if group.slip or name in group.simplest.rules][:1]:
+        for name in [name for name in group.rules if group.slips or name in group.simplest.rules][:1]:
             if rule := _rule_called(adapter.system, name):
                 yield Line(wording.Named(rule), 2, place=rule.span)
                 yield sentence(adapter.system, rule, 4)

@@ -7,11 +7,11 @@ widely decides nothing there. So the vectors' mutant schema is run on the failur
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 from typing import TypeVar
 
-from yoromeki.conformance import rearranged
 from yoromeki.conformance.grouping import Group
+from yoromeki.conformance.rearranged import rearranged
 from yoromeki.conformance.replies import Case, meaning
 from yoromeki.diagnostics import InputError
 from yoromeki.flow.queries import Input
@@ -19,7 +19,7 @@ from yoromeki.flow.system import System
 from yoromeki.ir import expr as x
 from yoromeki.ir.expr import Expr
 from yoromeki.model.definitions import Key, Rule
-from yoromeki.protocol.adapter import Adapter, Consultation, Json
+from yoromeki.protocol.adapter import Adapter, Consultation, Json, Resolved
 from yoromeki.runtime.explanation import explain
 from yoromeki.vectors.mutations import KINDS, Mutation, Schema, Switchboard, names_of, schema_of
 
@@ -28,6 +28,7 @@ T = TypeVar("T")
 _MOST_GROUPS = 6
 _SEEDS, _FAILURES, _PASSES = 3, 12, 400  # how many positions are tried. A game counts for several.
 _GAME = 6
+_OF_ANOTHER_KIND = 10  # passes of each other kind of request
 _MOST_SLIPS = 80  # that are tried on what passed. Most go against it at once.
 _MOST_NAMED = 3
 _MOST_MUTATIONS = 1_500
@@ -42,6 +43,15 @@ class _Switched(Adapter):
     def _read(self, one: Input, request: Json) -> int:
         switches = self.switchboard.switches
         return switches[one.variable] if one.variable in switches else super()._read(one, request)
+
+
+class _Insisting(Adapter):
+    """Where no card is left, it says so as a program would."""
+
+    def reply(self, request: Json, resolved: Resolved) -> Json:
+        return super().reply(
+            request, resolved._replace(troubles=[]) if isinstance(resolved, Consultation) else resolved
+        )
 
 
 class _Mutants:
@@ -73,11 +83,10 @@ class _Mutants:
 
     def rearranged(self, group: Group) -> list[Mutation]:
         system = self._system
-        swaps = rearranged.swapped(system, self._often_applying(group))
-        some = [*islice(chain(rearranged.kept(system), rearranged.unvalued(system), swaps), _MOST_REARRANGED)]
+        some = [*islice(rearranged(system, self._often_applying(group)), _MOST_REARRANGED)]
         for slip, model in some:
             changed = System(system.loaded._replace(model=model), system.choice)
-            self._others[slip] = Adapter(changed, watching=False)
+            self._others[slip] = (_Insisting if slip.kind == "insists" else Adapter)(changed, watching=False)
         return [slip for slip, _ in some]
 
     def _often_applying(self, group: Group) -> set[Key]:
@@ -97,7 +106,7 @@ def with_slips(groups: list[Group], passes: Sequence[Case], system: System) -> l
     wrong = [group for group in groups if group.simplest.kind == "wrong"]
     if (
         not wrong
-        or len((schema := schema_of(system, (*KINDS, "card", "always"))).mutations) > _MOST_MUTATIONS
+        or len((schema := schema_of(system, (*KINDS, "card", "always", "word"))).mutations) > _MOST_MUTATIONS
     ):
         return groups
     mutants, done = _Mutants(system, schema), list[tuple[Mutation | None, Group]]()
@@ -127,12 +136,17 @@ def _blaming(mutants: _Mutants, slips: list[Mutation], group: Group) -> Group:
     if not is_sure and names[0] in group.rules:
         return group
     others = () if is_sure and isinstance(slip.owner, Rule) else group.rules
-    return Group(tuple(dict.fromkeys([*names, *others])), group.failures, slip if is_sure else None)
+    return Group(tuple(dict.fromkeys([*names, *others])), group.failures, tuple(slips) if is_sure else ())
 
 
 def _is_a_forgotten_answer(slip: Mutation) -> bool:
     """Of what is legal, a rule that seems forgotten may as well be outweighed by one that is too wide."""
     return slip.kind == "off" and isinstance(slip.owner, Rule) and slip.owner.claim.form in ("answer", "wins")
+
+
+def _silences(slip: Mutation) -> bool:
+    """It is in a rule that is there to make others idle, so they seem forgotten when it is too wide."""
+    return isinstance(slip.owner, Rule) and slip.owner.claim.form in ("suspends", "cannot_win")
 
 
 def _spread(items: Sequence[T], most: int) -> Sequence[T]:
@@ -151,7 +165,7 @@ def _likeliest(
 ) -> list[Mutation]:
     """It explains half of the failures at least, and goes against nothing that the program got right.
 
-    Slips in other rules that do just as well come after it, unless it is a forgotten answer.
+    Slips in other rules that do just as well come after it.
     """
     ask = group.simplest.ask
     weight = _GAME if ask == "game" else 1
@@ -167,17 +181,31 @@ def _likeliest(
         size = 1 << 30 if slip.kind == "off" else len(slip.part.text)
         return -shares[slip], slip.owner.name not in group.rules, -size
 
-    right = [one for one in passes if one.request["ask"] == ask and "view" not in one.expect]
+    right: dict[str, list[Case]] = {ask: []}
+    for case in (one for one in passes if "view" not in one.expect):
+        right.setdefault(case.request["ask"], []).append(case)
     found: dict[str, Mutation] = {}
     for slip in sorted((one for one in shares if shares[one] >= 0.5), key=rank)[:_MOST_SLIPS]:
         name = slip.owner.name
         if name in found or len(found) == _MOST_NAMED or (found and shares[slip] < 1):
             continue
-        # Those that the rule decides are the likeliest to tell against it.
-        telling = sorted(right, key=lambda case: name not in (case.rules or ()))[: _PASSES // weight // 2]
-        tried = (*telling, *_spread(right, _PASSES // weight))
+        if (
+            found
+            and _is_a_forgotten_answer(first := next(iter(found.values())))
+            and first.owner.name in group.rules
+            and not _silences(slip)
+        ):
+            continue
+        sizes = dict.fromkeys(right, _OF_ANOTHER_KIND) | {ask: _PASSES // weight}
+        tried = (case for kind, some in right.items() for case in _telling(some, name, sizes[kind]))
         if all(mutants.says(slip, case.request, case.expect) for case in tried):
             found[name] = slip
-            if _is_a_forgotten_answer(slip) and name in group.rules:
-                break
     return [*found.values()]
+
+
+def _telling(passes: Sequence[Case], rule: str, most: int) -> list[Case]:
+    """Those that the rule decides are the likeliest to tell against a slip in it."""
+    return [
+        *sorted(passes, key=lambda case: rule not in (case.rules or ()))[: most // 2],
+        *_spread(passes, most),
+    ]

@@ -22,6 +22,9 @@ from yoromeki.runtime.game import Table
 _EDGES = {"<": (-1, 0), ">=": (-1, 0), "<=": (0, 1), ">": (0, 1), "==": (-1, 0, 1), "!=": (-1, 0, 1)}
 # What an operand becomes when it is forgotten.
 _NEUTRAL = {"union": 0, "otherwise": 0, "minus": 0, "intersection": cards.EVERY_CARD}
+_OPPOSITES = {"+": "-", "and": "or", "highest": "lowest", "first": "last", "min": "max"}
+_MISTAKEN = _OPPOSITES | {other: one for one, other in _OPPOSITES.items()} | {"all_in": "in"}
+_SMALL = 16  # nodes. A mistaken word copies its operands.
 _LONGEST_PART = 80
 KINDS = ("off", "spares", "holds", "fails", "turns", "edge", "part", "number")
 
@@ -31,7 +34,7 @@ class Mutation:
     kind: str
     owner: Rule | Let
     part: Span
-    target: Key | None = None  # the rule that a suspension spares, or that the owner changes places with
+    target: Key | None = None  # the rule that is spared, or that the owner changes places with
 
 
 def part_of(mutation: Mutation) -> str:
@@ -39,13 +42,12 @@ def part_of(mutation: Mutation) -> str:
     return part if len(part) <= _LONGEST_PART else part[:_LONGEST_PART] + "…"
 
 
-def names_of(mutation: Mutation) -> list[str]:
-    if isinstance(mutation.owner, Rule) and mutation.kind == "kept":
-        return [key.name for key in mutation.owner.claim.targets]
-    return [
-        mutation.owner.name,
-        *([mutation.target.name] if mutation.kind == "swap" and mutation.target else []),
-    ]
+def names_of(mutation: Mutation) -> tuple[str, ...]:
+    """The rules, or the value, that it changes."""
+    kind, owner, target = mutation.kind, mutation.owner, mutation.target
+    if kind == "kept" and isinstance(owner, Rule):
+        return (target.name,) if target else tuple(key.name for key in owner.claim.targets)
+    return (owner.name, target.name) if kind == "swap" and target else (owner.name,)
 
 
 class Schema(NamedTuple):
@@ -193,7 +195,12 @@ class _Rewriter:
         negated = node.op == "not" and node.args[0].op not in ("and", "or")
         inner = self._within(owner, node.args[0] if negated else node, counted=counted)
         new = replace(node, args=(inner,)) if negated else inner
-        if node.type is not Type.TRUTH or inner.op in ("and", "or", "not", "constant"):
+        if node.type is not Type.TRUTH or (node.args[0] if negated else node).op in (
+            "and",
+            "or",
+            "not",
+            "constant",
+        ):
             return new
         # The switch that makes it true shows in a position where it fails.
         kinds = ("turns", "turns") if counted else ("fails", "holds")
@@ -225,6 +232,9 @@ class _Rewriter:
                 forgotten = self._switch("part", owner, arg.span)
                 args[-1] = _if(forgotten, _constant(arg, _NEUTRAL[node.op]), args[-1])
         new = replace(node, args=tuple(args))
+        if node.op in _MISTAKEN and "word" in self._kinds and len([*node.walk()]) <= _SMALL:
+            other = replace(node, op=_MISTAKEN[node.op])
+            return _if(self._switch("word", owner, node.span), other, new)
         if not compares:
             return new
         gap = Node("-", Type.NUMBER, node.span, node.args)
