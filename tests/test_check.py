@@ -311,3 +311,17 @@ def test_ctrl_c_stops_a_running_proof():
     out, err = process.communicate()
     assert (process.returncode, out) == (130, b"")
     assert b"Traceback" not in err
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("points != 0", "findings"),
+        ("points != 20", "findings"),
+        ("points <= 20", "proved"),
+        ("points >= (points_taken of napoleon)", "proved"),
+        ("points > (points_taken of napoleon)", "findings"),
+    ],
+)
+def test_a_total_is_judged_at_its_bounds_and_by_its_parts(claim, verdict):
+    assert house(f"always it_holds: {claim}").check().verdict == verdict

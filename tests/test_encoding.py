@@ -163,3 +163,13 @@ def test_taking_factors_out_of_a_sum_keeps_its_value(seed):
     for _ in range(40):
         position = Position({one: rng.randint(one.low, one.high) for one in (factor, *flags, *own)})
         assert position.of(factored) == position.of(plain)
+
+
+def test_factors_come_out_of_many_doublings_in_a_row():
+    terms = own = [x.integer(f"score {seat}", -3, 3) for seat in range(3)]
+    for index in range(8):
+        terms = [x.if_(x.flag(f"doubled {index}"), x.multiply(x.number(2), one), one) for one in terms]
+    sums = [
+        {one for one in x.walk([total]) if one.op == "add"} for total in (factored_total(terms), x.total(own))
+    ]
+    assert sums[0] == sums[1]

@@ -2,25 +2,34 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from yoromeki.ir import expr as x
 from yoromeki.ir.expr import FALSE, TRUE, ZERO, Expr, Substitution
 
-_MOST_SPLITS = 4  # in a row. Each may double the size.
+_MOST_SPLITS = 32
 _MOST_TRIES = 24
 _MOST_PARTS = 2_000
 
 
-def factored_total(terms: Sequence[Expr], splits: int = _MOST_SPLITS) -> Expr:
-    if factor := _common_factor(terms):
-        return x.multiply(factor, factored_total([one.args[one.args[0] is factor] for one in terms], splits))
-    first, *others = (dict.fromkeys(_conditions(term)) for term in terms)
-    shared = [one for one in first if splits and all(one in some for some in others)]
-    for condition in shared[:_MOST_TRIES]:
-        if _common_factor(then := [*map(Substitution({condition: TRUE}).apply, terms)]):
-            otherwise = [*map(Substitution({condition: FALSE}).apply, terms)]
-            return x.if_(condition, factored_total(then, splits - 1), factored_total(otherwise, splits - 1))
-    return _cancelled(terms) or x.total(terms)
+def factored_total(terms: Sequence[Expr]) -> Expr:
+    splits = _MOST_SPLITS
+
+    @cache
+    def total(*terms: Expr) -> Expr:
+        nonlocal splits
+        if factor := _common_factor(terms):
+            return x.multiply(factor, total(*(one.args[one.args[0] is factor] for one in terms)))
+        first, *others = (dict.fromkeys(_conditions(term)) for term in terms)
+        shared = [one for one in first if splits and all(one in some for some in others)]
+        for condition in shared[:_MOST_TRIES]:
+            if _common_factor(then := [*map(Substitution({condition: TRUE}).apply, terms)]):
+                splits -= 1
+                otherwise = map(Substitution({condition: FALSE}).apply, terms)
+                return x.if_(condition, total(*then), total(*otherwise))
+        return _cancelled(terms) or x.total(terms)
+
+    return total(*terms)
 
 
 def _cancelled(terms: Sequence[Expr]) -> Expr | None:

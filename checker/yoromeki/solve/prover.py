@@ -1,6 +1,7 @@
 """Asks z3 for positions that the invariants allow. There are more of those than real ones, never fewer."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from yoromeki.flow.history import Proved, Tier
@@ -10,7 +11,9 @@ from yoromeki.ir import expr as x
 from yoromeki.ir.expr import FALSE, Expr
 from yoromeki.solve.budget import Meter
 from yoromeki.solve.houdini import houdini
-from yoromeki.solve.solver import Obligation, Solution, Solver
+from yoromeki.solve.solver import Obligation, Solution, Solver, TooHard
+
+_GLANCE, _SPARSE = 100, 1_000  # conflicts
 
 
 @lru_cache(maxsize=2048)
@@ -20,6 +23,29 @@ def _verdict(facts: tuple[Expr, ...], conditions: tuple[Expr, ...]) -> list[tupl
     Equal expressions are one object, so the key is the whole query, and no edit can make an answer stale.
     """
     return []
+
+
+def _can_hold(solver: Solver, conditions: Sequence[Expr], *, sparse: bool) -> bool:
+    if sparse:
+        solver.tune(sparse=True)
+        with suppress(TooHard):
+            if (loose := _with_any_totals(conditions)) and not solver.solve(*loose, effort=_GLANCE):
+                return False
+        with suppress(TooHard):
+            return bool(solver.solve(*conditions, effort=_SPARSE))
+    solver.tune(sparse=False)
+    return bool(solver.solve(*conditions))
+
+
+def _with_any_totals(conditions: Sequence[Expr]) -> list[Expr]:
+    """A capped sum, as a side's points are, becomes any number within its bounds. Empty if there is none.
+
+    Few proofs turn on how a total is made up, and z3 is slow to see so.
+    """
+    totals = [one for one in x.walk(conditions) if one.op == "minimum" and one.args[0].op == "add"]
+    # No name in a rule file has a `#`.
+    free = {one: x.integer(f"total #{index}", one.low, one.high) for index, one in enumerate(totals)}
+    return [*map(x.Substitution(free).apply, conditions)] if free else []
 
 
 class Prover:
@@ -123,9 +149,9 @@ class Prover:
         if not verdict:
             screen = self._screen = self._screen or Prover(self.system, self._meter)
             solver = screen._basic(at)
-            solver.tune(sparse=sparse)
             solver.assume(screen._bearing_on(at, conditions))
-            verdict.append(None if solver.solve(*conditions) else (*solver.facts, *conditions))
+            can_hold = _can_hold(solver, conditions, sparse=sparse)
+            verdict.append(None if can_hold else (*solver.facts, *conditions))
         if (refuted := verdict[0]) is not None:
             self.obligations.append(Obligation(at, refuted))
         return refuted is None

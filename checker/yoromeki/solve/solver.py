@@ -17,6 +17,9 @@ from yoromeki.solve.smt import Script, width
 _EFFORT = 8_000
 _SLICE = 4_000  # conflicts. The clock and Ctrl-C are seen between two slices, so z3 is never interrupted.
 
+# Only a model's constants are read, and tidying it doubles its cost. z3 takes this setting for no one solver.
+z3.set_param("model.compact", False)
+
 
 class TooHard(Exception):
     """z3 gave up on a question that was given a limited number of conflicts."""
