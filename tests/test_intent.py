@@ -47,6 +47,27 @@ def test_a_condition_that_holds_only_for_emptiness_is_shown_in_a_game(name):
 
 
 @pytest.mark.parametrize(
+    "when",
+    [
+        "true",
+        "bid < 15",
+        "bid > 11",
+        "holder(♠A) != napoleon",
+        "holder(♦5) != seat(2)",
+        "holder(♦5) != holder(♦6)",
+    ],
+)
+def test_that_game_does_not_pass_through_a_finding(when):
+    rules = house(f"{VACUOUS['no trick yet']}\nrule clash: direction is backward when {when}")
+    report = rules.check()
+    games = [one.record for one in report.warnings if one.kind == "vacuous_condition"]
+    assert report.verdict == "findings" and len(games) == (when != "true")
+    for game in games:
+        replayed = replay(Table(rules.system), game)
+        assert replayed.illegal is None and not replayed.game.troubles
+
+
+@pytest.mark.parametrize(
     "lines",
     [
         ACES.format("trick != none and all trick in ♥"),

@@ -16,6 +16,7 @@ from yoromeki.model.vocabulary import NONE_OF, Type
 from yoromeki.reading import Reader
 from yoromeki.reading.meanings import NEVER_NONE
 from yoromeki.report.observation import observe
+from yoromeki.runtime.game import Table
 from yoromeki.runtime.records import record_of
 from yoromeki.solve.budget import Meter
 from yoromeki.solve.search import EVERYTHING, Goal, Reached, Search
@@ -139,7 +140,7 @@ class _Inquiry:
     def __init__(self, reader: Reader, meter: Meter, tests: list[tuple[Rule, Node, Test]]) -> None:
         self._reader, self._tests = reader, tests
         self._system = system = System(reader.statements.system.loaded, reader.statements.system.choice)
-        self._search = Search(system, meter)
+        self._search = Search(system, meter, Table(system))
 
     def cautions(self) -> Iterator[Caution]:
         done = set()
