@@ -1,8 +1,11 @@
 """How often `conform` names the rule that was changed, over a seeded sample of mutants. Exits 1 below 95%.
 
 python tests/bench/blame.py [MUTANTS_OF_EACH [RULES...]]     The names are those of mutation.py.
+
+With SEED set to any word, the sample is another.
 """
 
+import os
 import sys
 from collections import Counter
 from pathlib import Path
@@ -25,7 +28,7 @@ def main(size=40, *names):
     for title, system, some in (one for name in names or SETS for one in subjects(name)):
         cases = {case.request["id"]: case for part in case_parts(system, DEFAULT_GAMES, 0) for case in part}
         left = max(int(size) // (OF_AN_OPTION if ":" in title else 1), 1)
-        for mutant in Random(title).sample(some, len(some)):
+        for mutant in Random(title + os.environ.get("SEED", "")).sample(some, len(some)):
             try:
                 groups = blame(system, cases.values(), mutant) if left else []
             except InputError:

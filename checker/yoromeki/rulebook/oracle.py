@@ -24,7 +24,8 @@ class Oracle:
     def __init__(self, facts: Iterable[Expr], conditions: Iterable[Expr]) -> None:
         numbered = enumerate(dict.fromkeys(conditions))
         self._flags = {one: x.flag(f"condition {index}") if one.args else one for index, one in numbered}
-        self._solver = Solver([*facts, *(x.equal(flag, one) for one, flag in self._flags.items())], Meter())
+        meanings = (x.equal(flag, one) for one, flag in self._flags.items())
+        self._solver = Solver([*facts, *meanings], Meter()).for_examples()
 
     def solve(self, *conditions: Expr) -> Solution | None:
         """Raises `TooHard` where z3 gives up."""

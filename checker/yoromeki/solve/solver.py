@@ -3,7 +3,7 @@
 import math
 import weakref
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import z3
 
@@ -83,6 +83,12 @@ class Solver:
         A `sparse` search starts from empty sets, which is quick until the facts tie many cards together.
         """
         self._z3.set("sat.simplify.delay", 10_000, "sat.phase", "always_false" if sparse else "caching")
+
+    def for_examples(self) -> Self:
+        """For many easy questions, each much like the last. A random guess leads away from its answer."""
+        self.tune(sparse=False)
+        self._z3.set("sat.random_freq", 0.0)
+        return self
 
     def assume(self, facts: Iterable[Expr]) -> None:
         for fact in facts:

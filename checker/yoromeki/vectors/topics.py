@@ -65,7 +65,7 @@ class Topic:
         self.variables = x.variables(self.mutation, self.differs, *self._atoms, *map(self.local, read_too))
         self.whole_move: list[Expr] = []  # what a move's parameters must meet to be one at all
         self._facts: list[Expr] = []
-        self._solver = cache(lambda for_schema: Solver(self._facts, Meter(), first_solver))
+        self._solver = cache(lambda for_schema: Solver(self._facts, Meter(), first_solver).for_examples())
 
     def reads(self, *variables: Expr) -> bool:
         return any(variable in self.variables for variable in variables)
